@@ -1,0 +1,6 @@
+"""`python -m tigen`."""
+
+from tigen.cli.main import main
+
+if __name__ == "__main__":
+    main()

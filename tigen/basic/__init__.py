@@ -1,0 +1,1 @@
+"""The two dialects: tokens, editor, lister, syntax tree, parser and program image."""

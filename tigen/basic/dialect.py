@@ -1,0 +1,12 @@
+"""The two BASICs of the TI-99/4A."""
+
+from enum import StrEnum
+
+
+class Dialect(StrEnum):
+    TI = "ti"
+    XB = "xb"
+
+    @property
+    def full_name(self) -> str:
+        return "TI BASIC" if self is Dialect.TI else "Extended BASIC"

@@ -1,0 +1,440 @@
+"""The syntax tree of both dialects, shared by the interpreter and the compiler.
+
+It keeps what costs the console time or bytes (brackets, a literal's spelling, LET), so a parsed line prints back
+to the same tokens. Text is `str` with one character a byte (Latin-1). The console finds most mistakes only when it
+reaches them, so the parser never refuses a line: a `Fault` stands where it could not go on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from typing import Any, TypeVar
+
+from tigen.errors import Place
+
+Target = int | str
+"""A line number, or, inside the compiler, a label."""
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """`at` is the offset of the node's first token in its line, or its column in structured BASIC."""
+
+    at: int = field(default=0, kw_only=True, compare=False, repr=False)
+
+
+# Expressions
+
+
+@dataclass(frozen=True, slots=True)
+class Expression(Node):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Expression):
+    """An unsigned literal, as it was typed."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class String(Expression):
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Expression):
+    """A variable, or a DEF without a parameter. String names end in `$`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Element(Expression):
+    """An array's element, or a call of a DEF: only the pre-scan can tell which."""
+
+    name: str
+    subscripts: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class WholeArray(Expression):
+    """`A()` or `A(,)` in the parameters of a SUB or the arguments of a CALL."""
+
+    name: str
+    dimensions: int
+
+
+@dataclass(frozen=True, slots=True)
+class Function(Expression):
+    """A built-in function, such as `SEG$`. RND and PI have no arguments."""
+
+    name: str
+    arguments: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Unary(Expression):
+    """`-`, `+` or `NOT`."""
+
+    operator: str
+    operand: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Binary(Expression):
+    """One of `^ * / + - = <> < <= > >= & XOR AND OR`."""
+
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Brackets(Expression):
+    """Brackets as written. The printer adds those that the tree's shape needs, so a pass may drop them."""
+
+    inner: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Sprite(Expression):
+    """`#n` among the arguments of a CALL."""
+
+    number: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword(Expression):
+    """A word that stands as an argument: ALL in a CALL; UALPHA, DIGIT or NUMERIC in VALIDATE."""
+
+    word: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fault(Expression):
+    """Where a line stops making sense. What precedes it in the tree is evaluated before the error is raised."""
+
+    expected: str
+    after: Expression | None = None
+
+
+Variable = Name | Element
+
+
+# Parts of statements
+
+
+@dataclass(frozen=True, slots=True)
+class Separator(Node):
+    """`;`, `,` or `:` in a print list."""
+
+    symbol: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tab(Node):
+    column: Expression
+
+
+PrintItem = Expression | Separator | Tab
+
+
+@dataclass(frozen=True, slots=True)
+class Clause(Node):
+    """An option of DISPLAY, ACCEPT or OPEN, such as `AT(1,2)`, `ERASE ALL` or `FIXED 80`."""
+
+    word: str
+    arguments: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Channel(Node):
+    """`#number`, with `,REC record`."""
+
+    number: Expression
+    record: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DataItem(Node):
+    """An item of DATA, or the text of an IMAGE. An empty item is unquoted and has no text."""
+
+    text: str
+    quoted: bool = False
+
+
+# Statements
+
+
+@dataclass(frozen=True, slots=True)
+class Statement(Node):
+    """`origin` is the template or source line that the compiler made the statement from."""
+
+    origin: Place | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Assign(Statement):
+    targets: tuple[Variable, ...]
+    value: Expression
+    let: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Goto(Statement):
+    """`bare` is a line number alone after THEN or ELSE; `spaced` is GO TO."""
+
+    target: Target
+    bare: bool = False
+    spaced: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Gosub(Statement):
+    target: Target
+    spaced: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class OnJump(Statement):
+    """ON ... GOTO, or ON ... GOSUB."""
+
+    selector: Expression
+    targets: tuple[Target, ...]
+    gosub: bool = False
+    spaced: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Return(Statement):
+    """RETURN; in an error handler also `RETURN line` and `RETURN NEXT`."""
+
+    target: Target | None = None
+    next: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class If(Statement):
+    """Each branch runs to the end of its part of the line.
+
+    The one exception is `IF c THEN 120 :: rest`, whose `rest` runs when c is false: there `then` is the bare
+    Goto alone, and `rest` follows the If.
+    """
+
+    condition: Expression
+    then: tuple[Statement, ...]
+    otherwise: tuple[Statement, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class For(Statement):
+    variable: Variable
+    start: Expression
+    limit: Expression
+    step: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Next(Statement):
+    variable: Variable
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Statement):
+    name: str
+    arguments: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Print(Statement):
+    """PRINT, or DISPLAY with its clauses. `using` is a format string, or the line of an IMAGE."""
+
+    items: tuple[PrintItem, ...] = ()
+    display: bool = False
+    clauses: tuple[Clause, ...] = ()
+    channel: Channel | None = None
+    using: Expression | Target | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Input(Statement):
+    """INPUT, or LINPUT with `whole_line`. `pending` is a trailing comma, which keeps a file's record."""
+
+    targets: tuple[Variable, ...]
+    prompt: Expression | None = None
+    channel: Channel | None = None
+    whole_line: bool = False
+    pending: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Accept(Statement):
+    target: Variable
+    clauses: tuple[Clause, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Read(Statement):
+    targets: tuple[Variable, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Data(Statement):
+    items: tuple[DataItem, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Image(Statement):
+    format: DataItem
+
+
+@dataclass(frozen=True, slots=True)
+class Restore(Statement):
+    target: Target | None = None
+    channel: Channel | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Dim(Statement):
+    """Extended BASIC lets a plain Name stand among the arrays."""
+
+    variables: tuple[Variable, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class OptionBase(Statement):
+    base: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Def(Statement):
+    name: str
+    parameter: str | None
+    body: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Sub(Statement):
+    name: str
+    parameters: tuple[Name | WholeArray, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Simple(Statement):
+    """A statement of one word: END, STOP, SUBEND, SUBEXIT, TRACE or UNTRACE."""
+
+    word: str
+
+
+@dataclass(frozen=True, slots=True)
+class Breakpoints(Statement):
+    """BREAK or UNBREAK."""
+
+    word: str
+    targets: tuple[Target, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class OnEvent(Statement):
+    """ON ERROR, WARNING or BREAK. `action` is STOP, NEXT or PRINT, or None with a `target`."""
+
+    event: str
+    action: str | None = None
+    target: Target | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Randomize(Statement):
+    seed: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Run(Statement):
+    target: Target | None = None
+    file: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Open(Statement):
+    number: Expression
+    file: Expression
+    clauses: tuple[Clause, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Close(Statement):
+    number: Expression
+    delete: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Delete(Statement):
+    file: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Remark(Statement):
+    """REM, or with `tail` an exclamation mark. The text keeps its leading spaces."""
+
+    text: str = ""
+    tail: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Malformed(Statement):
+    """A statement that does not parse, kept as its tokens.
+
+    `partial` is as much of it as could be read, perhaps with a Fault inside; `fault.at` is the place to point at.
+    """
+
+    tokens: bytes
+    fault: Fault
+    partial: Statement | None = None
+
+
+# Walking
+
+N = TypeVar("N", bound=Node)
+
+
+@cache
+def _parts(kind: type[Node]) -> tuple[str, ...]:
+    return tuple(part.name for part in fields(kind) if part.compare)
+
+
+def children(node: Node) -> Iterator[Node]:
+    for name in _parts(type(node)):  # type: ignore[arg-type]
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple):
+            yield from (item for item in value if isinstance(item, Node))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """`node` and everything inside it, parents first."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(list(children(node))))
+
+
+def rewrite(node: N, change: Callable[[Any], Any]) -> N:
+    """`node` with `change` applied to everything in it, children first. What is unchanged stays the same object."""
+    updates: dict[str, Any] = {}
+    for name in _parts(type(node)):  # type: ignore[arg-type]
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            if (new := rewrite(value, change)) is not value:
+                updates[name] = new
+        elif isinstance(value, tuple):
+            items = tuple(rewrite(item, change) if isinstance(item, Node) else item for item in value)
+            if any(new is not old for new, old in zip(items, value, strict=True)):
+                updates[name] = items
+    changed: N = change(replace(node, **updates) if updates else node)
+    return changed

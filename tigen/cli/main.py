@@ -1,0 +1,76 @@
+"""The `tigen` command. It imports a subcommand's module only to run it, so that it starts quickly."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from tigen import __version__
+
+# Each name is a module of this package with a `command`.
+COMMANDS = {
+    "build": "Compile games or structured BASIC into listings, disks and tapes.",
+    "verify": "Check that a game's program follows its rules.",
+    "play": "Play a game or any program, in a window or the terminal.",
+    "new": "Write a spec to start a game of your own from.",
+    "simulate": "Play thousands of games by the rules, to see how they balance.",
+    "run": "Run any program without a window, and show its last screen.",
+    "list": "Print the listing of a program in any form.",
+    "convert": "Turn a program in any form into any other.",
+    "disk": "List, make, change and check disk images.",
+    "check": "Find the faults that the console would find only later.",
+    "optimise": "Make any program faster and smaller.",
+    "profile": "Show where a program spends the console's time.",
+}
+
+
+class LazyGroup(click.Group):
+    """Finds commands in COMMANDS, and turns bad input into a message and exit status 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"tigen.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from tigen.cli.output import report
+        from tigen.errors import TigenError
+
+        try:
+            return super().invoke(ctx)
+        except TigenError as error:
+            report(error.diagnostics)
+            ctx.exit(2)
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="tigen")
+def cli() -> None:
+    """Compile and verify dice games for the TI-99/4A.
+
+    \b
+    Examples:
+      tigen build dice-factory
+      tigen verify dice-factory
+      tigen play dice-factory
+    """
+
+
+def main() -> None:
+    # A Windows code page may lack a letter of a path; that must not end the command.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    cli(prog_name="tigen")
