@@ -1,0 +1,1 @@
+"""From structured BASIC to an optimised, numbered program."""
