@@ -1,0 +1,192 @@
+"""What a family of games gives the compiler and the verifier, which name no family."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+
+from tigen.basic.dialect import Dialect
+
+ENTER = "\r"
+TURN = "turn"  # the event of a key that finishes a turn
+GAME_OVER = "game over"  # the event of a key that ends a game
+
+# roll(n) throws n dice together.
+Roll = Callable[[int], Sequence[int]]
+
+
+class Game(Protocol):
+    """The reference model: all that a player goes through, from the title screen on, one key at a time."""
+
+    @property
+    def events(self) -> Sequence[str]:
+        """The names of what the last key brought about, with TURN and GAME_OVER among them."""
+
+    @property
+    def scores(self) -> Sequence[int]:
+        """Each player's score so far."""
+
+    def press(self, key: str, roll: Roll) -> None:
+        """Take any key, legal or not. Letters arrive as capitals."""
+
+    def copy(self) -> Self: ...
+
+
+class Move(NamedTuple):
+    """One key, and the dice for it to roll, in order. Spare dice are dropped, and missing ones are 1."""
+
+    key: str
+    dice: tuple[int, ...] = ()
+
+
+def typed(keys: str, dice: Iterable[int] = ()) -> tuple[Move, ...]:
+    """A move for each key. The last gets the dice."""
+    return (*map(Move, keys[:-1]), Move(keys[-1], tuple(dice)))
+
+
+def play(game: Game, move: Move) -> list[Sequence[int]]:
+    """Make a move on the reference model, and return the throws that it took."""
+    throws: list[Sequence[int]] = []
+    supply = move.dice
+
+    def roll(count: int) -> Sequence[int]:
+        nonlocal supply
+        throw, supply = supply[:count], supply[count:]
+        throws.append(throw + (1,) * (count - len(throw)))
+        return throws[-1]
+
+    game.press(move.key.upper(), roll)
+    return throws
+
+
+def improvise(game: Game, keys: str, random: Random) -> list[Move]:
+    """Press keys on the reference model with fair dice, and return the moves that this made."""
+    dice: list[int] = []
+
+    def roll(count: int) -> Sequence[int]:
+        throw = [int(random.random() * 6) + 1 for _ in range(count)]
+        dice.extend(throw)
+        return throw
+
+    moves = []
+    for key in keys:
+        game.press(key.upper(), roll)
+        moves.append(Move(key, tuple(dice)))
+        dice.clear()
+    return moves
+
+
+class Cell(NamedTuple):
+    """A place on the screen as the eye meets it. Colours are BASIC's, with transparent resolved."""
+
+    code: int
+    pattern: bytes | None  # eight rows of pixels, or None for the console's own character
+    ink: int
+    paper: int
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A part of the screen that shows one fact.
+
+    `read` gets the field's cells and must depend on nothing else, because its answers are remembered.
+    """
+
+    name: str
+    rule: str  # mismatches are grouped by this
+    cells: tuple[int, ...]  # each is 32 * row + column, from 0
+    read: Callable[[Sequence[Cell]], Hashable]
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """A layout of the screen. Make each once. Cells outside its fields must be blank."""
+
+    name: str
+    backdrop: int
+    # What the state of the game decides. Causes go before effects, as only the first wrong one is reported.
+    fields: tuple[Field, ...] = ()
+    # Words and art that never change, each with what it must read as.
+    fixed: tuple[tuple[Field, Hashable], ...] = ()
+    # What is shown in passing, on the way to this page. Each reads as None while it shows nothing whole.
+    watched: tuple[Field, ...] = ()
+    # The watched fields go on changing while the program waits, so their readings come in any order and number.
+    animated: bool = False
+
+
+class View(NamedTuple):
+    """What the screen should show when the program next waits for a key."""
+
+    page: Page
+    values: tuple[Hashable, ...] = ()  # one for each of page.fields
+    passing: tuple[tuple[Hashable, ...], ...] = ()  # for each of page.watched, its readings since the last key
+
+
+class Scenario(NamedTuple):
+    """Plays from the title screen on. What they have in common at the start is played once."""
+
+    name: str
+    plays: Callable[[], Iterable[Sequence[Move]]]
+
+
+G = TypeVar("G", bound=Game)
+S = TypeVar("S")
+
+
+class Referee(ABC, Generic[G]):
+    """All that the verifier knows of one spec, as built for one dialect."""
+
+    # How RND becomes dice. Each throw of the reference starts on a new RND, and takes up to this many dice from
+    # each: its digits in base 6, first digit first, plus 1. Digits left over are not used.
+    dice_per_rnd: int = 1
+
+    # The events that a verification must bring about for its pass to count.
+    goals: Sequence[str] = (TURN, GAME_OVER)
+
+    @abstractmethod
+    def new_game(self) -> G:
+        """The reference model at the title screen."""
+
+    @abstractmethod
+    def view(self, game: G) -> View:
+        """What the screen should show. This is called after every key, so keep it quick."""
+
+    def rule(self, game: G, field: Field) -> str:
+        """The rule that is broken if `field` is wrong after the last key."""
+        return field.rule
+
+    @abstractmethod
+    def opening(self) -> str:
+        """The fewest keys from the title screen to the first move of a game."""
+
+    @abstractmethod
+    def input_states(self) -> Mapping[str, Sequence[Move]]:
+        """A way from the title screen to each state in which keys mean something else. Every key is tried in each."""
+
+    @abstractmethod
+    def scenarios(self, thorough: bool) -> Sequence[Scenario]:
+        """The finite spaces and the boundaries. Each scenario runs on one core, and those of one name are added up."""
+
+    @abstractmethod
+    def tactics(self) -> Mapping[str, Callable[[G, Random], Sequence[Move]]]:
+        """Ways to steer any game towards a rare state. A tactic may play on the game that it is given."""
+
+    @abstractmethod
+    def random_keys(self, game: G, random: Random) -> str:
+        """The keys of a legal move at random, in any state: they also start a game, and another after it."""
+
+    @abstractmethod
+    def greedy_keys(self, game: G, random: Random) -> str:
+        """Like `random_keys`, for a player who looks one move ahead."""
+
+
+@dataclass(frozen=True)
+class Family(Generic[S]):
+    """A kind of game, with specs of type S."""
+
+    template: str  # below templates/
+    tables: Callable[[S, Dialect], Mapping[str, Any]]  # the template's variables, besides `spec` and `dialect`
+    referee: Callable[[S, Dialect], Referee[Any]]
