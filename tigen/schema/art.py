@@ -1,0 +1,143 @@
+"""Colours, and pictures drawn as ASCII art: ``#`` is a lit pixel and ``.`` a dark one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Annotated, TypeAlias
+
+from tigen.schema.hands import FACES
+from tigen.schema.record import Record, SpecError
+from tigen.schema.validation import Between
+
+CELL = 8
+
+DieSize: TypeAlias = Annotated[int, Between(1, 2)]
+
+
+class Colour(IntEnum):
+    """The console's colours, as BASIC numbers them."""
+
+    TRANSPARENT = 1
+    BLACK = 2
+    MEDIUM_GREEN = 3
+    LIGHT_GREEN = 4
+    DARK_BLUE = 5
+    LIGHT_BLUE = 6
+    DARK_RED = 7
+    CYAN = 8
+    MEDIUM_RED = 9
+    LIGHT_RED = 10
+    DARK_YELLOW = 11
+    LIGHT_YELLOW = 12
+    DARK_GREEN = 13
+    MAGENTA = 14
+    GREY = 15
+    WHITE = 16
+
+
+@dataclass(frozen=True)
+class Ink(Record):
+    """The colours of a character's lit and dark pixels. Transparent shows the screen's colour."""
+
+    foreground: Colour
+    background: Colour = Colour.TRANSPARENT
+
+
+def check_legible(field: str, ink: Ink, screen: Colour) -> None:
+    """Refuse an ink whose two colours look the same on this screen."""
+    backdrop = Colour.BLACK if screen is Colour.TRANSPARENT else screen
+    lit, dark = (backdrop if colour is Colour.TRANSPARENT else colour for colour in (ink.foreground, ink.background))
+    if lit is dark:
+        raise SpecError(field, f"{lit.name} on {dark.name} cannot be seen")
+
+
+@dataclass(frozen=True)
+class Glyph(Record):
+    """One character: eight rows of eight pixels, with white space between the rows."""
+
+    art: str
+
+    @property
+    def pattern(self) -> str:
+        """The sixteen hexadecimal digits that CALL CHAR takes."""
+        return _pattern(self.art.split())
+
+    def check(self) -> None:
+        _check_art("art", self.art, CELL, CELL)
+
+
+@dataclass(frozen=True)
+class DiceArt(Record):
+    """The six faces side by side, with a space between them: ``small`` of 8x8 pixels and ``large`` of 16x16."""
+
+    small: str
+    large: str
+
+    def patterns(self, size: int) -> tuple[tuple[str, ...], ...]:
+        """For each face from 1 to 6, the patterns of its ``size`` x ``size`` cells, row by row."""
+        pieces = (self.small if size == 1 else self.large).split()
+        corners = [(top * CELL, left * CELL) for top in range(size) for left in range(size)]
+        faces = (pieces[index :: len(FACES)] for index in range(len(FACES)))
+        return tuple(
+            tuple(_pattern([row[left : left + CELL] for row in rows[top : top + CELL]]) for top, left in corners)
+            for rows in faces
+        )
+
+    def check(self) -> None:
+        for size, field in enumerate(("small", "large"), 1):
+            _check_art(field, getattr(self, field), CELL * size, CELL * size * len(FACES))
+            faces = self.patterns(size)
+            for index, face in enumerate(faces):
+                if face in faces[:index]:
+                    raise SpecError(field, f"faces {faces.index(face) + 1} and {index + 1} look the same")
+                if not any(int(pattern, 16) for pattern in face):
+                    raise SpecError(field, f"face {index + 1} is blank")
+
+
+def _pattern(rows: list[str]) -> str:
+    return "".join(f"{int(row.replace('#', '1').replace('.', '0'), 2):02X}" for row in rows)
+
+
+def _check_art(field: str, art: str, width: int, count: int) -> None:
+    rows = art.split()
+    for row in rows:
+        if stray := set(row) - set("#."):
+            raise SpecError(field, f"{min(stray)!r} in {row!r} is not a pixel", "Draw with '#' and '.'.")
+        if len(row) != width:
+            raise SpecError(field, f"the row {row!r} has {len(row)} pixels, not {width}")
+    if len(rows) != count:
+        raise SpecError(field, f"has {len(rows)} rows of pixels, not {count}")
+
+
+# The lit pixels are the die and the dark ones its pips, so white ink on any screen gives white dice.
+PIPS = DiceArt(
+    small="""
+        #######. #######. #######. #######. #######. #######.
+        #######. #####.#. #####.#. #.###.#. #.###.#. #.###.#.
+        #######. #######. #######. #######. #######. #######.
+        ###.###. #######. ###.###. #######. ###.###. #.###.#.
+        #######. #######. #######. #######. #######. #######.
+        #######. #.#####. #.#####. #.###.#. #.###.#. #.###.#.
+        #######. #######. #######. #######. #######. #######.
+        ........ ........ ........ ........ ........ ........
+    """,
+    large="""
+        .#############.. .#############.. .#############.. .#############.. .#############.. .#############..
+        ###############. ###############. ###############. ###############. ###############. ###############.
+        ###############. ##########...##. ##########...##. ##...#####...##. ##...#####...##. ##...#####...##.
+        ###############. ##########...##. ##########...##. ##...#####...##. ##...#####...##. ##...#####...##.
+        ###############. ##########...##. ##########...##. ##...#####...##. ##...#####...##. ##...#####...##.
+        ###############. ###############. ###############. ###############. ###############. ###############.
+        ######...######. ###############. ######...######. ###############. ######...######. ##...#####...##.
+        ######...######. ###############. ######...######. ###############. ######...######. ##...#####...##.
+        ######...######. ###############. ######...######. ###############. ######...######. ##...#####...##.
+        ###############. ###############. ###############. ###############. ###############. ###############.
+        ###############. ##...##########. ##...##########. ##...#####...##. ##...#####...##. ##...#####...##.
+        ###############. ##...##########. ##...##########. ##...#####...##. ##...#####...##. ##...#####...##.
+        ###############. ##...##########. ##...##########. ##...#####...##. ##...#####...##. ##...#####...##.
+        ###############. ###############. ###############. ###############. ###############. ###############.
+        .#############.. .#############.. .#############.. .#############.. .#############.. .#############..
+        ................ ................ ................ ................ ................ ................
+    """,
+)

@@ -1,0 +1,31 @@
+"""Keys. A spec names one by its character, in either case, or as SPACE or ENTER."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Annotated, TypeAlias
+
+from tigen.schema.record import SpecError
+
+_NAMED = {"SPACE": 32, "ENTER": 13}
+
+
+def key_code(key: str) -> int:
+    """What CALL KEY returns on unit 3, which reads every letter as a capital."""
+    if key.upper() in _NAMED:
+        return _NAMED[key.upper()]
+    if len(key) == 1 and key.isascii() and " " <= key.upper() <= "_":
+        return ord(key.upper())
+    raise SpecError("", f"{key!r} is not a key that a game can read", "Give a letter, a digit, a sign, SPACE or ENTER.")
+
+
+Key: TypeAlias = Annotated[str, key_code]
+
+
+def check_keys(state: str, bindings: Iterable[tuple[str, str]]) -> None:
+    """Refuse a key with two meanings in one input state. A binding is a field and its key."""
+    bound: dict[int, str] = {}
+    for field, key in bindings:
+        if (code := key_code(key)) in bound:
+            raise SpecError(field, f"the key {key!r} is bound twice {state}: here and by {bound[code]}")
+        bound[code] = field

@@ -1,0 +1,161 @@
+"""Finds a spec, runs its file, and turns whatever is wrong with it into one message."""
+
+from __future__ import annotations
+
+import ast
+import codecs
+import contextlib
+import importlib.util
+import os
+import pkgutil
+import re
+import sys
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+import tigen.spec
+from tigen.errors import Place, TigenError
+from tigen.schema.record import SpecError, suggestion
+from tigen.schema.spec import Spec
+from tigen.schema.validation import validate
+
+
+def bundled_games() -> list[str]:
+    """The names that the command line takes as GAME."""
+    return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(tigen.spec.__path__))
+
+
+def names_a_spec(game: str | os.PathLike[str]) -> bool:
+    """Whether an argument is a bundled game or a spec's file, as opposed to a program."""
+    return _bundled_name(game) is not None or Path(game).suffix.lower() == ".py"
+
+
+def spec_path(game: str | os.PathLike[str]) -> Path:
+    """The file of a bundled game, or of a user's spec."""
+    if name := _bundled_name(game):
+        module = importlib.util.find_spec(f"tigen.spec.{name.replace('-', '_')}")
+        assert module is not None and module.origin is not None
+        return Path(module.origin)
+    if names_a_spec(game):
+        return Path(game)
+    beside = f"{game}.py"
+    hint = f"Did you mean {beside!r}?" if os.path.isfile(beside) else suggestion(str(game), bundled_games())  # noqa: PTH113
+    raise TigenError(f"there is no game {str(game)!r}", hint=hint)
+
+
+def load_spec(game: str | os.PathLike[str]) -> Spec:
+    """The validated ``SPEC`` of a bundled game or of a file. The file is Python, and is run."""
+    path = spec_path(game)
+    source = _read(path)
+    names = _run(path, source)
+    if "SPEC" not in names:
+        raise TigenError("this file sets no SPEC", Place(str(path)), "Write SPEC = replace(BASE, ...).")
+    spec = names["SPEC"]
+    if not isinstance(spec, Spec) or not hasattr(spec, "family"):
+        raise TigenError(f"SPEC is a {type(spec).__name__}, not a game's spec", Place(str(path)))
+    try:
+        validate(spec)
+    except SpecError as error:
+        raise SpecError(error.field, error.problem, error.hint, _place_of_field(path, source, error)) from None
+    return spec
+
+
+def _bundled_name(game: str | os.PathLike[str]) -> str | None:
+    name = str(game).lower().replace("_", "-")
+    return name if name in bundled_games() else None
+
+
+def _read(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise TigenError(f"cannot read this spec: {error.strerror}", Place(str(path))) from None
+    # Notepad and PowerShell save UTF-16, UTF-8 with a byte order mark, and the Windows code page.
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _run(path: Path, source: str) -> dict[str, object]:
+    names: dict[str, object] = {"__name__": "__spec__", "__file__": str(path)}
+    try:
+        with _importing_from(path.absolute().parent):
+            exec(compile(source, str(path), "exec", dont_inherit=True), names)
+    except SyntaxError as error:
+        excerpt = error.text.rstrip("\n") if error.text else None
+        place = Place(error.filename or str(path), error.lineno, error.offset or None, excerpt)
+        raise TigenError(f"syntax error: {error.msg}", place) from None
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        line = next((frame.lineno for frame in reversed(frames) if frame.filename == str(path)), None)
+        raise _explain(error, path, source, line, names) from None
+    return names
+
+
+@contextlib.contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Let a spec build on another in its folder, and read that one afresh the next time."""
+    known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.append(str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        sys.path.reverse()
+        sys.path.remove(str(folder))
+        sys.path.reverse()
+        for name in set(sys.modules) - known:
+            if getattr(sys.modules[name], "__file__", None) == str(folder / f"{name}.py"):
+                del sys.modules[name]
+
+
+def _explain(error: BaseException, path: Path, source: str, line: int | None, names: dict[str, object]) -> TigenError:
+    if isinstance(error, SpecError):
+        # Python blames the first line of a call, which may be far above the word at fault.
+        quoted = re.search(r"'(.+)'$", error.problem)
+        found = [node for node in _mentions(source, quoted[1]) if node.lineno >= (line or 0)] if quoted else []
+        place = _place(path, source, found[0].lineno if found else line)
+        return SpecError(error.field, error.problem, error.hint, place)
+    message = f"{type(error).__name__}: {error}".replace(".__init__()", "(...)")
+    return TigenError(message, _place(path, source, line), _hint(error, names))
+
+
+def _hint(error: BaseException, names: dict[str, object]) -> str | None:
+    if isinstance(error, NameError) and error.name:
+        if error.name == "replace":
+            return "Add: from dataclasses import replace"
+        if error.name in sys.modules["tigen.schema"].__all__:
+            return f"Add: from tigen.schema import {error.name}"
+        return suggestion(error.name, (name for name in names if not name.startswith("_")))
+    if isinstance(error, AttributeError) and error.name and error.obj is not None:
+        return suggestion(error.name, (name for name in dir(error.obj) if not name.startswith("_")))
+    if isinstance(error, ModuleNotFoundError) and (error.name or "").startswith("tigen.spec."):
+        return suggestion(error.name or "", (f"tigen.spec.{name.replace('-', '_')}" for name in bundled_games()))
+    return None
+
+
+def _place_of_field(path: Path, source: str, error: SpecError) -> Place:
+    """The line that sets the field, as far as keywords tell; the file alone if it inherits the field."""
+    for name in reversed(re.findall(r"[a-z_]+", error.field)):
+        if len(found := _mentions(source, name)) == 1:
+            return _place(path, source, found[0].lineno)
+    return Place(str(path))
+
+
+def _mentions(source: str, word: str) -> list[ast.keyword | ast.Constant]:
+    found = [
+        node
+        for node in ast.walk(ast.parse(source))
+        if (isinstance(node, ast.keyword) and node.arg == word)
+        or (isinstance(node, ast.Constant) and node.value == word)
+    ]
+    return sorted(found, key=lambda node: node.lineno)
+
+
+def _place(path: Path, source: str, line: int | None) -> Place:
+    return Place(str(path), line, excerpt=source.split("\n")[line - 1].strip() if line else None)

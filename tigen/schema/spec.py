@@ -1,0 +1,37 @@
+"""What the specs of all families have."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from tigen.schema.record import Record, SpecError
+from tigen.schema.screen import SAFE_WIDTH, Words
+from tigen.schema.validation import Between
+
+_WINDOWS_DEVICE = re.compile(r"CON|PRN|AUX|NUL|COM\d|LPT\d", re.IGNORECASE)
+
+
+def _check_name(name: str) -> None:
+    if not re.fullmatch(r"\w[\w-]*", name) or _WINDOWS_DEVICE.fullmatch(name):
+        raise SpecError("", f"{name!r} cannot name a folder", "Use letters, digits, '-' and '_', as in 'my-game'.")
+
+
+def _check_file(name: str) -> None:
+    if not re.fullmatch(r"[A-Z0-9][A-Z0-9_-]*", name):
+        raise SpecError("", f"{name!r} cannot name a TI file", "Use capitals, digits, '-' and '_', as in 'MYGAME'.")
+    if name == "LOAD" or _WINDOWS_DEVICE.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name + "X"):
+        raise SpecError("", f"the name {name!r} is reserved")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec(Record):
+    """A game. Each family has a subclass, and ``family`` names its package and its folder of templates."""
+
+    family: ClassVar[str]
+
+    name: Annotated[str, Between(1, 64), _check_name]
+    title: Annotated[Words, Between(1, SAFE_WIDTH)]
+    # A TI file's name has ten characters, and the Extended BASIC program's adds an X.
+    file: Annotated[str, Between(1, 9), _check_file]

@@ -1,0 +1,122 @@
+"""Holds a spec to the types and limits that its classes declare, and then to their ``check`` methods."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import functools
+import types
+import typing
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, get_args, get_origin
+
+from tigen.schema.record import Record, SpecError
+
+_PLAIN_NAMES = {int: "a whole number", str: "text in quotes", bool: "True or False", types.NoneType: "None"}
+
+
+@dataclass(frozen=True)
+class Between:
+    """Limits a field, as in ``Annotated[int, Between(1, 6)]``. For text or a tuple it limits the length."""
+
+    low: int
+    high: int
+
+    def __call__(self, value: int | str | tuple[object, ...]) -> None:
+        size = value if isinstance(value, int) else len(value)
+        if self.low <= size <= self.high:
+            return
+        unit = "" if isinstance(value, int) else " characters" if isinstance(value, str) else " items"
+        excess = f"{size - self.high} too many" if size > self.high else f"{self.low - size} too few"
+        allowed = f"{self.low}" if self.low == self.high else f"{self.low} to {self.high}"
+        raise SpecError("", f"has {size}{unit}, {excess}: it takes {allowed}" if unit else f"is {size}, not {allowed}")
+
+
+def validate(record: Record) -> None:
+    """Raise SpecError for the first mistake in a spec, or in a part of one."""
+    _check(record, type(record), "")
+
+
+def check_distinct(field: str, names: Iterable[str]) -> None:
+    """Refuse two hands or rows of one name, which neither ``change`` nor a report could tell apart."""
+    seen = set()
+    for index, name in enumerate(names):
+        if name.casefold() in seen:
+            raise SpecError(f"{field}[{index}].name", f"the name {name!r} is used twice")
+        seen.add(name.casefold())
+
+
+def _check(value: Any, kind: Any, path: str) -> None:
+    if not _is_a(value, kind):
+        raise SpecError(path, f"should be {_describe(kind)}, not {_shorten(value)}", _type_hint(value, kind))
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        _check(value, arguments[0], path)
+        for limit in arguments[1:]:
+            _within(path, functools.partial(limit, value))
+    elif origin in (types.UnionType, typing.Union):
+        _check(value, next(choice for choice in arguments if _is_a(value, choice)), path)
+    elif origin is tuple:
+        for index, item in enumerate(value):
+            _check(item, arguments[0], f"{path}[{index}]")
+    elif isinstance(value, Record):
+        for name, field_kind in field_types(type(value)).items():
+            # A generic record has one parameter, which is the type of its fields.
+            actual = arguments[0] if isinstance(field_kind, typing.TypeVar) else field_kind
+            _check(getattr(value, name), actual, _join(path, name))
+        _within(path, value.check)
+
+
+@functools.cache
+def field_types(kind: type[Record]) -> dict[str, Any]:
+    """Each field's declared type, with its limits."""
+    hints = typing.get_type_hints(kind, include_extras=True)
+    return {field.name: hints[field.name] for field in dataclasses.fields(kind)}
+
+
+def _within(path: str, check: typing.Callable[[], None]) -> None:
+    try:
+        check()
+    except SpecError as error:
+        raise SpecError(_join(path, error.field), error.problem, error.hint) from None
+
+
+def _join(path: str, name: str) -> str:
+    return f"{path}.{name}" if path and name else path or name
+
+
+def _is_a(value: object, kind: Any) -> bool:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        return _is_a(value, arguments[0])
+    if origin in (types.UnionType, typing.Union):
+        return any(_is_a(value, choice) for choice in arguments)
+    return type(value) is int if kind is int else isinstance(value, origin or kind)
+
+
+def _describe(kind: Any) -> str:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        return _describe(arguments[0])
+    if origin in (types.UnionType, typing.Union):
+        return " or ".join(map(_describe, arguments))
+    if origin is tuple:
+        return f"a tuple, each item {_describe(arguments[0])}"
+    if isinstance(kind, enum.EnumType):
+        example: enum.Enum = list(kind)[-1]
+        return f"a {kind.__name__}, such as {kind.__name__}.{example.name}"
+    return _PLAIN_NAMES.get(kind) or f"{(origin or kind).__name__}(...)"
+
+
+def _type_hint(value: object, kind: Any) -> str | None:
+    if isinstance(value, type):
+        return f"Add brackets: {value.__name__}(...)."
+    if _is_a((), kind):
+        return "A tuple of one item needs a comma: (item,)."
+    return None
+
+
+def _shorten(value: object) -> str:
+    text = value.__name__ if isinstance(value, type) else repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."
