@@ -1,8 +1,9 @@
 """The syntax tree of both dialects, shared by the interpreter and the compiler.
 
 It keeps what costs the console time or bytes (brackets, a literal's spelling, LET), so a parsed line prints back
-to the same tokens. Text is `str` with one character a byte (Latin-1). The console finds most mistakes only when it
-reaches them, so the parser never refuses a line: a `Fault` stands where it could not go on.
+to the same tokens, empty statements aside. Text is `str` with one character a byte (Latin-1). The console finds most
+mistakes only when it reaches them, so the parser never refuses a line: a `Fault` stands where it could not
+go on.
 """
 
 from __future__ import annotations
@@ -378,10 +379,21 @@ class Delete(Statement):
 
 @dataclass(frozen=True, slots=True)
 class Remark(Statement):
-    """REM, or with `tail` an exclamation mark. The text keeps its leading spaces."""
+    """REM, or with `tail` an exclamation mark, `attached` if it follows a statement with no `::` between.
+
+    The text keeps its leading spaces.
+    """
 
     text: str = ""
     tail: bool = False
+    attached: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class StrayElse(Statement):
+    """An ELSE that no IF leads to. Reaching it ends the line, so `skipped` does not run."""
+
+    skipped: tuple[Statement, ...]
 
 
 @dataclass(frozen=True, slots=True)
