@@ -1,0 +1,136 @@
+"""RND and RANDOMIZE. Each dialect has its own generator, and both draw on the console's 16-bit one."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import cache
+from typing import Self
+
+from tigen.basic.dialect import Dialect
+from tigen.machine.numbers import Value, to_bytes
+from tigen.machine.numbers.values import LAST_DIGIT, join, split
+
+POWER_ON_SEED = 0x3567
+
+
+def _step(seed: int) -> int:
+    return (seed * 28645 + 31417) & 0xFFFF
+
+
+def _digit(seed: int) -> int:
+    return ((seed & 0xFF) << 8 | seed >> 8) % 100
+
+
+class Generator(ABC):
+    """`word` is the state of the console's 16-bit generator."""
+
+    __slots__ = ("word",)
+
+    def __init__(self, word: int = POWER_ON_SEED) -> None:
+        self.word = word
+        self.restart()
+
+    @abstractmethod
+    def next(self) -> Value:
+        """RND."""
+
+    @abstractmethod
+    def seed(self, number: Value) -> None:
+        """RANDOMIZE with a number."""
+
+    @abstractmethod
+    def randomize(self, frame: int) -> None:
+        """RANDOMIZE alone, when the 60 Hz counter stands at `frame`."""
+
+    @abstractmethod
+    def restart(self) -> None:
+        """What RUN does."""
+
+    @abstractmethod
+    def poll(self) -> None:
+        """What each keyboard scan of the line editor does."""
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.word = self.word
+        return twin
+
+
+@cache
+def _draw(word: int) -> tuple[Value, int]:
+    """TI BASIC's number from this state, and the state after it. Programs stay on a cycle of 9,348 of them."""
+    scale = -1 - LAST_DIGIT
+    word = _step(word)
+    while not (mantissa := _digit(word)):
+        scale -= 1
+        word = _step(word)
+    for _ in range(LAST_DIGIT):
+        word = _step(word)
+        mantissa = mantissa * 100 + _digit(word)
+    return join(mantissa, scale), word
+
+
+class ConsoleGenerator(Generator):
+    """TI BASIC: seven base-100 digits from the 16-bit generator."""
+
+    __slots__ = ()
+
+    def next(self) -> Value:
+        value, self.word = _draw(self.word)
+        return value
+
+    def seed(self, number: Value) -> None:
+        self.word = int.from_bytes(to_bytes(number)[:2], "big")
+
+    def randomize(self, frame: int) -> None:
+        self.word = self.word & 0xFF00 | frame & 0xFF
+
+    def restart(self) -> None:
+        self.word = POWER_ON_SEED
+
+    def poll(self) -> None:
+        """TI BASIC's editor leaves the generator alone."""
+
+
+class ExtendedGenerator(Generator):
+    """Extended BASIC: a 14-digit congruential generator, which RANDOMIZE seeds from the 16-bit one."""
+
+    __slots__ = ("state",)
+
+    def next(self) -> Value:
+        self.state = state = (self.state * 14389820420821 + 21132486540519) % 10**14
+        return state / 1e14 if state else 0
+
+    def seed(self, number: Value) -> None:
+        # A negative seed corrupts the console's state, mostly so that the next number is 0.
+        self.state = split(number)[0] if number >= 0 else _BEFORE_ZERO
+
+    def randomize(self, frame: int) -> None:
+        low, high = self._half(), self._half()
+        self.state = high * 10**7 + low
+
+    def _half(self) -> int:
+        half = 1
+        for _ in range(2):
+            self.poll()
+            half = half * 100 + _digit(self.word) // 4
+        return half
+
+    def restart(self) -> None:
+        self.state = 335212624223
+
+    def poll(self) -> None:
+        self.word = _step(self.word)
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.state = self.state
+        return twin
+
+
+_BEFORE_ZERO = -21132486540519 * pow(14389820420821, -1, 10**14) % 10**14
+
+
+def generator(dialect: Dialect, word: int = POWER_ON_SEED) -> Generator:
+    """The generator as RUN leaves it. Only Extended BASIC keeps the `word` that the editor had reached."""
+    return ConsoleGenerator(word) if dialect is Dialect.TI else ExtendedGenerator(word)

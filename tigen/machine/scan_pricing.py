@@ -1,0 +1,171 @@
+"""What the symbol table costs: making it in the pre-scan, and looking a name up in it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from tigen.basic import syntax as ast
+from tigen.basic.dialect import Dialect
+from tigen.machine.costs import Rates
+
+_NAMED = (ast.Name, ast.Element, ast.WholeArray, ast.Def)
+_DEFAULT_BOUND = 10
+_LARGEST_ARRAY = 32768
+
+
+def names_in(statement: ast.Statement) -> Iterator[str]:
+    return (node.name for node in ast.walk(statement) if isinstance(node, _NAMED))
+
+
+def _search(rates: Rates, name: str, passed: Sequence[str]) -> int:
+    """The console compares lengths first, and letters only where those agree."""
+    ticks = len(passed) * rates.symbol_passed
+    for other in passed:
+        if len(other) == len(name):
+            shared = 0
+            while shared < len(name) and other[shared] == name[shared]:
+                shared += 1
+            ticks += rates.symbol_same_length + shared * rates.symbol_same_letter
+    return ticks
+
+
+class Lookup:
+    """The symbol table is a list with the newest name first."""
+
+    def __init__(self, rates: Rates, symbols: Sequence[str]) -> None:
+        self._rates = rates
+        self._symbols = list(symbols)
+        self._known: dict[str, int] = {}
+
+    def ticks(self, name: str) -> int:
+        """One use of a name. One that is not in the table, such as a DEF's parameter, is found at once."""
+        if name not in self._known:
+            rates, symbols = self._rates, self._symbols
+            later = symbols[symbols.index(name) + 1 :] if name in symbols else []
+            self._known[name] = rates.variable + len(name) * rates.letter + _search(rates, name, later)
+        return self._known[name]
+
+
+def _punctuation(node: ast.Node) -> int:
+    """The keywords, operators, brackets and commas of the node itself, without those of its children."""
+    match node:
+        case ast.Name() | ast.Number() | ast.String() | ast.DataItem() | ast.Fault():
+            return 0
+        case ast.Binary(operator):
+            return 2 if operator in ("<=", ">=", "<>") else 1
+        case ast.Element(_, parts):
+            return len(parts) + 1
+        case ast.Function(_, parts) | ast.Clause(_, parts) | ast.Call(_, parts):
+            return len(parts) + 2 if parts else 1
+        case ast.Assign(targets, _, let):
+            return len(targets) + let
+        case ast.Goto(bare=bare):
+            return 0 if bare else 1
+        case ast.If(otherwise=otherwise):
+            return 2 + bool(otherwise)
+        case ast.For(step=step):
+            return 3 + (step is not None)
+        case ast.OnJump(targets=targets):
+            return len(targets) + 1
+        case ast.Read(parts) | ast.Dim(parts) | ast.Input(parts):
+            return len(parts)
+        case ast.Print(clauses=clauses):
+            return 1 + bool(clauses)
+        case ast.Brackets():
+            return 2
+        case ast.Tab():
+            return 3
+    return 1
+
+
+def _constants(node: ast.Node) -> int:
+    match node:
+        case ast.Number() | ast.String() | ast.Goto() | ast.Gosub():
+            return 1
+        case ast.OnJump(targets=targets):
+            return len(targets)
+        case ast.Restore(target):
+            return target is not None
+    return 0
+
+
+def count_tokens(statement: ast.Statement) -> int:
+    """The steps it takes to pass over a statement: a constant is one, but each letter of a name is another."""
+    return sum(
+        _punctuation(node) + _constants(node) + (len(node.name) if isinstance(node, _NAMED) else 0)
+        for node in ast.walk(statement)
+    )
+
+
+def prescan(rates: Rates, lines: Iterable[tuple[int, Sequence[ast.Statement]]]) -> int:
+    """From RUN to the first statement."""
+    scan = _Scan(rates)
+    for _, statements in lines:
+        scan.line(statements)
+    return scan.ticks
+
+
+class _Scan:
+    def __init__(self, rates: Rates) -> None:
+        self.rates = rates
+        self.ticks = rates.start
+        self.on = True
+        self.base = 0
+        self.symbols: dict[str, int] = {}
+        self.called: set[str] = set()
+
+    def line(self, statements: Sequence[ast.Statement]) -> None:
+        self.ticks += self.rates.scan_line if self.on else self.rates.scan_off_line
+        for statement in statements:
+            if self.on:
+                self.statement(statement)
+            if isinstance(statement, ast.Remark) and statement.tail and self.rates.dialect is Dialect.XB:
+                self.on = {"@P-": False, "@P+": True}.get(statement.text[:3].upper(), self.on)
+
+    def statement(self, statement: ast.Statement) -> None:
+        rates = self.rates
+        match statement:
+            case ast.Remark():
+                self.ticks += rates.scan_remark
+                return
+            case ast.Data() | ast.Image():
+                self.ticks += rates.scan_data
+                return
+            case ast.OptionBase(ast.Number("1")):
+                self.base = 1
+            case ast.Sub():
+                self.symbols = {}
+                self.ticks += rates.scan_sub
+            case ast.Def():
+                self.ticks += rates.scan_def
+            case ast.For() | ast.Next():
+                self.ticks += rates.scan_loop
+        for node in ast.walk(statement):
+            self.ticks += _punctuation(node) * rates.scan_token + _constants(node) * rates.scan_constant
+            if isinstance(node, _NAMED):
+                self.name(node, declared=isinstance(statement, ast.Dim))
+            elif isinstance(node, ast.Call):
+                self.ticks += rates.scan_call + (node.name not in self.called) * rates.scan_new_call
+                self.called.add(node.name)
+            if isinstance(node, ast.Statement) and not (isinstance(node, ast.Goto) and node.bare):
+                self.ticks += rates.scan_statement
+
+    def name(self, node: ast.Name | ast.Element | ast.WholeArray | ast.Def, declared: bool) -> None:
+        rates, name = self.rates, node.name
+        passed = len(self.symbols) - 1 - self.symbols.get(name, -1)
+        self.ticks += rates.scan_name + len(name) * rates.scan_letter + passed * rates.scan_symbol_passed
+        if name in self.symbols:
+            return
+        self.symbols[name] = len(self.symbols)
+        self.ticks += rates.scan_new_name
+        if isinstance(node, ast.Element):
+            bounds = [_bound(subscript) if declared else _DEFAULT_BOUND for subscript in node.subscripts]
+            elements = min(math.prod(bound + 1 - self.base for bound in bounds), _LARGEST_ARRAY)
+            each = rates.scan_string_element if name.endswith("$") else rates.scan_number_element
+            self.ticks += rates.scan_new_array + len(bounds) * rates.scan_dimension + elements * each
+
+
+def _bound(subscript: ast.Expression) -> int:
+    whole = isinstance(subscript, ast.Number) and subscript.text.isascii() and subscript.text.isdigit()
+    return int(subscript.text) if isinstance(subscript, ast.Number) and whole else 0
