@@ -1,0 +1,1 @@
+"""Seeing and hearing the machine: pictures, the window and the terminal."""

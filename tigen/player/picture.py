@@ -1,0 +1,82 @@
+"""The screen as a picture, pixel for pixel as the video chip draws it."""
+
+from __future__ import annotations
+
+import io
+from functools import lru_cache
+from pathlib import Path
+
+from PIL import Image
+
+from tigen.atomic import write_file
+from tigen.machine import font
+from tigen.machine.video import Video
+from tigen.player.palette import PALETTE, TRANSPARENT, cell_colours
+
+WIDTH, HEIGHT = 256, 192
+_SPRITES_ON_A_ROW = 4
+_LAST_SPRITE_ROW = 210  # the chip takes a sprite on this row for the end of its list
+
+
+def render(video: Video, scale: int = 1) -> Image.Image:
+    """A 256x192 picture, times `scale`, whose palette index is the colour number less one."""
+    cells = bytearray(video.cells)
+    if video.cursor is not None:
+        cells[video.cursor] = font.CURSOR
+    tiles = {code: _tile(shape(video, code), *cell_colours(video, code)) for code in set(cells)}
+    pixels = bytearray()
+    for start in range(0, len(cells), 32):
+        for row in zip(*(tiles[code] for code in cells[start : start + 32]), strict=True):
+            pixels += b"".join(row)
+    _draw_sprites(video, pixels)
+    picture = Image.frombytes("P", (WIDTH, HEIGHT), bytes(pixels))
+    picture.putpalette([level for colour in PALETTE for level in colour])
+    return picture if scale == 1 else picture.resize((WIDTH * scale, HEIGHT * scale), Image.Resampling.NEAREST)
+
+
+def png_bytes(picture: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    picture.save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def save_screenshot(video: Video, path: Path, scale: int = 1) -> None:
+    write_file(path, png_bytes(render(video, scale)))
+
+
+def shape(video: Video, code: int) -> bytes:
+    """A character's eight rows of pixels."""
+    return video.patterns.get(code) or font.pattern(code)
+
+
+@lru_cache(maxsize=2048)
+def _tile(pattern: bytes, ink: int, paper: int) -> tuple[bytes, ...]:
+    return tuple(bytes((ink if row & 0x80 >> x else paper) - 1 for x in range(8)) for row in pattern)
+
+
+def _draw_sprites(video: Video, pixels: bytearray) -> None:
+    zoom = 2 if video.magnification in (2, 4) else 1
+    on_row = [0] * HEIGHT
+    covered: set[int] = set()
+    for _, sprite in sorted(video.sprites.items()):  # the lowest number is in front
+        if sprite.row == _LAST_SPRITE_ROW:
+            break
+        top = sprite.row - 1 - (256 if sprite.row > _LAST_SPRITE_ROW else 0)
+        rows = _sprite_rows(video, sprite.code)
+        for y in range(max(top, 0), min(top + len(rows) * zoom, HEIGHT)):
+            on_row[y] += 1
+            if on_row[y] > _SPRITES_ON_A_ROW or sprite.colour == TRANSPARENT:
+                continue
+            row = rows[(y - top) // zoom]
+            for x in range(min(len(row) * zoom, WIDTH - sprite.column + 1)):
+                at = y * WIDTH + sprite.column - 1 + x
+                if row[x // zoom] == "1" and at not in covered:
+                    covered.add(at)
+                    pixels[at] = sprite.colour - 1
+
+
+def _sprite_rows(video: Video, code: int) -> list[str]:
+    if video.magnification <= 2:
+        return [f"{row:08b}" for row in shape(video, code)]
+    quarters = b"".join(shape(video, code // 4 * 4 + quarter) for quarter in range(4))
+    return [f"{left:08b}{right:08b}" for left, right in zip(quarters[:16], quarters[16:], strict=True)]
