@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from random import Random
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
@@ -35,11 +36,20 @@ class Game(Protocol):
     def copy(self) -> Self: ...
 
 
+class Touch(StrEnum):
+    """How a key is pressed. The outcome must be the same."""
+
+    TAP = "tap"
+    HELD = "held"  # down until the program waits again, and a while longer
+    HASTY = "hasty"  # followed at once by keys that mean nothing, which end any pause
+
+
 class Move(NamedTuple):
     """One key, and the dice for it to roll, in order. Spare dice are dropped, and missing ones are 1."""
 
     key: str
     dice: tuple[int, ...] = ()
+    touch: Touch = Touch.TAP
 
 
 def typed(keys: str, dice: Iterable[int] = ()) -> tuple[Move, ...]:

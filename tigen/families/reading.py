@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 from tigen.families.contract import Cell, Field
 
@@ -79,12 +79,17 @@ def pips(cells: Sequence[Cell], across: int = 1) -> int | str:
         return 0
     if any(cell.pattern is None and plain_colour(cell) is None for cell in cells):
         return text(cells)
+    return _count_pips(tuple(cells), across)
+
+
+@lru_cache(maxsize=1024)
+def _count_pips(cells: tuple[Cell, ...], across: int) -> int | str:
     picture = pixels(cells, across)
     height, width = len(picture), len(picture[0])
     inner = [patch for patch in _patches(picture) if all(0 < y < height - 1 and 0 < x < width - 1 for y, x in patch)]
     # A die with an outline has a face that is clear of the edge too, but far larger than a pip.
     spots = [patch for patch in inner if len(patch) * 7 <= height * width]
-    sizes = Counter(map(len, spots))
+    sizes = set(map(len, spots))
     return len(spots) if len(sizes) == 1 and len(spots) <= 6 else text(cells)
 
 

@@ -1,0 +1,1 @@
+"""The verifier: it plays a program and its reference model together, and judges by the screen."""

@@ -1,0 +1,47 @@
+"""What goes wrong in a play, and the rules that hold for every game."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tigen.families.contract import Move, Touch
+
+NOT_THE_GAME = "not this game"
+STOPS = "no error or end"
+HANGS = "no endless loop"
+WARNS = "no warning"
+STACK = "no growing stack"
+STRAY = "no stray character"
+BACKDROP = "screen colour"
+HELD_KEY = "a held key acts once"
+LOWER_CASE = "lower case counts"
+HASTY_KEY = "a key during a pause"
+FAIR_DICE = "fair dice"
+FRESH_DICE = "games differ"
+
+
+class Fault(NamedTuple):
+    """A broken rule. A play goes on after one that is not `fatal`, since the game itself is still right."""
+
+    rule: str
+    message: str
+    cells: tuple[int, ...] = ()
+    fatal: bool = True
+
+
+class Failure(NamedTuple):
+    """A fault that shows after these moves from the title screen. With None for moves, no single play shows it."""
+
+    fault: Fault
+    moves: tuple[Move, ...] | None
+
+
+def size(moves: Sequence[Move]) -> tuple[object, ...]:
+    """Orders plays from the simplest."""
+    return (
+        len(moves),
+        sum(move.touch is not Touch.TAP or move.key.islower() for move in moves),
+        sum(sum(move.dice) for move in moves),
+        tuple(moves),
+    )

@@ -1,0 +1,89 @@
+"""Console time of seeded games, for `tigen profile` and for the compiler's profile. Nothing is judged here."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from tigen.basic.dialect import Dialect
+from tigen.basic.program import Program
+from tigen.errors import TigenError
+from tigen.families.contract import GAME_OVER, TURN, Move, Referee, improvise, play
+from tigen.machine.machine import Machine
+from tigen.machine.setup import Setup, Watch
+from tigen.machine.translation import Translation
+from tigen.machine.watch import Site
+from tigen.verify.dice import rnd_values
+from tigen.verify.driver import LONGEST_START, settle, stoppage
+
+
+@dataclass
+class Timing:
+    """Console seconds. A key's time runs from its going down until the next would be accepted."""
+
+    title_seconds: float = 0.0
+    ready_seconds: float = 0.0  # from RUN to the first move
+    games: int = 0  # played to their end
+    event_seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    # By statement, for the whole run, and for the keys that finish a turn.
+    counts: Mapping[Site, int] = field(default_factory=dict)
+    seconds: Mapping[Site, float] = field(default_factory=dict)
+    turn_counts: dict[Site, float] = field(default_factory=lambda: defaultdict(int))
+    turn_line_seconds: dict[Site, float] = field(default_factory=lambda: defaultdict(float))
+
+    @property
+    def turn_seconds(self) -> list[float]:
+        return self.event_seconds[TURN]
+
+    @property
+    def turn_mean(self) -> float:
+        return fmean(self.turn_seconds)
+
+
+def time_games(
+    program: Program, basic: Dialect, referee: Referee[Any], *, turns: int = 200, seed: int = 0, by_turn: bool = True
+) -> Timing:
+    """Play `turns` turns as the random player does. Without `by_turn` it is quicker, and the turn_ tables are empty."""
+    translation = Translation(program, Setup(basic), watch=Watch.WRITES | Watch.PROFILE)
+    machine = Machine(translation)
+    game, random = referee.new_game(), Random(seed)
+    timing = Timing(title_seconds=_ready(machine))
+
+    def press(move: Move) -> float:
+        machine.writes.clear()
+        machine.random.forced.clear()
+        machine.random.forced.extend(rnd_values(play(game, move), referee.dice_per_rnd, 0))
+        machine.keyboard.press(move.key, up=0)
+        down = machine.seconds
+        return _ready(machine) - down
+
+    timing.ready_seconds = timing.title_seconds + sum(map(press, improvise(game.copy(), referee.opening(), random)))
+    while len(timing.turn_seconds) < turns:
+        for move in improvise(game.copy(), referee.random_keys(game, random), random):
+            counts, times = (dict(translation.counts), dict(translation.times)) if by_turn else ({}, {})
+            seconds = press(move)
+            for event in Counter(game.events):
+                timing.event_seconds[event].append(seconds)
+            timing.games += GAME_OVER in game.events
+            if by_turn and TURN in game.events:
+                _add_growth(timing.turn_counts, counts, translation.counts)
+                _add_growth(timing.turn_line_seconds, times, translation.times)
+    timing.counts, timing.seconds = dict(translation.counts), dict(translation.times)
+    return timing
+
+
+def _ready(machine: Machine) -> float:
+    since = settle(machine, LONGEST_START)
+    if since is None:
+        raise TigenError(f"the game cannot be timed: its program {stoppage(machine)}")
+    return since
+
+
+def _add_growth(totals: dict[Site, float], before: Mapping[Site, float], after: Mapping[Site, float]) -> None:
+    for site, amount in after.items():
+        if growth := amount - before.get(site, 0):
+            totals[site] += growth

@@ -1,0 +1,115 @@
+"""Many plays as one tree, so that what they share is played once."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tigen.families.contract import Move
+from tigen.machine.watch import Site
+from tigen.verify.faults import Failure, size
+from tigen.verify.session import Session
+
+
+class Tree(dict[Move, "Tree"]):
+    """Each next move, with all that follows it."""
+
+    __slots__ = ("below", "reach")
+
+    # For mutation, as sets of bits: the statements that the move to here runs, and those of it and all after it.
+    reach: int
+    below: int
+
+
+def grow(plays: Iterable[Sequence[Move]]) -> Tree:
+    root = Tree()
+    for moves in plays:
+        node = root
+        for move in moves:
+            if (child := node.get(move)) is None:
+                child = node[move] = Tree()
+            node = child
+    return root
+
+
+def walk(
+    start: Session, tree: Tree, prune: Callable[[Tree, int], Iterable[tuple[Move, Tree]]] | None = None
+) -> Iterator[tuple[Session, list[Move], Tree]]:
+    """Play every move of the tree, giving the session, the moves so far and the node after each.
+
+    Nothing is played after a fatal fault, but the other branches go on. `prune(node, depth)` picks a node's branches.
+    """
+    path: list[Move] = []
+    pending = [(start.copy(), 0, list(prune(tree, 0) if prune else tree.items())[::-1])]
+    while pending:
+        session, depth, branches = pending[-1]
+        if not branches:
+            pending.pop()
+            continue
+        move, node = branches.pop()
+        if branches:
+            session = session.copy()
+        else:
+            pending.pop()  # the last branch may use the session up
+        session.play(move)
+        path[depth:] = [move]
+        yield session, path, node
+        if node and not session.broken:
+            pending.append((session, depth + 1, list(prune(node, depth + 1) if prune else node.items())[::-1]))
+
+
+@dataclass
+class Tally:
+    """What some plays came to."""
+
+    moves: int = 0
+    events: Counter[str] = field(default_factory=Counter)
+    failures: dict[str, Failure] = field(default_factory=dict)  # the simplest for each rule
+    occurrences: Counter[str] = field(default_factory=Counter)
+    reached: set[Site] = field(default_factory=set)
+    taken: set[tuple[Site, int]] = field(default_factory=set)
+    free: int | None = None  # bytes of memory, at the least
+
+    def record(self, session: Session, path: Sequence[Move]) -> None:
+        """Count the last move of `path`."""
+        self.moves += 1
+        for event in session.game.events:
+            self.events[event] += 1
+        if session.faults:
+            self.blame(session, path)
+
+    def blame(self, session: Session, path: Sequence[Move]) -> None:
+        for fault in session.faults:
+            self.occurrences[fault.rule] += 1
+            known = self.failures.get(fault.rule)
+            if known is None or len(path) <= len(known.moves or ()):
+                self.keep(Failure(fault, tuple(path)))
+
+    def keep(self, failure: Failure) -> None:
+        known = self.failures.get(failure.fault.rule)
+        if known is None or size(failure.moves or ()) < size(known.moves or ()):
+            self.failures[failure.fault.rule] = failure
+
+    def note_memory(self, free: int | None) -> None:
+        if free is not None and (self.free is None or free < self.free):
+            self.free = free
+
+    def add(self, other: Tally) -> None:
+        self.moves += other.moves
+        self.events.update(other.events)
+        self.occurrences.update(other.occurrences)
+        self.reached |= other.reached
+        self.taken |= other.taken
+        self.note_memory(other.free)
+        for failure in other.failures.values():
+            self.keep(failure)
+
+
+def check_tree(start: Session, tree: Tree) -> Tally:
+    tally = Tally()
+    for session, path, node in walk(start, tree):
+        tally.record(session, path)
+        if not node:
+            tally.note_memory(session.machine.memory().free)
+    return tally

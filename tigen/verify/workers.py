@@ -1,0 +1,95 @@
+"""Sharing work among the cores, in the one way that Windows has too: by starting new processes."""
+
+from __future__ import annotations
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from types import TracebackType
+from typing import Any, Self, TypeVar
+
+from tigen.errors import TigenError
+
+T = TypeVar("T")
+Progress = Callable[[float], None]
+
+_MOST_WORKERS = 61  # Windows cannot wait for more
+
+
+def cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+class Workers:
+    """`jobs` processes, started when first needed; None is one a core. With one, all runs in this process."""
+
+    def __init__(self, jobs: int | None) -> None:
+        self._jobs = min(jobs or cores(), _MOST_WORKERS)
+        self._pool: ProcessPoolExecutor | None = None
+        self._strangers = set(multiprocessing.active_children())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        if self._pool is not None:
+            if kind is not None:
+                for worker in set(multiprocessing.active_children()) - self._strangers:
+                    worker.terminate()
+            self._pool.shutdown(cancel_futures=True)
+
+    def map(self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], progress: Progress | None = None) -> list[T]:
+        """`work(*task)` for each task, with the results in the tasks' order."""
+        results: dict[int, T] = {}
+        for index, result in self._finish(work, tasks):
+            results[index] = result
+            if progress:
+                progress(len(results) / len(tasks))
+        return [results[index] for index in range(len(tasks))]
+
+    def _finish(self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, T]]:
+        if self._jobs == 1 or len(tasks) <= 1:
+            yield from ((index, work(*task)) for index, task in enumerate(tasks))
+            return
+        if self._pool is None:
+            self._pool = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _begin_work)
+        try:
+            with _deaf_to_interrupts():
+                futures = {self._pool.submit(work, *task): index for index, task in enumerate(tasks)}
+            for future in as_completed(futures):
+                yield futures[future], future.result()
+        except BrokenProcessPool as error:
+            raise TigenError(
+                "a worker process ended unexpectedly",
+                hint='Try --jobs 1. A script that asks for several jobs must do so under if __name__ == "__main__".',
+            ) from error
+
+
+@contextlib.contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers started meanwhile inherit this, so Ctrl-C brings no traceback from one that is still importing."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _begin_work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends its workers
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
