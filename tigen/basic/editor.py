@@ -251,8 +251,6 @@ class _Tokeniser:
                 raise self.refusal(Fault.NO_NAME, start)
             if name.endswith("$"):
                 raise self.refusal(Fault.CHARACTER, self.at - 1)
-            if len(name) > MAX_NAME_LENGTH:
-                raise self.refusal(Fault.LONG_NAME, start)
         self.store_text(UNQUOTED, start, name)
 
     def store(self, code: int, start: int, data: bytes = b"") -> None:

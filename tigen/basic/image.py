@@ -96,6 +96,16 @@ def from_merge(records: Sequence[bytes]) -> Program:
     raise TigenError("the MERGE file is cut short: its closing record is missing")
 
 
+def split_merge(data: bytes) -> list[bytes]:
+    """The records of a MERGE file that was saved as host text, with a line end after each."""
+    separator = b"\r\n" if data.endswith(b"\r\n") else b"\n" if data.endswith(b"\n") else b""
+    records, at = [], 0
+    while not data.startswith(MERGE_END, at) and (end := _final_zero(data, at + 2)) is not None:
+        records.append(data[at : end + 1])
+        at = end + 1 + len(separator)
+    return [*records, data[at:]]
+
+
 def _is_header(check: int, low: int, high: int, top: int) -> bool:
     whole_table = low < high < top and (high - low + 1) % _ENTRY_SIZE == 0
     return whole_table and check in (high ^ low, -(high ^ low) & 0xFFFF)
@@ -138,14 +148,22 @@ def _line_at(memory: bytes, start: int, number: int) -> bytes:
     end = start + memory[start - 1] - 1
     if start <= end < len(memory) and memory[end] == 0:
         return memory[start:end]
-    # RUN never reads the length byte, so authors spoiled it to stop LIST. Find the final zero as RUN does.
+    # RUN never reads the length byte, so authors spoiled it to stop LIST.
+    found = _final_zero(memory, start)
+    if found is None:
+        raise TigenError(f"the program is damaged: line {number} has no end")
+    return memory[start:found]
+
+
+def _final_zero(memory: bytes, start: int) -> int | None:
+    """Where the line at `start` ends, passing over the zeros within its tokens."""
     end = start
     while end < len(memory) and end - start <= MAX_LINE_BYTES:
         code = memory[end]
         if code == 0:
-            return memory[start:end]
+            return end
         if code in (QUOTED, UNQUOTED):
             end += 2 + int.from_bytes(memory[end + 1 : end + 2])
         else:
             end += 3 if code == LINE_NUMBER else 1
-    raise TigenError(f"the program is damaged: line {number} has no end")
+    return None
