@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+from pathlib import Path
+
 import click
 
 from tigen.basic.dialect import Dialect
@@ -11,3 +13,8 @@ dialect_option = click.option(
     help="ti for TI BASIC, xb for Extended BASIC.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
+templates_option = click.option(
+    "--templates",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of templates that replace the bundled ones of the same name.",
+)
