@@ -40,7 +40,7 @@ TABLE: dict[str, tuple[int, int, int]] = {
     # Moving through the program
     "line":                (    400,     700,     700),  # entering a line
     "joined":              (      0,     300,     300),  # passing `::`
-    "line_passed":         (     55,      85,      85),  # each line after a jump's target, since the search starts from the end
+    "line_passed":         (     55,      85,      85),  # each line after a jump's target
     "goto":                (    200,     300,     300),  # GOTO
     "gosub":               (    400,     600,     600),  # GOSUB
     "return_":             (    300,     500,     500),  # RETURN

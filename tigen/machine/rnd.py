@@ -96,14 +96,18 @@ class ExtendedGenerator(Generator):
     """Extended BASIC: a 14-digit congruential generator, which RANDOMIZE seeds from the 16-bit one."""
 
     __slots__ = ("state",)
+    state: int
 
     def next(self) -> Value:
         self.state = state = (self.state * 14389820420821 + 21132486540519) % 10**14
         return state / 1e14 if state else 0
 
     def seed(self, number: Value) -> None:
-        # A negative seed corrupts the console's state, mostly so that the next number is 0.
-        self.state = split(number)[0] if number >= 0 else _BEFORE_ZERO
+        # A negative seed's first digit is read as 256 less its size. From 200 up that spoils the next number to 0.
+        first, rest = divmod(abs(split(number)[0]), 100**LAST_DIGIT)
+        if number < 0:
+            first = 256 - first
+        self.state = first % 100 * 100**LAST_DIGIT + rest if first < 200 else _BEFORE_ZERO
 
     def randomize(self, frame: int) -> None:
         low, high = self._half(), self._half()

@@ -9,15 +9,12 @@ from tigen.machine.numbers import Value, to_decimal
 
 _FIELD = re.compile(r"([-+]?(?:#+\.?#*|\.#+)(?:\^{4,5})?)")
 _MOST_DIGITS = 14
+_MOST_SCIENTIFIC_DIGITS = 10
 _WIDE = Context(prec=200, rounding=ROUND_HALF_UP)
 
 
 class BadImage(Exception):
-    """IMAGE ERROR. `rows` is what the console has printed by then."""
-
-    def __init__(self, rows: Sequence[str] = ()) -> None:
-        super().__init__()
-        self.rows = list(rows)
+    """IMAGE ERROR."""
 
 
 class Format:
@@ -43,10 +40,7 @@ def rows(format_text: str, values: Sequence[Value | str]) -> list[str]:
         index = count % len(image.fields)
         if count and not index:
             result.append(image.texts[0])
-        try:
-            result[-1] += fill(image.fields[index], value) + image.texts[index + 1]
-        except BadImage:
-            raise BadImage(result) from None
+        result[-1] += fill(image.fields[index], value) + image.texts[index + 1]
     return result
 
 
@@ -57,7 +51,7 @@ def fill(field: str, value: Value | str) -> str:
 
 
 def _number(field: str, value: Value) -> str | None:
-    if field.count("#") > _MOST_DIGITS:
+    if field.count("#") > (_MOST_SCIENTIFIC_DIGITS if "^" in field else _MOST_DIGITS):
         raise BadImage
     signed = field[0] in "+-"
     sign = "-" if value < 0 else "+" if field[0] == "+" else " " * signed
@@ -76,7 +70,7 @@ def _number(field: str, value: Value) -> str | None:
 
 def _fixed(size: Decimal, decimals: int, point: str) -> str:
     whole, _, fraction = f"{_WIDE.quantize(size, Decimal(1).scaleb(-decimals)):f}".partition(".")
-    return (whole.lstrip("0") if fraction else whole) + point + fraction
+    return (whole.lstrip("0") if point else whole) + point + fraction
 
 
 def _exponent(tens: int, width: int) -> str:

@@ -1,12 +1,44 @@
-"""Powers, roots, logarithms and trigonometry."""
+"""Powers, roots, logarithms and trigonometry.
 
-import math
-from decimal import Decimal
+The console approximates these by polynomials, rounding at every step, and programs see the errors: 9^.5 is not 3,
+and COS(0) is not 1. So each function takes the same steps with the same coefficients, in the same arithmetic.
+"""
 
-from tigen.machine.numbers.arithmetic import divide, multiply
-from tigen.machine.numbers.values import Value, Warn, from_decimal, ignore, overflow, to_decimal
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tigen.machine.numbers.arithmetic import add, divide, floor, multiply, subtract
+from tigen.machine.numbers.values import LAST_DIGIT, Value, Warn, ignore, join, overflow, split
 
 PI = 3.14159265359
+
+_HALF_PI = 1.570796326795
+_QUARTER_PI = 0.78539816339745
+_TWO_OVER_PI = 0.63661977236758
+_ROOT_TEN = 3.162277660169
+_LOG_TEN = 2.302585092994
+_LOG10_E = 0.43429448190325
+_TAN_EIGHTH_PI = 0.4142135623731
+_TAN_THREE_EIGHTHS_PI = 2.414213562373
+_MOST_QUARTER_TURNS = 10**10
+
+# Coefficients, highest power first. A pair is the top and the bottom of a ratio.
+_ROOT = (0.5881229, 0.5267875, 0.0058812), (1, 0.0999998)
+_EXP = (18.312360159275, 831.4067212937, 5178.0919915162), (1, 159.3741523603, 2709.3169408516, 4497.6335574058)
+_LOG = (
+    (0.35670510308844, -11.983033313688, 63.775482288617, -108.8371223558, 57.947381384444),
+    (1, -13.132597728846, 47.451822360261, -64.076458075256, 28.973690692222),
+)
+_SIN = (
+    -6.447316e-10, 5.688203332688e-08, -3.598809117031e-06, 0.0001604411684698, -0.0046817541310602,
+    0.07969262624562, -0.64596409750622, _HALF_PI,
+)  # fmt: skip
+_ATN = (
+    -0.0253571879882, 0.05027913843885, -0.0650699994014, 0.07673712439164, -0.09089547919672, 0.11111049925053,
+    -0.14285712697596, 0.19999999978996, -0.33333333333225, 1,
+)  # fmt: skip
+
+_remembered = lru_cache(maxsize=4096)
 
 
 class BadArgument(ArithmeticError):
@@ -14,75 +46,135 @@ class BadArgument(ArithmeticError):
 
 
 class BadPower(BadArgument):
-    """A negative number to a fractional power, which the dialects report differently."""
+    """A power has no value there, which the dialects report differently."""
 
 
-def _rounded(x: float, warn: Warn = ignore) -> Value:
-    return from_decimal(Decimal(x), warn)
+def _polynomial(coefficients: Sequence[Value], x: Value) -> Value:
+    total = coefficients[0]
+    for coefficient in coefficients[1:]:
+        total = add(coefficient, multiply(x, total))
+    return total
 
 
-def power(a: Value, b: Value, warn: Warn = ignore) -> Value:
+def _odd_polynomial(coefficients: Sequence[Value], x: Value) -> Value:
+    return multiply(x, _polynomial(coefficients, multiply(x, x)))
+
+
+def _centred(x: Value) -> Value:
+    """(x - 1) / (x + 1). The 1 is taken off in halves, which rounds differently."""
+    return divide(add(add(x, -0.5), -0.5), add(x, 1))
+
+
+def power(a: Value, b: Value, warn: Warn = ignore, literal: bool = False) -> Value:
+    """`literal` says that the exponent is written as a number, with or without a sign.
+
+    It matters only when 0 to a negative power overflows. The console then takes whatever sign its last calculation
+    left: positive after reading a literal, and negative after reading or working out a negative exponent.
+    """
     if not b:
         return 1
     if not a:
-        return 0 if b > 0 else overflow(True, warn)
-    if type(b) is int and abs(b) < 32768:
+        return 0 if b > 0 else overflow(not literal, warn)
+    if type(b) is int and -32768 <= b <= 32767:
         return _whole_power(a, b, warn)
     if a < 0 and b % 1:
         raise BadPower
-    size = exp(multiply(log(abs(a)), b), warn)
-    return -size if a < 0 and b % 2 and abs(b) < 1e14 else size
+    size = exp(multiply(b, log(abs(a))), warn)
+    return -size if a < 0 and type(b) is int and b % 2 else size
 
 
 def _whole_power(a: Value, b: int, warn: Warn) -> Value:
-    overflows: list[None] = []
+    if type(a) is int and 0 < b * a.bit_length() <= 46:  # Below 2**46, no product is rounded.
+        whole: int = a**b
+        return whole
+    overflows: list[bool] = []
     result: Value = 1
     bits = abs(b)
-    while True:
+    while bits:
         if bits & 1:
-            result = multiply(result, a, lambda: overflows.append(None))
+            result = multiply(result, a, lambda: overflows.append(True))
         bits >>= 1
-        if not bits:
-            break
-        a = multiply(a, a, lambda: overflows.append(None))
+        if bits:
+            a = multiply(a, a, lambda: overflows.append(True))
+    if b < 0 and not result:
+        raise BadPower
     if b < 0:
         return 0 if overflows else divide(1, result, warn)
     return overflow(result < 0, warn) if overflows else result
 
 
+@_remembered
 def sqr(a: Value) -> Value:
     if a < 0:
         raise BadArgument
-    return from_decimal(to_decimal(a).sqrt())
+    if not a:
+        return 0
+    mantissa, scale = split(a)
+    fraction = join(mantissa, -1 - LAST_DIGIT)
+    root = divide(_polynomial(_ROOT[0], fraction), _polynomial(_ROOT[1], fraction))
+    for _ in range(3):
+        root = multiply(0.5, add(root, divide(fraction, root)))
+    return multiply(_power_of_ten(scale + LAST_DIGIT + 1), root)
 
 
+def _power_of_ten(tens: int) -> Value:
+    return join(10 ** (tens % 2), tens // 2)
+
+
+@_remembered
 def log(a: Value) -> Value:
     if a <= 0:
         raise BadArgument
-    return from_decimal(to_decimal(a).ln())
+    mantissa, scale = split(a)
+    digits = len(str(mantissa))
+    fraction = join(mantissa * 10 ** (14 - digits), -1 - LAST_DIGIT)
+    x = _centred(multiply(_ROOT_TEN, fraction))
+    near = divide(_odd_polynomial(_LOG[0], x), _polynomial(_LOG[1], multiply(x, x)))
+    return add(near, multiply(_LOG_TEN, digits + 2 * scale - 0.5))
 
 
 def exp(a: Value, warn: Warn = ignore) -> Value:
-    return from_decimal(to_decimal(max(-400, min(a, 400))).exp(), warn)
+    exponent = multiply(_LOG10_E, a)
+    tens = int(floor(exponent))
+    if tens > 127:
+        return overflow(False, warn)
+    if tens < -127:
+        return 0
+    x = subtract(exponent, tens)
+    upper_half = x >= 0.5
+    if upper_half:
+        x = add(x, -0.5)
+    odd, even = _odd_polynomial(_EXP[0], x), _polynomial(_EXP[1], multiply(x, x))
+    ratio = divide(add(odd, even), subtract(even, odd))
+    return multiply(_power_of_ten(tens), multiply(_ROOT_TEN, ratio) if upper_half else ratio, warn)
 
 
-def _angle(a: Value) -> Value:
-    if abs(a) > 1.57079632e10:
-        raise BadArgument
-    return a
-
-
+@_remembered
 def sin(a: Value) -> Value:
-    return _rounded(math.sin(_angle(a)))
+    turns = abs(multiply(_TWO_OVER_PI, a))
+    if turns >= _MOST_QUARTER_TURNS:
+        raise BadArgument
+    quarter = int(turns)
+    x = subtract(turns, quarter)
+    size = _odd_polynomial(_SIN, subtract(1, x) if quarter & 1 else x)
+    return -size if bool(quarter & 2) != (a < 0) else size
 
 
 def cos(a: Value) -> Value:
-    return _rounded(math.cos(_angle(a)))
+    return sin(add(_HALF_PI, a))
 
 
 def tan(a: Value, warn: Warn = ignore) -> Value:
-    return _rounded(math.tan(_angle(a)), warn)
+    return divide(sin(a), cos(a), warn)
 
 
+@_remembered
 def atn(a: Value) -> Value:
-    return _rounded(math.atan(a))
+    x = abs(a)
+    if x <= _TAN_EIGHTH_PI:
+        angle = _odd_polynomial(_ATN, x)
+    elif x < _TAN_THREE_EIGHTHS_PI:
+        angle = add(_QUARTER_PI, _odd_polynomial(_ATN, _centred(x)))
+    else:
+        angle = add(_HALF_PI, _odd_polynomial(_ATN, divide(-1, x)))
+    return -angle if a < 0 else angle

@@ -80,7 +80,7 @@ def to_bytes(value: Value) -> bytes:
         return bytes(8)
     mantissa, scale = split(abs(value))
     first, *rest = (mantissa // 100**place % 100 for place in range(LAST_DIGIT, -1, -1))
-    word = (scale + LAST_DIGIT + BIAS) << 8 | first
+    word: int = (scale + LAST_DIGIT + BIAS) << 8 | first
     return (-word if value < 0 else word).to_bytes(2, "big", signed=True) + bytes(rest)
 
 

@@ -1,0 +1,264 @@
+"""BASIC's file statements, on DSK1.
+
+What BASIC itself checks was measured on the firmware. The I/O ERROR codes are those of TI's disk controller.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tigen.basic.dialect import Dialect
+from tigen.basic.program import Program
+from tigen.errors import TigenError
+from tigen.machine.drives import Drive
+from tigen.machine.numbers import Value, Warn
+from tigen.machine.records import Cause, FileFault, OpenFile, Operation, io_error
+from tigen.media.names import is_legal
+from tigen.media.programs import read_program
+from tigen.media.tifile import TIFile
+
+__all__ = ["FileFault", "Files"]
+
+Clauses = Sequence[tuple[str, int | None]]
+
+_GROUPS = {
+    "DISPLAY": "type", "INTERNAL": "type",
+    "SEQUENTIAL": "organisation", "RELATIVE": "organisation",
+    "FIXED": "records", "VARIABLE": "records",
+    "INPUT": "mode", "OUTPUT": "mode", "UPDATE": "mode", "APPEND": "mode",
+    "PERMANENT": "life",
+}  # fmt: skip
+_DEFAULT_LENGTH = 80
+_MOST_OPEN = 3
+_BYTE_MAX, _WORD_MAX = 255, 32767
+
+
+class Files:
+    """The open files of one machine. With no `drive` there is no disk controller."""
+
+    def __init__(self, dialect: Dialect, drive: Drive | None) -> None:
+        self.dialect = dialect
+        self.drive = drive
+        self.open_files: dict[int, OpenFile] = {}
+
+    def copy(self) -> Files:
+        """An independent copy, whose drive never writes to the host."""
+        twin = Files(self.dialect, self.drive and self.drive.copy())
+        twin.open_files = {number: file.copy() for number, file in self.open_files.items()}
+        return twin
+
+    def _file(self, number: int, lowest: int = 0) -> OpenFile:
+        if not lowest <= number <= _BYTE_MAX:
+            raise FileFault("BAD VALUE")
+        if number not in self.open_files:
+            raise FileFault
+        return self.open_files[number]
+
+    def _locate(self, path: str, operation: Operation, number: int = 0) -> tuple[Drive, str]:
+        """The drive and the file's name, from `DSK1.NAME` or `DSK.VOLUME.NAME`."""
+        device, dot, name = path.partition(".")
+        if device in ("CS1", "CS2"):
+            raise TigenError(f"the program uses the cassette recorder {device}, which tigen does not emulate")
+        if self.drive is None or device not in ("DSK", "DSK1", "DSK2", "DSK3"):
+            raise io_error(operation, Cause.NO_DEVICE, number)
+        if device == "DSK":
+            volume, dot, name = name.partition(".")
+            device = "DSK1" if volume == self.drive.volume else device
+        if device != "DSK1":
+            raise io_error(operation, Cause.NO_DISK, number)
+        if not dot or (name and not is_legal(name)):
+            raise io_error(operation, Cause.FILE, number)
+        return self.drive, name
+
+    # Opening and closing
+
+    def open(self, number: int, path: str, clauses: Clauses) -> None:
+        if abs(number) > _BYTE_MAX:
+            raise FileFault("BAD VALUE")
+        if number < 1 or number in self.open_files:
+            raise FileFault
+        file = self._described(number, clauses)
+        drive, file.name = self._locate(path, Operation.OPEN, number)
+        if len(self.open_files) == _MOST_OPEN:
+            raise io_error(Operation.OPEN, Cause.NO_SPACE, number)
+        cause = _attach(file, drive)
+        if cause is not None:
+            raise io_error(Operation.OPEN, cause, number)
+        self.open_files[number] = file
+
+    def _described(self, number: int, clauses: Clauses) -> OpenFile:
+        """A file with the attributes that OPEN asks for. A length of 0 leaves that to the disk."""
+        bad_syntax = FileFault("INCORRECT STATEMENT" if self.dialect is Dialect.TI else "SYNTAX ERROR")
+        chosen: dict[str, str] = {}
+        length = 0
+        for word, size in clauses:
+            if size is not None and abs(size) > _WORD_MAX:
+                raise FileFault("BAD VALUE")
+            group = _GROUPS[word]
+            if group in chosen or (size is not None and not 0 < size <= (_BYTE_MAX if group == "records" else size)):
+                raise bad_syntax
+            chosen[group] = word
+            if group == "records":
+                length = size or 0
+        relative = chosen.get("organisation") == "RELATIVE"
+        variable = chosen.get("records", "FIXED" if relative else "VARIABLE") == "VARIABLE"
+        if relative and variable:
+            raise bad_syntax if self.dialect is Dialect.TI else FileFault()
+        internal = chosen.get("type") == "INTERNAL"
+        return OpenFile(number, "", chosen.get("mode", "UPDATE"), internal, variable, relative, length, room=0)
+
+    def close(self, number: int, delete: bool = False) -> None:
+        file = self._file(number)
+        assert self.drive is not None
+        del self.open_files[number]
+        try:
+            file.flush()
+        finally:
+            stored = delete or not file.changed or self.drive.store(_as_stored(file))
+        if delete:
+            self.delete(f"DSK1.{file.name}")
+        if not stored:
+            raise io_error(Operation.CLOSE, Cause.NO_SPACE, number)
+
+    def close_all(self) -> None:
+        """When the program stops. The console reports no error here."""
+        for number in list(self.open_files):
+            try:
+                self.close(number)
+            except FileFault:
+                continue
+
+    def delete(self, path: str) -> None:
+        drive, name = self._locate(path, Operation.DELETE)
+        file = drive.find(name)
+        if file is not None and file.protected:
+            raise io_error(Operation.DELETE, Cause.PROTECTED)
+        if file is not None:
+            drive.remove(name)
+
+    def load(self, path: str) -> Program:
+        """The program for RUN "DSK1.NAME"."""
+        drive, name = self._locate(path, Operation.LOAD)
+        file = drive.find(name)
+        if file is None or not (file.is_program or (file.internal and file.variable)):
+            raise io_error(Operation.LOAD, Cause.FILE)
+        try:
+            return read_program(file)
+        except TigenError:
+            raise io_error(Operation.LOAD, Cause.NO_DEVICE) from None  # The console says 50 of any other contents.
+
+    # Position
+
+    def restore(self, number: int, record: int | None = None) -> None:
+        file = self._file(number)
+        file.seek(0 if record is None else _checked_record(file, record))
+
+    def eof(self, number: int) -> int:
+        file = self._file(number, lowest=1)
+        return int(file.position >= len(file.records))
+
+    def rec(self, number: int) -> int:
+        if 0 < number <= _BYTE_MAX and number not in self.open_files:
+            return 0
+        return self._file(number, lowest=1).position
+
+    # PRINT
+
+    def begin_print(self, number: int, record: int | None = None, using: bool = False) -> None:
+        file = self._file(number)
+        if file.mode == "INPUT" or (using and file.internal):
+            raise FileFault
+        file.unread = None
+        if record is not None:
+            file.seek(_checked_record(file, record))
+
+    def print_value(self, number: int, value: Value | str) -> None:
+        self._file(number).put(value)
+
+    def print_separator(self, number: int, symbol: str) -> None:
+        self._file(number).separate(symbol)
+
+    def print_tab(self, number: int, column: int) -> None:
+        self._file(number).tab(column)
+
+    def end_print(self, number: int, pending: bool) -> None:
+        """`pending` is a list that ends in a separator, which leaves the record open."""
+        if not pending:
+            self._file(number).end_record()
+
+    # INPUT and LINPUT
+
+    def begin_input(self, number: int, record: int | None = None) -> None:
+        file = self._file(number)
+        if file.mode in ("OUTPUT", "APPEND"):
+            raise FileFault
+        file.flush()
+        if record is not None:
+            file.seek(_checked_record(file, record))
+
+    def input_value(self, number: int, string: bool, warn: Warn) -> Value | str:
+        file = self._file(number)
+        if file.internal:
+            return file.take_internal(string)
+        overflows: list[bool] = []
+        value = file.take_display().value(string, lambda: overflows.append(True))
+        if overflows:
+            warn()
+            if self.dialect is Dialect.TI:
+                raise FileFault("INPUT ERROR")
+            warn()  # Extended BASIC converts the number twice: to check it, and to assign it.
+        if value is None:
+            raise FileFault("INPUT ERROR")
+        return value
+
+    def end_input(self, number: int, pending: bool) -> None:
+        """`pending` is a list that ends in a comma, which keeps the rest of the record."""
+        if not pending:
+            self._file(number).unread = None
+
+    def input_line(self, number: int) -> str:
+        file = self._file(number)
+        if file.internal:
+            raise FileFault
+        return file.rest_of_record().decode("latin-1")
+
+
+def _checked_record(file: OpenFile, record: int) -> int:
+    if not file.relative:
+        raise FileFault
+    if not 0 <= record <= _WORD_MAX:
+        raise FileFault("BAD VALUE")
+    return record
+
+
+def _attach(file: OpenFile, drive: Drive) -> Cause | None:
+    """Give the file its records from the disk, or say why the controller refuses."""
+    stored = drive.find(file.name) if file.name else drive.catalog()
+    if file.mode != "INPUT" and not file.name:
+        return Cause.ATTRIBUTES
+    if file.mode != "INPUT" and stored is not None and stored.protected:
+        return Cause.PROTECTED
+    if file.mode == "APPEND" and not file.variable:
+        return Cause.ATTRIBUTES
+    if stored is None and file.mode == "INPUT":
+        return Cause.ATTRIBUTES
+    if stored is None or file.mode == "OUTPUT":
+        file.length, file.changed = file.length or _DEFAULT_LENGTH, True
+        if not drive.store(_as_stored(file), finished=False):
+            return Cause.NO_SPACE
+    elif _matches(file, stored):
+        file.length, file.records = stored.record_length, stored.records()
+    else:
+        return Cause.ATTRIBUTES
+    file.position = len(file.records) if file.mode == "APPEND" else 0
+    file.room = drive.room(file.length, file.variable)
+    return None
+
+
+def _matches(file: OpenFile, stored: TIFile) -> bool:
+    same_kind = not stored.is_program and (stored.internal, stored.variable) == (file.internal, file.variable)
+    return same_kind and stored.record_length > 0 and file.length in (0, stored.record_length)
+
+
+def _as_stored(file: OpenFile) -> TIFile:
+    return TIFile.of_records(file.name, file.records, file.length, variable=file.variable, internal=file.internal)
