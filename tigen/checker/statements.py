@@ -1,0 +1,150 @@
+"""Faults that show in one statement alone: wrong types, constants out of range, and what the dialect lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tigen.basic import syntax as s
+from tigen.basic.dialect import Dialect
+from tigen.basic.tokens import DIALECT_TOKENS
+from tigen.checker.calls import Parameter, argument_flaws, number
+from tigen.checker.findings import Flaw, Kind
+from tigen.checker.values import COMPARISONS, constant, is_string, unbracketed
+from tigen.machine import numbers
+
+MOST_DIMENSIONS = {Dialect.TI: 3, Dialect.XB: 7}
+
+_NUMBER = Parameter("argument")
+_STRING = Parameter("argument", "string")
+_FUNCTIONS = {
+    "ASC": (_STRING,),
+    "LEN": (_STRING,),
+    "VAL": (_STRING,),
+    "CHR$": (number("argument", 0, 32767),),
+    "SEG$": (_STRING, number("position", 1, 32767), number("length", 0, 32767)),
+    "POS": (_STRING, _STRING, number("position", 1, 32767)),
+    "RPT$": (_STRING, number("count", 0, 32767)),
+}
+
+
+def own_nodes(statement: s.Statement) -> Iterator[s.Node]:
+    """The statement and its parts, without the statements in its branches."""
+    yield statement
+    for part in s.children(statement):
+        if not isinstance(part, s.Statement):
+            yield from s.walk(part)
+
+
+def statement_flaws(statement: s.Statement) -> Iterator[Flaw]:
+    for node in own_nodes(statement):
+        yield from _expression_flaws(node) if isinstance(node, s.Expression) else _operand_flaws(node)
+
+
+def _wanted(value: s.Expression | None, subject: str, *, string: bool = False) -> Iterator[Flaw]:
+    if value is not None and is_string(value) != string:
+        found, wanted = ("a number", "a string") if string else ("a string", "a number")
+        hint = None
+        if (
+            isinstance(value, s.Binary)
+            and value.operator == "&"
+            and any(map(_is_comparison, (value.left, value.right)))
+        ):
+            hint = '& binds more loosely than a comparison. Write (A$&"B")="AB".'
+        yield Flaw(Kind.TYPE, f"{subject} needs {wanted}, and this is {found}", value, hint)
+
+
+def _is_comparison(node: s.Expression) -> bool:
+    return isinstance(node, s.Binary) and node.operator in COMPARISONS
+
+
+def _expression_flaws(node: s.Expression) -> Iterator[Flaw]:
+    match node:
+        case s.Number(text) if numbers.parse(text) is None:
+            yield Flaw(Kind.SYNTAX, f"{text} is not a number", node)
+        case s.Binary(operator, left, right) if operator in COMPARISONS:
+            yield from _wanted(right, "this comparison", string=is_string(left))
+        case s.Binary(operator, left, right):
+            for operand in (left, right):
+                yield from _wanted(operand, operator, string=operator == "&")
+            if operator == "/" and constant(right) == 0:
+                yield Flaw(Kind.DIVISION_BY_ZERO, "division by zero: the console will print a warning", right)
+        case s.Unary(operator, operand):
+            yield from _wanted(operand, operator)
+        case s.Function(name, arguments):
+            for argument, parameter in zip(arguments, _FUNCTIONS.get(name, (_NUMBER, _NUMBER)), strict=False):
+                yield from argument_flaws(argument, parameter, name)
+            if arguments and _is_bad_argument(name, unbracketed(arguments[0])):
+                yield Flaw(Kind.RANGE, f"{name} has no value for this argument", arguments[0])
+
+
+def _is_bad_argument(function: str, argument: s.Expression) -> bool:
+    if isinstance(argument, s.String):
+        return (function == "ASC" and not argument.text) or (function == "VAL" and numbers.parse(argument.text) is None)
+    value = constant(argument)
+    return value is not None and ((function == "SQR" and value < 0) or (function == "LOG" and value <= 0))
+
+
+def _operand_flaws(node: s.Node) -> Iterator[Flaw]:
+    match node:
+        case s.Assign(targets, value):
+            for target in targets:
+                yield from _wanted(value, target.name, string=is_string(target))
+        case s.Def(name, _, body):
+            yield from _wanted(body, name, string=name.endswith("$"))
+        case s.If(condition):
+            yield from _wanted(condition, "IF")
+        case s.For(variable, start, limit, step):
+            if isinstance(variable, s.Element) or is_string(variable):
+                yield Flaw(Kind.NAME, "FOR counts with a plain numeric variable", variable)
+            for value in (start, limit, step):
+                yield from _wanted(value, "FOR")
+            if step is not None and constant(step) == 0:
+                yield Flaw(Kind.RANGE, "STEP cannot be 0", step)
+        case s.OnJump(selector, targets):
+            yield from argument_flaws(selector, number("value", 1, len(targets)), "this ON")
+        case s.Input(prompt=prompt, targets=targets, whole_line=whole_line):
+            yield from _wanted(prompt, "a prompt", string=True)
+            yield from _wanted(targets[0] if whole_line else None, "LINPUT", string=True)
+        case s.Open(file=file) | s.Delete(file):
+            yield from _wanted(file, "a file's name", string=True)
+        case s.Channel(value) | s.Close(value):
+            yield from _wanted(value, "a file's number")
+        case s.Tab(value) | s.Randomize(value):
+            yield from _wanted(value, "TAB" if isinstance(node, s.Tab) else "RANDOMIZE")
+        case s.Clause("AT" | "SIZE" as word, arguments):
+            for value in arguments:
+                yield from _wanted(value, word)
+            if word == "SIZE" and constant(arguments[0]) == 0:
+                yield Flaw(Kind.RANGE, "SIZE cannot be 0", arguments[0])
+        case s.OptionBase(base) if base not in (s.Number("0"), s.Number("1")):
+            yield Flaw(Kind.RANGE, "OPTION BASE is 0 or 1", base)
+
+
+def extended_features(statement: s.Statement) -> Iterator[tuple[s.Node, str]]:
+    """The parts of a statement that TI BASIC has no grammar for, each with its name."""
+    for node in own_nodes(statement):
+        match node:
+            case s.Binary(word) | s.Unary(word) | s.Function(word) | s.Simple(word) | s.Keyword(word) if _is_added(
+                word
+            ):
+                yield node, word
+            case s.Clause(word) if _is_added(word.split()[0]):
+                yield node, word
+            case s.Print(using=using) if using is not None:
+                yield node, "USING"
+            case s.Input(whole_line=True):
+                yield node, "LINPUT"
+            case s.Accept() | s.Image() | s.Run() | s.Sub():
+                yield node, type(node).__name__.upper()
+            case s.OnEvent(event):
+                yield node, f"ON {event}"
+            case s.Return(target, following) if following or target is not None:
+                yield node, "RETURN to another place"
+            case s.Sprite():
+                yield node, "sprites"
+            case s.WholeArray():
+                yield node, "arrays as arguments"
+
+
+def _is_added(word: str) -> bool:
+    return word in DIALECT_TOKENS[Dialect.XB] and word not in DIALECT_TOKENS[Dialect.TI]

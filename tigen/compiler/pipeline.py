@@ -1,0 +1,86 @@
+"""The stages of the compiler, in order: render, parse, lower, check, name, fit, optimise, number."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tigen.basic.dialect import Dialect
+from tigen.basic.program import Program
+from tigen.compiler import optimiser
+from tigen.compiler.fitting import fit
+from tigen.compiler.ir import Code, Step
+from tigen.compiler.naming import Namer
+from tigen.compiler.output import Compiled, assemble
+from tigen.compiler.problems import Origin, Problems
+from tigen.compiler.rendering import render_source, render_template
+from tigen.compiler.review import review
+from tigen.compiler.structured.linking import link
+from tigen.compiler.structured.parser import parse
+from tigen.errors import Place, TigenError
+from tigen.families import family_of
+from tigen.schema import Spec
+
+Profiler = Callable[[Program], Sequence[float] | None]
+"""Runs an unoptimised program, and tells how often each of its lines ran."""
+
+# Names cost a byte a letter at every use. An unoptimised program keeps its long ones only while it is surely small
+# enough for the console with them.
+_ROOM_FOR_LONG_NAMES = 8000
+
+
+def compile_game(
+    spec: Spec,
+    dialect: Dialect,
+    *,
+    optimise: bool = True,
+    profiler: Profiler | None = None,
+    templates: Path | None = None,
+) -> Compiled:
+    """The program for a valid spec. Templates in the folder `templates` replace the bundled ones of the same name."""
+    family = family_of(spec)
+    lines = render_template(family.template, {"spec": spec, **family.tables(spec, dialect)}, dialect, templates)
+    return _compile(lines, family.template, dialect, optimise, profiler)
+
+
+def compile_source(
+    text: str, file: str, dialect: Dialect, *, optimise: bool = True, templates: Path | None = None
+) -> Compiled:
+    """The program for structured BASIC, which may use Jinja and the library. Messages call it `file`."""
+    return _compile(render_source(text, file, dialect, templates), file, dialect, optimise, None)
+
+
+def _compile(lines: list[Origin], file: str, dialect: Dialect, optimise: bool, profiler: Profiler | None) -> Compiled:
+    problems = Problems()
+    try:
+        steps = _lower(lines, file, dialect, problems)
+        plain = _legalise(steps, dialect, problems, short_names=optimise)
+        if not optimise and plain.program.size > _ROOM_FOR_LONG_NAMES:
+            plain = _legalise(steps, dialect, problems, short_names=True)
+    except RecursionError:
+        raise TigenError("a block or an expression here is nested hundreds deep", Place(file)) from None
+    if not optimise:
+        return plain
+    code = optimiser.optimise(plain.code, profiler(plain.program) if profiler else None)
+    names = {source: code.names.get(legal, legal) for source, legal in plain.names.items()}
+    return replace(assemble(code), names=names, warnings=plain.warnings)
+
+
+def _lower(lines: list[Origin], file: str, dialect: Dialect, problems: Problems) -> list[Step]:
+    program = parse(lines, problems)
+    problems.stop_on_errors()
+    if not program:
+        raise TigenError("there are no statements to compile", Place(file))
+    steps = link(program, dialect, problems)
+    review(steps, dialect, problems)
+    problems.stop_on_errors()
+    return steps
+
+
+def _legalise(steps: list[Step], dialect: Dialect, problems: Problems, *, short_names: bool) -> Compiled:
+    namer = Namer(short=short_names)
+    named = [replace(step, statement=namer.renamed(step.statement)) for step in steps]
+    fitted = fit(named, dialect, namer.spare, problems)
+    problems.stop_on_errors()
+    return replace(assemble(Code(tuple(fitted), dialect)), names=namer.names, warnings=tuple(problems.found))

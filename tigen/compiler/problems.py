@@ -1,0 +1,44 @@
+"""Gathering the mistakes in a source, so that one run reports them all."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from tigen.basic.syntax import Node, Statement
+from tigen.errors import Diagnostic, Place, TigenError
+
+_MOST_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Origin(Place):
+    """A line of a template. Where it called a macro of the library, `macro` is the line that the macro wrote."""
+
+    macro: Place | None = None
+
+
+@dataclass
+class Problems:
+    found: list[Diagnostic] = field(default_factory=list)
+
+    def add(self, message: str, place: Place | None, hint: str | None = None, severity: str = "error") -> None:
+        if isinstance(place, Origin) and place.macro is not None:
+            hint = f"{hint}\n  " * bool(hint) + f"This line was written by the macro at {place.macro}."
+        diagnostic = Diagnostic(message, place, hint, severity)
+        if diagnostic not in self.found:  # a loop in a template repeats its mistakes
+            self.found.append(diagnostic)
+
+    def stop_on_errors(self) -> None:
+        errors = [problem for problem in self.found if problem.severity == "error"]
+        if not errors:
+            return
+        first, *others = errors[:_MOST_SHOWN]
+        if len(errors) > _MOST_SHOWN:
+            others.append(Diagnostic(f"{len(errors) - _MOST_SHOWN} more errors are not shown", severity="note"))
+        raise TigenError(first.message, first.place, first.hint, tuple(others))
+
+
+def place_of(statement: Statement, part: Node | None = None) -> Place | None:
+    """Where a statement was written, with the caret under `part` of it."""
+    column = (part.at if part is not None else 0) or statement.at
+    return statement.origin and replace(statement.origin, column=column or None)

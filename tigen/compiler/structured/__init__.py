@@ -1,0 +1,1 @@
+"""Structured BASIC: from its text, through a tree of blocks, to flat code."""

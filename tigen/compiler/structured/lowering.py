@@ -1,0 +1,293 @@
+"""From the blocks of one routine to steps with labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from tigen.basic import syntax as s
+from tigen.basic.dialect import Dialect
+from tigen.checker.values import constant, is_string, unbracketed
+from tigen.compiler.problems import Problems, place_of
+from tigen.compiler.structured import nodes as n
+from tigen.compiler.structured.emitter import Emitter
+from tigen.compiler.structured.scopes import Routine, Routines
+from tigen.compiler.structured.tables import fill_table
+from tigen.schema.record import suggestion
+
+_MOST_INDEXED_CASES = 255
+
+Declaration = s.Dim | s.Def | s.OptionBase
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What the lowering of each routine shares with the others."""
+
+    routines: Routines
+    dialect: Dialect
+    problems: Problems
+    serial: Iterator[int]
+    tables_may_read: bool
+
+
+@dataclass(frozen=True)
+class _OpenLoop:
+    word: str
+    again: str
+    done: str
+
+
+class Lowering:
+    """Lowers a routine at once. The results are `steps`, `declarations` to hoist, and the PROCs that it `calls`."""
+
+    def __init__(self, routine: Routine, surroundings: Surroundings) -> None:
+        self.routine = routine
+        self.declarations: list[Declaration] = []
+        self.calls: dict[str, s.Statement] = {}
+        self._around = surroundings
+        self._out = Emitter(surroundings.serial)
+        self._loops: list[_OpenLoop] = []
+        self._whole_routine()
+        self.steps = self._out.steps
+
+    def _complain(self, message: str, part: s.Node | None = None, hint: str | None = None) -> None:
+        self._around.problems.add(message, place_of(self._out.source, part), hint)
+
+    def _whole_routine(self) -> None:
+        out, header = self._out, self.routine.header
+        if isinstance(header, n.Procedure):
+            out.place(header.name)
+        self._block(self.routine.body)
+        out.source = header or (self.routine.body or (out.source,))[-1]
+        if isinstance(header, n.Subprogram):
+            out.emit(s.Simple("SUBEND"))
+        elif out.reachable:
+            out.emit(s.Return() if header else s.Simple("END"))
+
+    def _block(self, block: n.Block) -> None:
+        outer = self._out.source
+        for statement in block:
+            self._out.source = statement
+            self._statement(statement)
+        self._out.source = outer
+
+    def _statement(self, statement: s.Statement) -> None:
+        out = self._out
+        match statement:
+            case n.Constant() | n.Local() | n.Procedure() | n.Subprogram():
+                pass
+            case s.Dim() | s.Def() | s.OptionBase():
+                self.declarations.append(statement)
+            case n.Table():
+                if array := fill_table(statement, out, self._around.problems, may_read=self._around.tables_may_read):
+                    self.declarations.append(array)
+            case n.Label(name):
+                out.place(self.routine.labels[name])
+            case s.If():
+                self._if(statement)
+            case n.ForLoop():
+                self._for(statement)
+            case n.Loop():
+                self._loop(statement)
+            case n.Select():
+                self._select(statement)
+            case n.Section(name, body):
+                outer, out.section = out.section, name
+                self._block(body)
+                out.section = outer
+            case n.Delay(body):
+                was_delay, out.delay = out.delay, True
+                self._block(body)
+                out.delay = was_delay
+            case _ if (label := self._jump_target(statement)) is not None:
+                out.emit(s.Goto(label))
+            case n.Invoke():
+                self._invoke(statement)
+            case s.Assign((_, _, *_)) if self._around.dialect is Dialect.TI:
+                self._assign_each(statement)
+            case _:
+                out.emit(self._with_labels(statement))
+
+    # Labels and procedures
+
+    def _find_label(self, name: str) -> str | None:
+        shared = {} if isinstance(self.routine.header, n.Subprogram) else self._around.routines.main.labels
+        return self.routine.labels.get(name) or shared.get(name)
+
+    def _label(self, name: s.Target, *, gosub: bool = False) -> str:
+        name = str(name)
+        if label := self._find_label(name):
+            return label
+        if name not in self._around.routines.procedures:
+            self._complain(f"there is no label {name}", hint=self._nearest(name))
+        elif gosub:
+            self._procedure(name, 0)
+        else:
+            self._complain(f"{name} is a PROC, not a label", hint="Call it by its name alone.")
+        return name
+
+    def _nearest(self, name: str) -> str | None:
+        routines = self._around.routines
+        known = [*self.routine.labels, *routines.main.labels, *routines.procedures]
+        hint = suggestion(name, known)
+        return hint if hint.endswith("?") else None
+
+    def _with_labels(self, statement: s.Statement) -> s.Statement:
+        match statement:
+            case s.Gosub(target):
+                return replace(statement, target=self._label(target, gosub=True))
+            case s.OnJump(_, targets, gosub):
+                return replace(statement, targets=tuple(self._label(target, gosub=gosub) for target in targets))
+            case s.Breakpoints(_, targets):
+                return replace(statement, targets=tuple(map(self._label, targets)))
+            case s.Return(str(name)) | s.Restore(str(name)) | s.Run(str(name)) | s.OnEvent(target=str(name)):
+                return replace(statement, target=self._label(name))
+            case s.Print(using=s.Name(name)) if not name.endswith("$"):
+                return replace(statement, using=self._label(name))
+        return statement
+
+    def _jump_target(self, statement: s.Statement) -> str | None:
+        """Where the statement goes, if all that it does is to jump."""
+        match statement:
+            case s.Goto(target):
+                return self._label(target)
+            case n.Invoke(name, (), bare=True):
+                return self._find_label(name)
+            case n.Leave(word, again):
+                for loop in reversed(self._loops):
+                    if loop.word == word:
+                        return loop.again if again else loop.done
+                self._complain(f"this is not inside a {word} loop", statement)
+                return ""
+        return None
+
+    def _procedure(self, name: str, arguments: int) -> Routine | None:
+        procedure = self._around.routines.procedures.get(name)
+        if procedure is None:
+            hint = f"To go to that label, write GOTO {name} or GOSUB {name}." if self._find_label(name) else None
+            self._complain(f"there is no PROC or statement called {name}", hint=hint or self._nearest(name))
+        elif isinstance(self.routine.header, n.Subprogram):
+            self._complain(f"a SUB cannot call the PROC {name}: it has variables of its own")
+        elif arguments != (wanted := len(procedure.parameters)):
+            message = f"{name} takes {wanted} argument{'s' * (wanted != 1)}, not {arguments}"
+            self._complain(message, hint=f"It is defined at {procedure.header and procedure.header.origin}.")
+        else:
+            self.calls.setdefault(name, self._out.source)
+            return procedure
+        return None
+
+    def _invoke(self, call: n.Invoke) -> None:
+        if (procedure := self._procedure(call.name, len(call.arguments))) is not None:
+            for parameter, argument in zip(procedure.parameters, call.arguments, strict=True):
+                self._out.emit(s.Assign((parameter,), argument))
+            self._out.emit(s.Gosub(call.name))
+
+    def _evaluated_once(self, value: s.Expression, purpose: str) -> s.Expression:
+        if isinstance(unbracketed(value), s.Name | s.String) or constant(value) is not None:
+            return value
+        variable = self._out.new_variable(purpose, string=is_string(value))
+        self._out.emit(s.Assign((variable,), value))
+        return variable
+
+    def _assign_each(self, statement: s.Assign) -> None:
+        value = self._evaluated_once(statement.value, "value")
+        # As in Extended BASIC, `I, A(I) = 3` takes the subscript before it changes I.
+        for target in sorted(statement.targets, key=lambda target: isinstance(target, s.Name)):
+            self._out.emit(s.Assign((target,), value))
+
+    # Blocks
+
+    def _if(self, statement: s.If) -> None:
+        out = self._out
+        if len(statement.then) == 1 and (target := self._lone_jump(statement.then[0])) is not None:
+            out.jump_if(statement.condition, target)
+            self._block(statement.otherwise)
+            return
+        otherwise, done = out.new_label(), out.new_label()
+        out.jump_if(statement.condition, otherwise, holds=False)
+        self._block(statement.then)
+        rejoins = bool(statement.otherwise) and out.jump(done)
+        out.place(otherwise)
+        self._block(statement.otherwise)
+        if rejoins:
+            out.place(done)
+
+    def _lone_jump(self, statement: s.Statement) -> str | None:
+        outer, self._out.source = self._out.source, statement
+        target = self._jump_target(statement)
+        self._out.source = outer
+        return target
+
+    def _loop_body(self, word: str, body: n.Block) -> _OpenLoop:
+        loop = _OpenLoop(word, self._out.new_label(), self._out.new_label())
+        self._loops.append(loop)
+        self._block(body)
+        self._loops.pop()
+        return loop
+
+    def _for(self, statement: n.ForLoop) -> None:
+        self._out.emit(statement.head)
+        loop = self._loop_body("FOR", statement.body)
+        self._out.place(loop.again)
+        self._out.emit(statement.tail)
+        self._out.place(loop.done)
+
+    def _loop(self, statement: n.Loop) -> None:
+        out = self._out
+        top, refused = out.new_label(), out.new_label()
+        out.place(top)
+        if before := statement.before:
+            out.jump_if(before.condition, refused, holds=before.until)
+        loop = self._loop_body(statement.word, statement.body)
+        out.place(loop.again)
+        if after := statement.after:
+            out.source = after
+            out.jump_if(after.condition, top, holds=not after.until)
+        else:
+            out.jump(top)
+        out.place(refused)
+        out.place(loop.done)
+
+    def _select(self, select: n.Select) -> None:
+        out = self._out
+        done = out.new_label()
+        entries = [out.new_label() for _ in select.cases]
+        if select.indexed:
+            out.emit(s.OnJump(select.selector, self._jump_table(select.cases, entries, done)))
+        selector = select.selector if select.indexed else self._evaluated_once(select.selector, "selector")
+        for case, entry, following in zip(select.cases, entries, [*entries[1:], done], strict=False):
+            out.source = case
+            out.place(entry)
+            if case.values and not select.indexed:
+                out.jump_if(_any_of(selector, case.values), following, holds=False)
+            self._block(case.body)
+            if following != done:
+                out.jump(done)
+        out.place(done)
+
+    def _jump_table(self, cases: tuple[n.Case, ...], entries: list[str], done: str) -> tuple[str, ...]:
+        table: dict[int, str] = {}
+        otherwise = done
+        for case, entry in zip(cases, entries, strict=True):
+            if not case.values:
+                otherwise = entry
+            for value in case.values:
+                low, high = map(constant, (value.low, value.high) if isinstance(value, n.Span) else (value, value))
+                if not (isinstance(low, int) and isinstance(high, int) and 1 <= low <= high <= _MOST_INDEXED_CASES):
+                    message = f"SELECT ON takes whole constants from 1 to {_MOST_INDEXED_CASES}"
+                    self._around.problems.add(message, place_of(case, value), "SELECT CASE takes any values.")
+                    continue
+                for index in range(low, high + 1):
+                    table.setdefault(index, entry)
+        return tuple(table.get(index, otherwise) for index in range(1, max(table, default=1) + 1))
+
+
+def _any_of(selector: s.Expression, values: tuple[s.Expression, ...]) -> s.Expression:
+    def test(value: s.Expression) -> s.Expression:
+        if isinstance(value, n.Span):
+            return s.Binary("AND", s.Binary(">=", selector, value.low), s.Binary("<=", selector, value.high))
+        return s.Binary("=", selector, value)
+
+    return reduce(lambda left, right: s.Binary("OR", left, right), map(test, values))

@@ -1,0 +1,61 @@
+"""From a line of structured BASIC to tokens. Unlike the console's editor it takes long names, labels and comments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tigen.basic.tokens import JUNK, NAME, QUOTED, REMARK, TOKENS, UNQUOTED, Token
+
+_STRING = r'"(?:[^"]|"")*"'
+_TOKEN = re.compile(
+    rf"""\s*(?:(?P<word>[A-Za-z_@][A-Za-z0-9_@]*\$?)
+             | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[Ee][-+]?[0-9]+)?)
+             | (?P<string>{_STRING}(?!"))
+             | (?P<comment>['!].*)
+             | (?P<symbol>::|\S))""",
+    re.VERBOSE | re.DOTALL,
+)
+# An apostrophe starts a comment only after a space, so that DON'T can stand in DATA.
+_DATA_ITEM = re.compile(rf"\s*(?:(?P<string>{_STRING})|(?P<plain>[^,]*?))\s*(?:(?P<comma>,)|(?<=\s)'.*|$)", re.DOTALL)
+_IMAGE = re.compile(rf"\s*(?:(?P<string>{_STRING})|(?P<plain>.*?))\s*$", re.DOTALL)
+
+
+def scan_line(text: str) -> list[Token]:
+    """A token's `at` is its column. Names come in lower case and keywords in capitals."""
+    tokens: list[Token] = []
+    position = 0
+    while (match := _TOKEN.match(text, position)) and match.lastgroup not in (None, "comment"):
+        kind, position = str(match.lastgroup), match.end()
+        token = _token(kind, match[kind], match.start(kind) + 1)
+        tokens.append(token)
+        if token.code == TOKENS["REM"]:
+            return [*tokens, Token(REMARK, text[position:].rstrip(), position + 1)]
+        if token.code == TOKENS["DATA"]:
+            return [*tokens, *_items(_DATA_ITEM, text, position)]
+        if token.code == TOKENS["IMAGE"]:
+            return [*tokens, *_items(_IMAGE, text, position)]
+    return tokens
+
+
+def _token(kind: str, text: str, column: int) -> Token:
+    if kind == "string":
+        return Token(QUOTED, text[1:-1].replace('""', '"'), column)
+    if kind == "number":
+        return Token(UNQUOTED, text.upper(), column)
+    if text.isascii() and text.upper() in TOKENS:
+        return Token(TOKENS[text.upper()], text.upper(), column)
+    return Token(NAME, text.lower(), column) if kind == "word" else Token(JUNK, text, column)
+
+
+def _items(pattern: re.Pattern[str], text: str, position: int) -> Iterator[Token]:
+    while match := pattern.match(text, position):
+        if match["string"]:
+            yield _token("string", match["string"], match.start("string") + 1)
+        elif match["plain"]:
+            code = JUNK if match["plain"].startswith('"') else UNQUOTED
+            yield Token(code, match["plain"], match.start("plain") + 1)
+        if not match.groupdict().get("comma"):
+            return
+        position = match.end()
+        yield Token(TOKENS[","], ",", position)
