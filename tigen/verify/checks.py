@@ -27,7 +27,7 @@ class Check(NamedTuple):
     """Either plays with forced dice, or a trial that plays in its own way."""
 
     name: str
-    plays: Callable[[], Iterable[Sequence[Move]]] | None = None
+    plays: Callable[[], Iterable[Sequence[Move]]] = list
     trial: Callable[[Session], Tally] | None = None
 
 

@@ -101,7 +101,9 @@ class PageReader:
     def _find_blemishes(self, screen: bytes) -> Iterable[Fault]:
         page, look = self._page, self._look
         if look.backdrop != page.backdrop:
-            yield Fault(BACKDROP, f"the screen should have colour {page.backdrop}, but has {look.backdrop}", fatal=False)
+            yield Fault(
+                BACKDROP, f"the screen should have colour {page.backdrop}, but has {look.backdrop}", fatal=False
+            )
         blank = set(self._still)
         for field, expected in page.fixed:
             blank.difference_update(field.cells)

@@ -84,7 +84,7 @@ def search(referee: Referee[Any], examples: int, seed_text: str) -> list[list[Mo
         suppress_health_check=list(HealthCheck),
     )
     with _no_litter():
-        run_state_machine_as_test(seed(seed_text)(Player), settings=chosen)  # type: ignore[no-untyped-call]
+        run_state_machine_as_test(seed(seed_text)(Player), settings=chosen)
     return plays
 
 

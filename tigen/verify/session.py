@@ -15,6 +15,7 @@ from tigen.machine.faults import Unsupported
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Watch
 from tigen.machine.translation import Translation
+from tigen.machine.video import Video
 from tigen.machine.watch import Site
 from tigen.schema import Spec
 from tigen.verify import faults
@@ -36,7 +37,7 @@ class Subject:
     dialect: Dialect  # that the program was built for, which decides its layout and its use of RND
     basic: Dialect  # that it runs in
     program: Program
-    origins: Mapping[Site, Place] = field(default_factory=dict, compare=False)
+    origins: Mapping[Site, Place] = field(default_factory=dict, hash=False)
     judge_wording: bool = True
 
     def __str__(self) -> str:
@@ -81,6 +82,10 @@ class Session:
         self.machine.writes.clear()
         self.machine.sounds.clear()
         return Session(self.bench, self.machine.copy(), self.game.copy(), self.screen)
+
+    def picture(self) -> Video:
+        """The screen as it is now, apart from the machine."""
+        return self.machine.video.copy()
 
     def play(self, move: Move) -> Sequence[Fault]:
         """Make a move with forced dice on both sides, and compare."""
@@ -133,7 +138,7 @@ class Session:
         elif machine.messages:
             warning = machine.messages[0]
             self.faults = (Fault(faults.WARNS, f"the program warns of {warning.text} in line {warning.line}"),)
-        elif machine.stack_depth > 1 and len(set(machine.callers)) < len(machine.callers):
+        elif machine.stack_depth > 1 and len(set(machine.stack)) < len(machine.stack):
             message = "a GOSUB was left without RETURN and made again, so the stack grows until MEMORY FULL"
             self.faults = (Fault(faults.STACK, message),)
 

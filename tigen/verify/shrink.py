@@ -76,7 +76,9 @@ class _Shrinker:
     def simplify_moves(self) -> None:
         at = 0
         while at < len(self.moves):
-            if not any(self.attempt((*self.moves[:at], new, *self.moves[at + 1 :])) for new in _simpler(self.moves[at])):
+            if not any(
+                self.attempt((*self.moves[:at], new, *self.moves[at + 1 :])) for new in _simpler(self.moves[at])
+            ):
                 at += 1
 
 

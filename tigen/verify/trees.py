@@ -15,11 +15,7 @@ from tigen.verify.session import Session
 class Tree(dict[Move, "Tree"]):
     """Each next move, with all that follows it."""
 
-    __slots__ = ("below", "reach")
-
-    # For mutation, as sets of bits: the statements that the move to here runs, and those of it and all after it.
-    reach: int
-    below: int
+    __slots__ = ()
 
 
 def grow(plays: Iterable[Sequence[Move]]) -> Tree:
@@ -34,14 +30,18 @@ def grow(plays: Iterable[Sequence[Move]]) -> Tree:
 
 
 def walk(
-    start: Session, tree: Tree, prune: Callable[[Tree, int], Iterable[tuple[Move, Tree]]] | None = None
+    start: Session, tree: Tree, wanted: Callable[[Tree], bool] | None = None
 ) -> Iterator[tuple[Session, list[Move], Tree]]:
     """Play every move of the tree, giving the session, the moves so far and the node after each.
 
-    Nothing is played after a fatal fault, but the other branches go on. `prune(node, depth)` picks a node's branches.
+    Nothing is played after a fatal fault, but the other branches go on. Only `wanted` nodes are played.
     """
+
+    def branches_of(node: Tree) -> list[tuple[Move, Tree]]:
+        return [branch for branch in reversed(node.items()) if wanted is None or wanted(branch[1])]
+
     path: list[Move] = []
-    pending = [(start.copy(), 0, list(prune(tree, 0) if prune else tree.items())[::-1])]
+    pending = [(start.copy(), 0, branches_of(tree))]
     while pending:
         session, depth, branches = pending[-1]
         if not branches:
@@ -56,7 +56,7 @@ def walk(
         path[depth:] = [move]
         yield session, path, node
         if node and not session.broken:
-            pending.append((session, depth + 1, list(prune(node, depth + 1) if prune else node.items())[::-1]))
+            pending.append((session, depth + 1, branches_of(node)))
 
 
 @dataclass

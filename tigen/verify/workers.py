@@ -21,6 +21,11 @@ Progress = Callable[[float], None]
 _MOST_WORKERS = 61  # Windows cannot wait for more
 
 
+def stage(progress: Progress | None, index: int, count: int) -> Progress | None:
+    """The progress of one of `count` equal stages, as part of the whole."""
+    return progress and (lambda done: progress((index + done) / count))
+
+
 def cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
@@ -44,7 +49,9 @@ class Workers:
                     worker.terminate()
             self._pool.shutdown(cancel_futures=True)
 
-    def map(self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], progress: Progress | None = None) -> list[T]:
+    def map(
+        self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], progress: Progress | None = None
+    ) -> list[T]:
         """`work(*task)` for each task, with the results in the tasks' order."""
         results: dict[int, T] = {}
         for index, result in self._finish(work, tasks):

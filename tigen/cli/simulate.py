@@ -1,0 +1,40 @@
+"""`tigen simulate`."""
+
+from __future__ import annotations
+
+import click
+
+from tigen.cli.options import json_option
+from tigen.cli.verify import jobs_option, seed_option
+
+
+@click.command()
+@click.argument("game", metavar="GAME|SPEC.py")
+@click.argument("other", required=False, metavar="[GAME|SPEC.py]")
+@click.option("--games", type=click.IntRange(1), default=1000, metavar="N", help="Games for each player (1000).")
+@seed_option
+@jobs_option
+@json_option
+def command(game: str, other: str | None, games: int, seed: int, jobs: int | None, as_json: bool) -> None:
+    """Play thousands of games by the rules, to see how they balance.
+
+    One player moves at random, and the other takes what is best one move ahead. Two games are shown side by side.
+
+    \b
+    Examples:
+      tigen simulate dice-factory
+      tigen simulate dice-factory my_factory.py
+      tigen simulate pig --games 10000 --json
+    """
+    import json
+
+    from tigen.api.simulating import simulate
+    from tigen.cli.output import progress
+    from tigen.verify.reports.balance import report
+
+    with progress("Playing") as advance:
+        results = simulate(game, *[other] if other else [], games=games, seed=seed, jobs=jobs, progress=advance)
+    if as_json:
+        click.echo(json.dumps({"seed": seed, "results": [result.as_json() for result in results]}, indent=2))
+    else:
+        click.echo(report(results))

@@ -1,0 +1,116 @@
+"""Turning a failure into something that a person can act on."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+
+from tigen.families.contract import Field, Touch
+from tigen.families.reading import COLUMNS, UNREADABLE, text
+from tigen.machine.watch import Site, Write
+from tigen.verify import faults
+from tigen.verify.coverage import source_line
+from tigen.verify.faults import Failure
+from tigen.verify.results import Mismatch
+from tigen.verify.screen import CELLS
+from tigen.verify.session import Bench, Session
+
+_PICTURE = "#"
+_MOST_LINES = 4
+_OF_ANY_PROGRAM = (faults.STOPS, faults.HANGS, faults.WARNS, faults.STACK, faults.NOT_THE_GAME)
+
+
+def explain(bench: Bench, failure: Failure) -> Mismatch:
+    """Play a shrunken failure once more, and note all there is to see."""
+    fault, moves = failure
+    mismatch = Mismatch(
+        _rule(failure), fault.message, bench.subject, moves, cells=fault.cells, found_in=[bench.subject]
+    )
+    if moves is None:
+        return mismatch
+    session = bench.start()
+    writes = list(session.machine.writes)
+    frames = [session.picture()]
+    for move in moves:
+        session.play(move)
+        writes += session.machine.writes
+        frames.append(session.picture())
+    mismatch.frames = tuple(frames)
+    mismatch.expected_screen, mismatch.actual_screen = sketches(session)
+    sites = _stopping_place(session) if fault.rule in _OF_ANY_PROGRAM else _writers(writes, fault.cells)
+    mismatch.lines = tuple(source_line(bench.subject, site) for site in sites)
+    return mismatch
+
+
+def _rule(failure: Failure) -> str:
+    """Shrinking makes every key a plain one if it can, so a key that is not is the cause."""
+    for move in failure.moves or ():
+        if move.touch is not Touch.TAP:
+            return faults.HELD_KEY if move.touch is Touch.HELD else faults.HASTY_KEY
+        if move.key.islower():
+            return faults.LOWER_CASE
+    return failure.fault.rule
+
+
+def _stopping_place(session: Session) -> list[Site]:
+    machine = session.machine
+    if machine.messages:
+        line = machine.messages[0].line
+        return [Site(line, 0)] if line else []
+    return [] if machine.last_picture else [machine.position]
+
+
+def _writers(writes: Sequence[Write], cells: Sequence[int]) -> list[Site]:
+    """The statements that last wrote any of the cells, the latest first."""
+    left = set(cells)
+    sites: dict[Site, None] = {}
+    for write in reversed(writes):
+        if hit := {cell for cell in left if write.start <= cell < write.start + len(write.codes)}:
+            left -= hit
+            sites[write.site] = None
+    return list(sites)[:_MOST_LINES]
+
+
+def sketches(session: Session) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The expected and the actual screen as text. A die is its number, and any other picture is #."""
+    bench, video = session.bench, session.picture()
+    view, look = bench.referee.view(session.game), bench.looks.of(video)
+    reader, screen = look.reader(view.page), bytes(video.cells)
+    plain = list(text([look.cell(code) for code in screen]).replace(UNREADABLE, _PICTURE))
+    actual, expected = list(plain), [" "] * CELLS
+    for field in view.page.watched if view.page.animated else ():
+        for cell in field.cells:
+            expected[cell] = plain[cell]
+    for field, value in (*view.page.fixed, *zip(view.page.fields, view.values, strict=True)):
+        shown = reader.read(field, screen)
+        if isinstance(_gist(shown), int) and any(plain[cell] == _PICTURE for cell in field.cells):
+            _draw_picture(actual, field, shown)
+        if shown == value:
+            for cell in field.cells:
+                expected[cell] = actual[cell]
+        else:
+            _draw_value(expected, field, value)
+    return _rows(expected), _rows(actual)
+
+
+def _gist(value: Hashable) -> Hashable:
+    """A reading less its trimmings, such as colours."""
+    return value[0] if isinstance(value, tuple) and value else value
+
+
+def _draw_picture(screen: list[str], field: Field, value: Hashable) -> None:
+    if len(field.cells) <= 4 and len(digit := str(_gist(value))) == 1:
+        screen[field.cells[0]] = digit
+
+
+def _draw_value(screen: list[str], field: Field, value: Hashable) -> None:
+    gist = _gist(value)
+    width = sum(cell // COLUMNS == field.cells[0] // COLUMNS for cell in field.cells)
+    words = "" if gist is None else str(gist)
+    if isinstance(gist, int):
+        words = words.rjust(width) if width == len(field.cells) else words
+    for cell, char in zip(field.cells, words if len(words) <= len(field.cells) else "?" * width, strict=False):
+        screen[cell] = char
+
+
+def _rows(screen: Sequence[str]) -> tuple[str, ...]:
+    return tuple("".join(screen[start : start + COLUMNS]).rstrip() for start in range(0, CELLS, COLUMNS))

@@ -1,0 +1,189 @@
+"""Mutation testing: how many wrong programs would the verifier's checks let through?"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from tigen.families.contract import Move
+from tigen.machine.setup import Watch
+from tigen.machine.watch import Site
+from tigen.verify.checks import Effort, checks
+from tigen.verify.coverage import source_line
+from tigen.verify.mutants import Mutant, mutants
+from tigen.verify.results import Mutation, Survivor
+from tigen.verify.session import Bench, Session, Subject
+from tigen.verify.trees import Tree, grow, walk
+from tigen.verify.workers import Progress, Workers
+
+# The kinds of survivor, by the first difference from the shipped program that can be observed.
+DECORATION, SOUND, DELAY, SILENT, UNREACHED = "decoration", "sound", "delay", "silent", "unreached"
+_COSMETIC = (DECORATION, SOUND, DELAY)
+
+_WITNESSES = 12  # short plays that reach a statement, which are tried first
+_AFTERMATH = 3  # moves that such a play goes on for
+_MUTANTS_A_TASK = 10
+
+
+class _Conduct(NamedTuple):
+    """All that a program does in some plays, judged or not."""
+
+    pictures: int
+    sounds: int
+    counts: dict[Site, int]
+
+
+class _Suite:
+    """The checks of a default verification, and which of their moves run which statements."""
+
+    def __init__(self, subject: Subject, effort: Effort) -> None:
+        self.bench = Bench(subject, Watch.COVERAGE)
+        self.profiled = Bench(subject, Watch.PROFILE, like=self.bench)
+        listed = checks(self.bench.referee, effort)
+        self.trials = [check.trial for check in listed if check.trial]
+        self.bits = {site: 1 << index for index, site in enumerate(self.bench.translation.statements)}
+        self._after: dict[int, int] = {}  # by id(node): what runs on the way to it, or after it
+        self._shortest: dict[int, list[Move]] = {}  # by what one move runs: a play with such a move
+        start = self.bench.start()
+        self._at_start = self._take_coverage()
+        trees = [grow(check.plays()) for check in listed if not check.trial]
+        self.games = trees[0]
+        self.trees = [
+            tree for _, _, tree in sorted((self._survey(start, tree), at, tree) for at, tree in enumerate(trees))
+        ]
+
+    def _take_coverage(self) -> int:
+        reached = self.bench.translation.reached
+        bits = sum(map(self.bits.__getitem__, reached))
+        reached.clear()
+        return bits
+
+    def _survey(self, start: Session, tree: Tree) -> int:
+        """Note what the moves of a tree run, and return their number."""
+        nodes, so_far = [], [self._at_start]
+        for _, path, node in walk(start, tree):
+            bits = self._take_coverage()
+            so_far[len(path) :] = [so_far[len(path) - 1] | bits]
+            self._after[id(node)] = so_far[-1]
+            nodes.append(node)
+            if bits not in self._shortest or len(path) + _AFTERMATH < len(self._shortest[bits]):
+                self._shortest[bits] = [*path, *_first_moves(node)]
+        for node in reversed(nodes):
+            for child in node.values():
+                self._after[id(node)] |= self._after[id(child)]
+        return len(nodes)
+
+    def reaches(self, site: Site) -> Callable[[Tree], bool]:
+        """Whether a node is on a play that runs `site`. Any play may read a DATA line."""
+        bit = self.bits.get(site, -1)
+        return lambda node: bool(self._after[id(node)] & bit)
+
+    def witnesses(self, site: Site) -> Tree:
+        """A few plays that run `site` soon: the shortest, and others in different company."""
+        bit = self.bits.get(site, -1)
+        everywhere = bool(self._at_start & bit)
+        plays = sorted((moves for bits, moves in self._shortest.items() if everywhere or bits & bit), key=len)
+        soon = plays[: max(_WITNESSES, len(plays) // 2)]
+        return grow(soon[:: 1 + len(soon) // _WITNESSES])
+
+
+def _first_moves(node: Tree) -> list[Move]:
+    moves: list[Move] = []
+    while node and len(moves) < _AFTERMATH:
+        move, node = next(iter(node.items()))
+        moves.append(move)
+    return moves
+
+
+@lru_cache(maxsize=1)
+def _suite(subject: Subject, effort: Effort) -> _Suite:
+    return _Suite(subject, effort)
+
+
+def _try_mutants(subject: Subject, effort: Effort, batch: Sequence[Mutant]) -> list[str | None]:
+    suite = _suite(subject, effort)
+    return [_fate(suite, mutant) for mutant in batch]
+
+
+def _fate(suite: _Suite, mutant: Mutant) -> str | None:
+    """The kind of survivor that `mutant` is, or None if it is killed."""
+    reaches = suite.reaches(mutant.site)
+    if not any(reaches(node) for tree in suite.trees for node in tree.values()):
+        return UNREACHED
+    subject = replace(suite.bench.subject, program=mutant.applied_to(suite.bench.subject.program))
+    start = Bench(subject, like=suite.bench).start()
+    sample = [suite.witnesses(mutant.site), suite.games]
+    if start.faults or _fails(start, sample):
+        return None
+    kind = _difference(suite, Bench(subject, Watch.PROFILE, like=suite.bench), mutant, sample)
+    if kind in (DECORATION, SOUND):
+        return kind  # were it killed later, that could only raise the score
+    if any(trial(start).failures for trial in suite.trials) or _fails(start, suite.trees, reaches):
+        return None
+    return kind
+
+
+def _fails(start: Session, trees: Iterable[Tree], wanted: Callable[[Tree], bool] | None = None) -> bool:
+    return any(session.faults for tree in trees for session, _, _ in walk(start, tree, wanted))
+
+
+def _difference(suite: _Suite, bench: Bench, mutant: Mutant, sample: Sequence[Tree]) -> str:
+    shipped, changed = _conduct(suite.profiled, sample), _conduct(bench, sample)
+    if shipped.pictures != changed.pictures:
+        return DECORATION
+    if shipped.sounds != changed.sounds:
+        return SOUND
+    # Any change moves the clock a little. Only work done a different number of times counts as delay.
+    if mutant.change == "statement dropped":
+        shipped.counts.pop(mutant.site, None)
+    return DELAY if _by_line(shipped.counts) != _by_line(changed.counts) else SILENT
+
+
+def _by_line(counts: dict[Site, int]) -> dict[int, int]:
+    lines: dict[int, int] = defaultdict(int)
+    for site, count in counts.items():
+        if count:
+            lines[site.line] += count
+    return lines
+
+
+def _conduct(bench: Bench, trees: Sequence[Tree]) -> _Conduct:
+    before = dict(bench.translation.counts)
+    pictures, sounds = [], []
+
+    def observe(session: Session) -> None:
+        machine = session.machine
+        video = machine.video
+        pictures.append((session.screen, frozenset(video.patterns.items()), tuple(video.colours)))
+        sounds.append(tuple(sound[1:] for sound in machine.sounds))
+
+    start = bench.start()
+    observe(start)
+    for tree in trees:
+        for session, _, _ in walk(start, tree):
+            observe(session)
+    counts = {site: count - before.get(site, 0) for site, count in bench.translation.counts.items()}
+    return _Conduct(hash(tuple(pictures)), hash(tuple(sounds)), counts)
+
+
+def mutate(subject: Subject, seed: int, sample: int | None, workers: Workers, progress: Progress | None) -> Mutation:
+    """Try all mutants of a program that passes, or a seeded sample of them."""
+    possible = mutants(subject.program, subject.basic)
+    chosen = Random(seed).sample(possible, min(sample or len(possible), len(possible)))
+    batches = [chosen[start : start + _MUTANTS_A_TASK] for start in range(0, len(chosen), _MUTANTS_A_TASK)]
+    fates = workers.map(_try_mutants, [(subject, Effort(seed), batch) for batch in batches], progress)
+    survivors = sorted(
+        (mutant, kind) for mutant, kind in zip(chosen, (kind for batch in fates for kind in batch), strict=True) if kind
+    )
+    return Mutation(
+        possible=len(possible),
+        killed=len(chosen) - len(survivors),
+        survivors=tuple(
+            Survivor(mutant.change, source_line(subject, mutant.site), kind, kind in _COSMETIC)
+            for mutant, kind in survivors
+        ),
+    )

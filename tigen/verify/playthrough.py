@@ -1,0 +1,62 @@
+"""A scenario of the user's own, for their tests."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+
+from tigen.errors import TigenError
+from tigen.families.contract import Move, Touch, typed
+from tigen.verify.evidence import explain, sketches
+from tigen.verify.faults import Failure
+from tigen.verify.replay import checked_move
+from tigen.verify.reports.text import mismatch_rows
+from tigen.verify.session import Bench, Subject
+
+
+class Playthrough:
+    """A game at its title screen. Every key is checked against the rules, and a mismatch is an AssertionError."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._session = Bench(subject).start()
+        self._moves: list[Move] = []
+        self._insist()
+
+    def start(self, dice: Iterable[int] = ()) -> None:
+        """Go from the title screen to the first move."""
+        self.press(self._session.bench.referee.opening(), dice)
+
+    def press(self, keys: str, dice: Iterable[int] = ()) -> None:
+        """Press each key; ENTER is "\\n". The last key rolls `dice`, and any that are missing are 1."""
+        try:
+            moves = [checked_move(move.key, move.dice, Touch.TAP) for move in typed(keys, dice)] if keys else []
+        except ValueError as error:
+            raise TigenError(str(error)) from error
+        for move in moves:
+            self._moves.append(move)
+            self._session.play(move)
+            self._insist()
+
+    @property
+    def screen(self) -> Sequence[str]:
+        """The 24 rows as text. A die is its number, and any other picture is #."""
+        return sketches(self._session)[1]
+
+    @property
+    def shown(self) -> dict[str, Hashable]:
+        """What the screen shows, by the names that mismatches use."""
+        view = self._session.bench.referee.view(self._session.game)  # which the screen has just been held to
+        return {field.name: value for field, value in zip(view.page.fields, view.values, strict=True)}
+
+    @property
+    def scores(self) -> list[int]:
+        return list(self._session.game.scores)
+
+    @property
+    def events(self) -> list[str]:
+        """What the last key brought about."""
+        return list(self._session.game.events)
+
+    def _insist(self) -> None:
+        for fault in self._session.faults:
+            mismatch = explain(self._session.bench, Failure(fault, tuple(self._moves)))
+            raise AssertionError("\n".join([mismatch.rule, *mismatch_rows(mismatch)]))

@@ -1,0 +1,112 @@
+"""Failures as files, to be played again."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tigen.basic.dialect import Dialect
+from tigen.errors import Place, TigenError
+from tigen.families.contract import Move, Touch
+from tigen.verify.plays import KEYS
+
+FORMAT = "tigen replay"
+VERSION = 1
+_LARGEST = 10_000_000  # bytes
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Moves from the title screen, and for the record where they went wrong."""
+
+    game: str
+    moves: tuple[Move, ...]
+    dialect: Dialect | None = None
+    against: str | None = None
+    program: str | None = None
+    rule: str | None = None
+
+    def to_bytes(self) -> bytes:
+        about = {name: getattr(self, name) for name in ("game", "dialect", "against", "program", "rule")}
+        head = json.dumps({"format": FORMAT, "version": VERSION, **about}, indent=2).removesuffix("\n}")
+        moves = ",".join(f"\n    {json.dumps(move)}" for move in moves_as_json(self.moves))
+        return f'{head},\n  "moves": [{moves}\n  ]\n}}\n'.encode()
+
+    @property
+    def file_name(self) -> str:
+        words = re.sub(r"[^a-z0-9]+", "-", f"{self.game} {self.rule}".lower()).strip("-")
+        return f"{words[:60]}-{hashlib.sha256(self.to_bytes()).hexdigest()[:6]}.json"
+
+
+def moves_as_json(moves: Sequence[Move]) -> list[dict[str, object]]:
+    return [{"key": move.key, "dice": list(move.dice), "touch": move.touch.value} for move in moves]
+
+
+def read_replay(path: Path) -> Replay:
+    place = Place(str(path))
+    try:
+        with path.open("rb") as file:
+            data = json.loads(file.read(_LARGEST))  # which tells UTF-8 from UTF-16, and allows a byte order mark
+    except OSError as error:
+        raise TigenError(f"cannot read: {error.strerror or error}", place) from error
+    except json.JSONDecodeError as error:
+        raise TigenError(f"not a replay file: {error.msg}", Place(str(path), error.lineno, error.colno)) from error
+    except (ValueError, RecursionError) as error:
+        raise TigenError("not a replay file: it is not JSON text", place) from error
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise TigenError(f'not a replay file: it lacks "format": "{FORMAT}"', place)
+    version = data.get("version")
+    if type(version) is int and version > VERSION:
+        raise TigenError(
+            f"this replay file has version {version}, and this tigen reads version {VERSION}", place, "Upgrade tigen."
+        )
+    try:
+        _require(type(version) is int and version == VERSION, f'"version" must be {VERSION}')
+        return _replay(data)
+    except ValueError as error:
+        raise TigenError(f"a damaged replay file: {error}", place) from error
+
+
+def _replay(data: dict[str, Any]) -> Replay:
+    _require(isinstance(data.get("game"), str), '"game" must be a name')
+    _require(isinstance(data.get("moves"), list), '"moves" must be a list')
+    _require(data.get("dialect") in (None, *Dialect), '"dialect" must be "ti" or "xb"')
+    for name in ("against", "program", "rule"):
+        _require(isinstance(data.get(name), str | None), f'"{name}" must be text')
+    return Replay(
+        data["game"],
+        tuple(_move(number, move) for number, move in enumerate(data["moves"], 1)),
+        Dialect(data["dialect"]) if data.get("dialect") else None,
+        data.get("against"),
+        data.get("program"),
+        data.get("rule"),
+    )
+
+
+def _move(number: int, data: Any) -> Move:
+    try:
+        _require(isinstance(data, dict), 'it must be an object with a "key"')
+        return checked_move(data.get("key"), data.get("dice", []), data.get("touch", Touch.TAP))
+    except ValueError as error:
+        raise ValueError(f"move {number}: {error}") from error
+
+
+def checked_move(key: Any, dice: Any, touch: Any) -> Move:
+    """A move from outside. Raises ValueError, saying what is wrong with it."""
+    _require(isinstance(key, str) and len(key) == 1 and key in KEYS + "\n", f"{key!r} is not a key of the TI")
+    _require(
+        isinstance(dice, list | tuple) and all(type(die) is int and 1 <= die <= 6 for die in dice),
+        "the dice must be a list of numbers from 1 to 6",
+    )
+    _require(touch in tuple(Touch), f"the touch must be one of {', '.join(Touch)}")
+    return Move(key.replace("\n", "\r"), tuple(dice), Touch(touch))
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise ValueError(otherwise)

@@ -1,0 +1,1 @@
+"""A verification written out: as text, JSON, JUnit XML or a web page."""

@@ -1,0 +1,122 @@
+"""The report for a terminal. The other reports borrow its wording."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+
+from tigen.families.contract import ENTER, Move, Touch
+from tigen.families.reading import COLUMNS
+from tigen.schema.screen import counted
+from tigen.verify.results import Mismatch, Mutation, Run, SourceLine, Verification
+
+Paint = Callable[[str, str], str]  # text and the name of a colour
+
+_KEY_NAMES = {" ": "SPACE", ENTER: "ENTER"}
+_MOST_GAPS = 30
+
+
+def report(verification: Verification, paint: Paint) -> str:
+    rows: list[str] = []
+    for run in verification.runs:
+        rows.append(f"{run.subject}: {paint('ok', 'green') if run.ok else paint('FAILED', 'red')}")
+        rows += (textwrap.indent(row, "  ") for row in _run_rows(run, verification))
+    for mismatch in verification.mismatches:
+        rows += ["", f"{paint('mismatch', 'red')} in {mismatch.subject.name}: {mismatch.rule}"]
+        rows += (textwrap.indent(row, "  ") for row in mismatch_rows(mismatch))
+    rows += ["", paint(verdict(verification), "green" if verification.ok else "red")]
+    return "\n".join(rows)
+
+
+def verdict(verification: Verification) -> str:
+    moves = sum(run.moves for run in verification.runs)
+    if verification.ok:
+        return f"Passed: no mismatch in {moves:,} move{'s' * (moves != 1)} (seed {verification.seed})."
+    rules = ", ".join(dict.fromkeys(mismatch.rule for mismatch in verification.mismatches))
+    return f"Failed: {counted(len(verification.mismatches), 'rule')} broken (seed {verification.seed}): {rules}."
+
+
+def facts(run: Run) -> list[tuple[str, str]]:
+    """What a run did, as labels and phrases."""
+    reach = run.coverage
+    rows = [
+        ("checked", ", ".join(f"{check.name} {check.moves:,}" for check in run.checks if check.moves)),
+        ("reached", ", ".join(f"{event} {count:,}" for event, count in run.events.items())),
+        ("missed", ", ".join(run.missed_goals)),
+        (
+            "covered",
+            f"{_share(reach.statements_reached, reach.statements)} statements, "
+            f"{_share(reach.branches_taken, reach.branches)} branches",
+        ),
+        ("memory", "" if run.free_memory is None else f"{run.free_memory:,} bytes free at the peak, with a disk"),
+        ("mutants", _score(run.mutation) if run.mutation else ""),
+    ]
+    return [(label, phrase) for label, phrase in rows if phrase]
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part * 1000 // whole / 10 if whole else 100:g}% of {whole:,}"  # rounded down: 100% means all
+
+
+def _score(mutation: Mutation) -> str:
+    apart = ", ".join(f"{kind} {count}" for kind, count in sorted(mutation.kinds.items()))
+    return (
+        f"killed {_share(mutation.killed, mutation.tried - mutation.cosmetic)} that are not cosmetic; "
+        f"tried {mutation.tried:,} of {mutation.possible:,}" + f"; survivors: {apart}" * bool(apart)
+    )
+
+
+def _run_rows(run: Run, verification: Verification) -> Iterator[str]:
+    if not run.moves:
+        return
+    for label, phrase in facts(run):
+        if run.ok or label == "checked":  # plays end at a failure, so the other figures would mislead
+            yield textwrap.fill(phrase, 110, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
+    gaps = run.coverage.gaps if run.ok and verification.complete else ()
+    for gap in gaps[:_MOST_GAPS]:
+        yield f"{gap.what}: {located(gap.line)}"
+    if len(gaps) > _MOST_GAPS:
+        yield f"... and {len(gaps) - _MOST_GAPS} more, which --json and --html list"
+    for survivor in sorted(run.mutation.survivors if run.mutation else (), key=lambda each: (each.cosmetic, each.kind)):
+        yield f"survivor ({survivor.kind}): {survivor.change}: {located(survivor.line)}"
+
+
+def located(line: SourceLine) -> str:
+    return f"{line.template}: {line.text}" if line.template else line.text
+
+
+def key_name(move: Move) -> str:
+    name = _KEY_NAMES.get(move.key, move.key if move.key.isprintable() else f"\\x{ord(move.key):02x}")
+    return name if move.touch is Touch.TAP else f"{name} ({move.touch})"
+
+
+def mismatch_rows(mismatch: Mismatch) -> Iterator[str]:
+    yield mismatch.message[0].upper() + mismatch.message[1:] + "."
+    others = [f"{each.dialect} in {each.basic.full_name}" for each in mismatch.found_in]
+    yield f"Seen {counted(mismatch.occurrences, 'time')}, in: {', '.join(others)}."
+    if mismatch.moves is None:
+        return
+    example = f"{mismatch.subject.dialect} in {mismatch.subject.basic.full_name}"
+    if mismatch.moves:
+        yield f"Example ({example}), {counted(len(mismatch.moves), 'move')} from the title screen:"
+        yield f"  {'keys':14}dice"
+        yield from (f"  {key_name(move):14}{' '.join(map(str, move.dice))}".rstrip() for move in mismatch.moves)
+    else:
+        yield f"Example ({example}), after RUN, with no keys and no dice:"
+    yield from _side_by_side(mismatch.expected_screen, mismatch.actual_screen, mismatch.cells)
+    for line in mismatch.lines:
+        yield f"{'Last written by' if mismatch.cells else 'At'} line {line.text}"
+        if line.template:
+            yield f"  from {line.template}" + (f": {line.template.excerpt.strip()}" if line.template.excerpt else "")
+    if mismatch.replay:
+        yield f"Saved for --replay: {mismatch.replay}"
+
+
+def _side_by_side(expected: Sequence[str], actual: Sequence[str], cells: Sequence[int]) -> Iterator[str]:
+    wrong = {cell // COLUMNS for cell in cells}
+    rule = f"+{'-' * COLUMNS}+"
+    yield f"{' expected':{COLUMNS + 4}} actual"
+    yield f"{rule}  {rule}"
+    for row, (left, right) in enumerate(zip(expected, actual, strict=True)):
+        yield f"|{left:{COLUMNS}}|  |{right:{COLUMNS}}|" + " <" * (row in wrong)
+    yield f"{rule}  {rule}"

@@ -1,0 +1,178 @@
+"""Verifying the programs of one game: the checks are shared out, and what they find is grouped by rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from random import Random
+
+from tigen.families.contract import Move, improvise
+from tigen.machine.setup import Watch
+from tigen.verify import faults
+from tigen.verify.checks import Check, Effort, checks
+from tigen.verify.coverage import coverage
+from tigen.verify.evidence import explain
+from tigen.verify.faults import Failure, Fault, size
+from tigen.verify.results import CheckResult, Mismatch, Run
+from tigen.verify.session import Bench, Subject
+from tigen.verify.shrink import shrink
+from tigen.verify.trees import Tally, check_tree, grow
+from tigen.verify.workers import Progress, Workers
+
+START = "start"
+SAVED = "saved failures"
+
+
+class Examiner:
+    """A subject at its title screen. Each process keeps one for each subject, as loading costs many moves."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.bench = Bench(subject, Watch.COVERAGE)
+        self.start = self.bench.start()
+        self.start_tally = self._with_coverage(Tally())
+        self.start_tally.blame(self.start, ())
+        self.start_tally.note_memory(self.start.machine.memory().free)
+
+    def perform(self, check: Check) -> Tally:
+        if check.trial:
+            return self._with_coverage(check.trial(self.start))
+        return self._with_coverage(check_tree(self.start, grow(check.plays())))
+
+    def _with_coverage(self, tally: Tally) -> Tally:
+        translation = self.bench.translation
+        tally.reached, tally.taken = set(translation.reached), set(translation.taken)
+        self.forget_coverage()
+        return tally
+
+    def forget_coverage(self) -> None:
+        self.bench.translation.reached.clear()
+        self.bench.translation.taken.clear()
+
+
+@lru_cache(maxsize=3)
+def _examiner(subject: Subject) -> Examiner:
+    return Examiner(subject)
+
+
+def examiner_of(subject: Subject) -> Examiner:
+    examiner = _examiner(subject)
+    examiner.forget_coverage()
+    return examiner
+
+
+def _perform(subject: Subject, effort: Effort, index: int) -> Tally:
+    examiner = examiner_of(subject)
+    return examiner.perform(checks(examiner.bench.referee, effort)[index])
+
+
+def _shrink(subject: Subject, failure: Failure) -> Failure:
+    return shrink(examiner_of(subject).start, failure)
+
+
+def verify_game(
+    subjects: Sequence[Subject],
+    effort: Effort | None,
+    saved: Sequence[Sequence[Move]],
+    workers: Workers,
+    progress: Progress | None = None,
+    still_fails: Callable[[Subject, Fault], None] | None = None,
+) -> tuple[list[Run], list[Mismatch]]:
+    """Try the `saved` plays, and then every check. With no `effort`, the saved plays are all, and stay as they are."""
+    tallies = {subject: _first_look(subject, saved, still_fails) for subject in subjects}
+    tasks = [
+        (subject, index, check.name)
+        for subject in subjects
+        if effort and _is_playable(tallies[subject][START])
+        for index, check in enumerate(checks(examiner_of(subject).bench.referee, effort))
+    ]
+    done = workers.map(_perform, [(subject, effort, index) for subject, index, _ in tasks], progress)
+    for (subject, _, name), tally in zip(tasks, done, strict=True):
+        tallies[subject].setdefault(name, Tally()).add(tally)
+    totals = {subject: _total(by_check) for subject, by_check in tallies.items()}
+    mismatches = _mismatches(totals, workers if effort else None)
+    runs = [_run(subject, tallies[subject], totals[subject], mismatches, bool(effort)) for subject in subjects]
+    return runs, list({id(each): each for each in mismatches.values()}.values())
+
+
+def _first_look(
+    subject: Subject, saved: Sequence[Sequence[Move]], still_fails: Callable[[Subject, Fault], None] | None
+) -> dict[str, Tally]:
+    """Whether the program starts and is this game at all, and how the saved failures fare."""
+    examiner = examiner_of(subject)
+    opening = Tally()
+    opening.add(examiner.start_tally)
+    if _is_another_program(examiner):
+        message = f"the program does not show the title screen of {subject.spec.name}, and does not start its game"
+        opening.failures = {faults.NOT_THE_GAME: Failure(Fault(faults.NOT_THE_GAME, message), ())}
+        opening.occurrences[faults.NOT_THE_GAME] = 1
+    tallies = {START: opening}
+    if saved and _is_playable(opening):
+        tallies[SAVED] = examiner_of(subject).perform(Check(SAVED, lambda: saved))
+        if still_fails:
+            for failure in tallies[SAVED].failures.values():
+                still_fails(subject, failure.fault)
+    return tallies
+
+
+def _is_another_program(examiner: Examiner) -> bool:
+    """Most of the title is wrong, and so is the first screen of play. An edited title alone is not enough."""
+    start, referee = examiner.start, examiner.bench.referee
+    if start.broken or 2 * len(start.faults) <= len(referee.view(start.game).page.fixed):
+        return False
+    session = start.copy()
+    for move in improvise(start.game.copy(), referee.opening(), Random(0)):
+        session.play(move)
+        if session.broken:
+            return True
+    return False
+
+
+def _is_playable(opening: Tally) -> bool:
+    return not any(failure.fault.fatal for failure in opening.failures.values())
+
+
+def _total(by_check: Mapping[str, Tally]) -> Tally:
+    total = Tally()
+    for tally in by_check.values():
+        total.add(tally)
+    return total
+
+
+def _mismatches(totals: Mapping[Subject, Tally], shrinkers: Workers | None) -> dict[str, Mismatch]:
+    """The mismatch for each rule that failed. Several rules share one if a single cause lies behind them."""
+    simplest: dict[str, tuple[Subject, Failure]] = {}
+    for subject, total in totals.items():
+        for rule, failure in total.failures.items():
+            if rule not in simplest or size(failure.moves or ()) < size(simplest[rule][1].moves or ()):
+                simplest[rule] = subject, failure
+    examples = list(simplest.values())
+    failures = shrinkers.map(_shrink, examples) if shrinkers else [failure for _, failure in examples]
+    shrunk = [(subject, failure) for (subject, _), failure in zip(examples, failures, strict=True)]
+    by_cause: dict[str, Mismatch] = {}
+    by_rule: dict[str, Mismatch] = {}
+    for subject, failure in sorted(shrunk, key=lambda example: (size(example[1].moves or ()), example[1].fault.rule)):
+        example = explain(examiner_of(subject).bench, failure)
+        example.occurrences = 0
+        rule = failure.fault.rule
+        mismatch = by_rule[rule] = by_cause.setdefault(example.rule, example)
+        mismatch.occurrences += sum(total.occurrences[rule] for total in totals.values())
+        mismatch.found_in = [each for each in totals if each in mismatch.found_in or rule in totals[each].failures]
+    return by_rule
+
+
+def _run(
+    subject: Subject, by_check: Mapping[str, Tally], total: Tally, mismatches: Mapping[str, Mismatch], complete: bool
+) -> Run:
+    bench = examiner_of(subject).bench
+    goals = bench.referee.goals
+    return Run(
+        subject,
+        checks=[
+            CheckResult(name, tally.moves, {mismatches[rule].rule for rule in tally.failures})
+            for name, tally in by_check.items()
+        ],
+        events=dict(sorted(total.events.items())),
+        missed_goals=tuple(goal for goal in goals if complete and not total.failures and not total.events[goal]),
+        coverage=coverage(subject, bench.translation, total),
+        free_memory=total.free,
+    )
