@@ -87,9 +87,14 @@ def tokenise(text: str, dialect: Dialect, limit: int = MAX_TYPED_BYTES) -> Line:
     return tokenise_with_starts(text, dialect, limit)[0]
 
 
-def tokenise_with_starts(text: str, dialect: Dialect, limit: int = MAX_TYPED_BYTES) -> tuple[Line, dict[int, int]]:
-    """The line, and for the offset of each of its tokens the index in `text` where it was typed."""
-    tokeniser = _Tokeniser(text, dialect, limit)
+def tokenise_with_starts(
+    text: str, dialect: Dialect, limit: int = MAX_TYPED_BYTES, *, exact_remark: bool = False
+) -> tuple[Line, dict[int, int]]:
+    """The line, and for the offset of each of its tokens the index in `text` where it was typed.
+
+    With `exact_remark`, a remark keeps its trailing spaces and gains none, which neither editor allows.
+    """
+    tokeniser = _Tokeniser(text, dialect, limit, exact_remark)
     return tokeniser.line(), tokeniser.starts
 
 
@@ -119,8 +124,9 @@ def remark_padding(typed_length: int) -> int:
 
 
 class _Tokeniser:
-    def __init__(self, text: str, dialect: Dialect, limit: int) -> None:
+    def __init__(self, text: str, dialect: Dialect, limit: int, exact_remark: bool) -> None:
         self.text = text
+        self.exact_remark = exact_remark
         self.dialect = dialect
         self.extended = dialect is Dialect.XB
         self.limit = limit
@@ -217,7 +223,8 @@ class _Tokeniser:
     def remark(self) -> None:
         start, self.at = self.at, len(self.text)
         text = self.text[start:]
-        text = text.rstrip(" ") if self.extended else text + " " * remark_padding(len(self.text))
+        if not self.exact_remark:
+            text = text.rstrip(" ") if self.extended else text + " " * remark_padding(len(self.text))
         if text:
             self.store(NAME, start, text.encode("latin-1"))
 

@@ -66,6 +66,12 @@ def from_long(records: Sequence[bytes]) -> Program:
     return _read_memory(b"".join(records[1:]), check, low, high, top)
 
 
+def long_size(records: Sequence[bytes]) -> int:
+    """The bytes of memory that a long-format file fills."""
+    low, _, _, top = struct.unpack_from(">4H", records[0], len(LONG_MARK))
+    return int(top - low + 1)
+
+
 def is_long_header(record: bytes) -> bool:
     if len(record) < LONG_HEADER_SIZE or not record.startswith(LONG_MARK):
         return False

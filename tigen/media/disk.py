@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tigen.errors import TigenError
+from tigen.media.forms import GEOMETRIES
 from tigen.media.headers import DESCRIPTOR, pack_descriptor, unpack_descriptor
 from tigen.media.names import NAME_LENGTH, is_legal, pack_name, require_legal, unpack_name
 from tigen.media.tifile import SECTOR, TIFile, pad
 
-# Sectors a track, sides, density. All have forty tracks a side.
-GEOMETRIES = {"sssd": (9, 1, 1), "dssd": (9, 2, 1), "dsdd": (18, 2, 2)}
 MAX_FILES = 127
 
 _TRACKS = 40
@@ -135,11 +134,14 @@ class Disk:
             raise TigenError(f"{entry.name} is damaged: {entry.damage}")
         return entry.header._replace(sectors=b"".join(map(self._sector, entry.sectors))).with_count_mended()
 
-    def neighbours(self, entry: Entry) -> list[str]:
-        """The other files that claim sectors of this one."""
+    def doubts(self, entry: Entry) -> Iterator[str]:
+        """Why a file that can be read may still not be what was saved."""
+        if self.shortfall:
+            yield self.shortfall
         own = {entry.descriptor, *entry.sectors}
-        others = (other for other in self.entries() if other.descriptor != entry.descriptor)
-        return [other.name for other in others if not own.isdisjoint((other.descriptor, *other.sectors))]
+        for other in self.entries():
+            if other.descriptor != entry.descriptor and not own.isdisjoint((other.descriptor, *other.sectors)):
+                yield f"{entry.name} is cross-linked with {other.name}, so one of them is damaged"
 
     def add(self, file: TIFile, replace: bool = False) -> None:
         require_legal(file.name)

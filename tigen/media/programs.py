@@ -7,6 +7,7 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.lister import list_line
 from tigen.basic.program import Program
 from tigen.errors import TigenError
+from tigen.media.raw import counted_records
 from tigen.media.tifile import SECTOR, TIFile, unpack_variable
 
 LARGEST_XB_IMAGE = 11_592  # with the memory expansion, SAVE turns to the long format above this
@@ -75,7 +76,7 @@ def from_bare(data: bytes, name: str) -> TIFile | None:
         return TIFile.of_records(name, records, length, internal=True)
     if image.is_long_header(data[1:SECTOR]) and data[0] == image.LONG_HEADER_SIZE:
         in_sectors = data[1 + image.LONG_HEADER_SIZE :].startswith(b"\xff")
-        records = unpack_variable(data, image.LONG_RECORD_LENGTH) if in_sectors else _counted_records(data)
+        records = unpack_variable(data, image.LONG_RECORD_LENGTH) if in_sectors else counted_records(data)
         return TIFile.of_records(name, records, image.LONG_RECORD_LENGTH, internal=True)
     return _from_bare_merge(data, name)
 
@@ -85,19 +86,10 @@ def _is_plain_text(data: bytes) -> bool:
     return b"\0" not in data or data.isascii()
 
 
-def _counted_records(data: bytes) -> list[bytes]:
-    """Records that follow one another, each after its length."""
-    records, at = [], 0
-    while at < len(data):
-        records.append(data[at + 1 : at + 1 + data[at]])
-        at += 1 + data[at]
-    return records
-
-
 def _from_bare_merge(data: bytes, name: str) -> TIFile | None:
     if b"\0" not in data or image.MERGE_END not in data:
         return None
-    for split in (_sector_records, _counted_records, image.split_merge):
+    for split in (_sector_records, counted_records, image.split_merge):
         try:
             return merge_file(image.from_merge(split(data)), name)
         except TigenError:

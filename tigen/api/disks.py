@@ -1,0 +1,177 @@
+"""`tigen disk`: listing, making, changing and checking disk images."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tigen.api import saving
+from tigen.api.converting import Converted, Recipe, describe, prepare
+from tigen.api.opening import Opened, Progress, located, note, open_all, open_disk, read_bounded, split_source
+from tigen.atomic import write_file, write_files
+from tigen.basic.dialect import Dialect
+from tigen.errors import Diagnostic, Place, TigenError
+from tigen.media.disk import Disk, Entry
+from tigen.media.names import host_name, require_legal, ti_name
+from tigen.media.programs import layout_of, read_program
+from tigen.media.raw import from_raw, to_raw
+from tigen.media.tifile import TIFile
+
+StrPath = str | os.PathLike[str]
+
+
+class FileInfo(NamedTuple):
+    name: str
+    type: str
+    sectors: int  # with the descriptor, as the console's catalogue counts them
+    bytes: int | None  # of a PROGRAM file
+    records: int | None
+    protected: bool
+    damage: str | None
+
+
+class Catalogue(NamedTuple):
+    name: str
+    geometry: str
+    sectors: int
+    free: int
+    files: tuple[FileInfo, ...]
+    notes: tuple[Diagnostic, ...]
+
+
+def list_disk(path: StrPath) -> Catalogue:
+    disk = open_disk(Path(path))
+    files = tuple(_info(disk, entry) for entry in disk.entries())
+    damage = [disk.shortfall, *(f"{file.name} is damaged: {file.damage}" for file in files if file.damage)]
+    notes = tuple(note(message, path, None, "error") for message in damage if message)
+    return Catalogue(disk.name, disk.geometry, disk.total, disk.free, files, notes)
+
+
+def new_disk(path: StrPath, *, name: str | None = None, geometry: str = "sssd", replace: bool = False) -> None:
+    path = Path(path)
+    with located(path):
+        if path.exists() and not replace:
+            raise TigenError("the file exists already", hint="Use --replace to overwrite it with an empty disk.")
+        write_file(path, Disk.blank(name or ti_name(path.stem), geometry).to_bytes())
+
+
+def add_to_disk(
+    path: StrPath,
+    sources: Sequence[StrPath],
+    *,
+    name: str | None = None,
+    raw: str | None = None,
+    dialect: Dialect | None = None,
+    replace: bool = False,
+    progress: Progress = None,
+) -> Converted:
+    """Add all of `sources` or none. Listings are tokenised, and TI files of any type are copied as they are.
+
+    With `raw`, a type such as `DIS/VAR 80`, each source is taken as the plain contents of a file of that type.
+    """
+    path = Path(path)
+    opened = [each for source in sources for each in ([_open_raw(source, raw)] if raw else open_all(source, progress))]
+    if name is not None and len(opened) > 1:
+        raise TigenError(f"--name names one file, and there are {len(opened)}")
+    files, notes = [], []
+    for each in opened:
+        chosen = each.name if name is None else require_legal(name)
+        if any(file.name == chosen for file in files):
+            raise TigenError(f"two of the files would be called {chosen}", Place(each.source), "Add one with --name.")
+        if isinstance(each.content, TIFile) and (raw or layout_of(each.content) not in ("program", "long")):
+            file, told = each.content.renamed(chosen), list(each.notes)
+        else:
+            file, told = prepare(each, chosen, "dsk", Recipe(dialect), path)
+        files.append(file)
+        notes += told + (saving.derived_name_notes(each) if name is None else [])
+    saving.write_ti_files(files, path, "dsk", replace=replace)
+    return Converted(path, "dsk", tuple(map(describe, files)), tuple(notes))
+
+
+def get_from_disk(
+    source: StrPath, names: Sequence[str] = (), *, folder: StrPath = ".", to: str = "tifiles", replace: bool = False
+) -> tuple[list[Path], list[Diagnostic]]:
+    """Copy the files named, or all, into `folder` as `tifiles`, `v9t9` or `raw` contents."""
+    path, names = _with_member(source, names)
+    disk = open_disk(path)
+    written: dict[Path, bytes] = {}
+    notes = []
+    with located(path):
+        for entry in dict.fromkeys(map(disk.find, names)) if names else disk.entries():
+            file = disk.read_entry(entry)
+            target = _unused(Path(folder) / host_name(file.name), written)
+            if os.path.lexists(target) and not replace:
+                raise TigenError("the file exists already", Place(str(target)), "Use --replace, or another --out.")
+            written[target] = to_raw(file) if to == "raw" else saving.pack(file, to)
+            notes += [note(doubt, path, None, "warning") for doubt in disk.doubts(entry)]
+            if target.name != file.name:
+                notes.append(note(f"{file.name!r} cannot be a host file's name here, so it is {target.name}", path))
+    write_files(written)
+    return list(written), list(dict.fromkeys(notes))
+
+
+def remove_from_disk(source: StrPath, names: Sequence[str], *, force: bool = False) -> list[str]:
+    """Remove all of the files named, or none."""
+    path, names = _with_member(source, names)
+    disk = open_disk(path)
+    with located(path):
+        if not names:
+            raise TigenError("say which file to remove")
+        found = list(dict.fromkeys(disk.find(name).name for name in names))
+        for name in found:
+            disk.remove(name, force)
+    write_file(path, disk.to_bytes())
+    return found
+
+
+def check_disk(path: StrPath) -> tuple[Diagnostic, ...]:
+    """Every fault of the disk's structure, and of the records and programs in its files."""
+    disk = open_disk(Path(path))
+    faults = list(disk.faults())
+    for entry in disk.entries():
+        if not entry.damage and (fault := _content_fault(disk.read_entry(entry))):
+            faults.append(f"{entry.name}: {fault}")
+    return tuple(note(fault, path, None, "error") for fault in faults)
+
+
+def _content_fault(file: TIFile) -> str | None:
+    try:
+        if layout_of(file) in ("program", "long"):
+            read_program(file)
+        elif not file.is_program:
+            file.records()
+    except TigenError as error:
+        return error.diagnostics[0].message
+    return None
+
+
+def _info(disk: Disk, entry: Entry) -> FileInfo:
+    header, size, records = entry.header, None, None
+    if not entry.damage:
+        file = disk.read_entry(entry)
+        if file.is_program:
+            size = len(file.contents())
+        elif not _content_fault(file):
+            records = len(file.records())
+    return FileInfo(header.name, header.kind, len(entry.sectors) + 1, size, records, header.protected, entry.damage)
+
+
+def _with_member(source: StrPath, names: Sequence[str]) -> tuple[Path, list[str]]:
+    path, member = split_source(source)
+    return path, [member, *names] if member else list(names)
+
+
+def _open_raw(source: StrPath, kind: str) -> Opened:
+    path = Path(source)
+    with located(path):
+        file = from_raw(ti_name(path.stem), read_bounded(path), kind)
+    return Opened(str(path), "program", file, file.name)
+
+
+def _unused(path: Path, taken: dict[Path, bytes]) -> Path:
+    """Two TI names can have one host name, the more so where the host ignores letter case."""
+    names = {other.name.upper() for other in taken}
+    candidates = (path.name + f"-{count}" * (count > 1) for count in range(1, len(taken) + 2))
+    return path.with_name(next(name for name in candidates if name.upper() not in names))

@@ -1,0 +1,214 @@
+"""Finding out what a host file is, and taking the TI file or the text out of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from tigen.basic import image
+from tigen.basic.encoding import decode, is_text
+from tigen.errors import Diagnostic, Place, TigenError
+from tigen.media.disk import Disk, is_disk, is_track_dump
+from tigen.media.headers import SIGNATURE, from_header
+from tigen.media.names import is_legal, ti_name
+from tigen.media.programs import from_bare
+from tigen.media.tifile import TIFile
+
+if TYPE_CHECKING:
+    from tigen.media.tape import TapeFile
+
+MEGABYTE = 1 << 20
+MAX_LISTING = 1 * MEGABYTE
+MAX_DISK = 4 * MEGABYTE
+MAX_RECORDING = 2048 * MEGABYTE
+
+Progress = Callable[[float], None] | None
+
+_PACKED_SOUND = "tigen reads only WAV recordings: convert it first, with Audacity or ffmpeg."
+_OTHER_FORMATS = {
+    b"ID3": ("an MP3 recording", _PACKED_SOUND),
+    b"\xff\xfb": ("an MP3 recording", _PACKED_SOUND),
+    b"fLaC": ("a FLAC recording", _PACKED_SOUND),
+    b"OggS": ("an Ogg recording", _PACKED_SOUND),
+    b"PK\x03\x04": ("a ZIP archive or a word processor's document", "Unpack it, or save it as plain text."),
+    b"{\\rtf": ("a rich-text document", "Save it as plain text."),
+    b"%PDF-": ("a PDF document", "Copy the listing into a text file."),
+    b"HXCPICFE": ("an HFE track image", "Convert it to a sector image first."),
+}
+
+
+class Opened(NamedTuple):
+    source: str  # as the user wrote it
+    form: str
+    content: TIFile | str
+    name: str  # a legal TI name
+    named: bool = False  # whether the file itself has a TI name
+    notes: tuple[Diagnostic, ...] = ()
+
+
+@contextmanager
+def located(file: str | os.PathLike[str]) -> Iterator[None]:
+    """Make errors from the layers that see only bytes, and from the host, name the file."""
+    try:
+        yield
+    except OSError as error:
+        raise TigenError(f"cannot read: {error.strerror or error}", Place(os.fspath(file))) from error
+    except TigenError as error:
+        first, *more = error.diagnostics
+        if first.place is not None:
+            raise
+        raise type(error)(first.message, Place(os.fspath(file)), first.hint, tuple(more)) from error
+
+
+def note(message: str, file: str | os.PathLike[str], hint: str | None = None, severity: str = "note") -> Diagnostic:
+    return Diagnostic(message, Place(os.fspath(file)), hint, severity)
+
+
+def split_source(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
+    """The host file, and what follows it in `DISK.dsk:NAME`. Both may have colons of their own."""
+    text = os.fspath(source)
+    if not os.path.exists(text):  # noqa: PTH110 (unlike Path's, it never raises)
+        for at, char in enumerate(text):
+            if char == ":" and os.path.isfile(text[:at]):  # noqa: PTH113
+                return Path(text[:at]), text[at + 1 :] or None
+    return Path(text), None
+
+
+def open_source(source: str | os.PathLike[str], progress: Progress = None) -> Opened:
+    """The one file that `source` names."""
+    path, member = split_source(source)
+    with located(source):
+        if is_recording(path):
+            return _choose_on_tape(path, member, _play(path, progress))
+        data = read_bounded(path)
+        if is_disk(data) or is_track_dump(data):
+            return _choose_on_disk(path, member, Disk(data))
+        if member is not None:
+            raise TigenError(f"{path.name} is neither a disk image nor a recording, so it holds no {member}")
+        return _identify(data, path)
+
+
+def open_all(source: str | os.PathLike[str], progress: Progress = None) -> list[Opened]:
+    """Every file of a disk or a tape, or else the one file that `source` names."""
+    path, member = split_source(source)
+    with located(source):
+        if member is None and is_recording(path):
+            found = _play(path, progress)
+            return [_from_tape(path, found, index) for index in range(len(found))]
+        if member is None and path.is_file() and is_disk(data := read_bounded(path)):
+            disk = Disk(data)
+            return [_choose_on_disk(path, name, disk) for name in disk.names()]
+    return [open_source(source, progress)]
+
+
+def open_disk(path: Path) -> Disk:
+    with located(path):
+        return Disk(read_bounded(path))
+
+
+def read_bounded(path: Path) -> bytes:
+    if path.is_dir():
+        raise TigenError("this is a folder, not a file")
+    with path.open("rb") as stream:
+        data = stream.read(MAX_DISK + 1)
+    if len(data) > MAX_DISK:
+        raise TigenError("the file is too large: tigen reads a listing of up to 1 MB and a disk image of up to 4 MB")
+    return data
+
+
+def is_recording(path: Path) -> bool:
+    if not path.is_file():  # a pipe cannot be read twice
+        return False
+    with path.open("rb") as stream:
+        head = stream.read(12)
+    return head[:4] in (b"RIFF", b"RF64") and b"WAVE".startswith(head[8:])
+
+
+def _identify(data: bytes, path: Path) -> Opened:
+    source, name = str(path), ti_name(path.stem)
+    if file := from_header(data, ""):
+        form = "tifiles" if data.startswith(SIGNATURE) else "v9t9"
+        return _named(source, form, file) if file.name else Opened(source, form, file.renamed(name), name)
+    if file := from_bare(data, name):
+        return Opened(source, "program", file, name)
+    for mark, (what, hint) in _OTHER_FORMATS.items():
+        if data.startswith(mark):
+            raise TigenError(f"this is {what}", hint=hint)
+    text = decode(data)
+    if not is_text(text):
+        raise TigenError(
+            "this is not BASIC in any form that tigen knows, or its start is damaged",
+            hint="tigen reads listings, program images, TIFILES and V9T9 files, disk images and WAV recordings.",
+        )
+    if len(data) > MAX_LISTING:
+        raise TigenError("the file is too large: tigen reads a listing of up to 1 MB")
+    return Opened(source, "text", text, name)
+
+
+def _named(source: str, form: str, file: TIFile, notes: tuple[Diagnostic, ...] = ()) -> Opened:
+    name = file.name if is_legal(file.name) else ti_name(file.name)
+    if name != file.name:
+        notes += (note(f"{file.name!r} is not a legal TI name, so it is taken as {name}", source, None, "warning"),)
+    return Opened(source, form, file.renamed(name), name, True, notes)
+
+
+def _choose_on_disk(path: Path, name: str | None, disk: Disk) -> Opened:
+    if name is None:
+        names = disk.names()
+        if not names:
+            raise TigenError("the disk holds no files")
+        if len(names) > 1:
+            raise TigenError(
+                f"say which file of the disk, as in {path}:{names[0]}", hint=f"It holds {', '.join(names)}."
+            )
+        name = names[0]
+    entry = disk.find(name)
+    source = f"{path}:{entry.name}"
+    file = disk.read_entry(entry)
+    return _named(source, "dsk", file, tuple(note(doubt, source, None, "warning") for doubt in disk.doubts(entry)))
+
+
+def _play(path: Path, progress: Progress) -> list[TapeFile]:
+    if path.stat().st_size > MAX_RECORDING:
+        raise TigenError("the file is too large: tigen reads a recording of up to 2 GB")
+    from tigen.media.tape import read_tape  # brings in numpy
+
+    with path.open("rb") as stream:
+        found = read_tape(stream, progress)
+    if not found:
+        raise TigenError("no TI-99/4A data was found in this recording")
+    return found
+
+
+def _choose_on_tape(path: Path, member: str | None, found: list[TapeFile]) -> Opened:
+    if member is not None:
+        if member not in map(str, range(1, len(found) + 1)):
+            raise TigenError(f"the recording has no file {member}", hint=_tape_contents(path, found))
+        return _from_tape(path, found, int(member) - 1)
+    # Data files are passed over, but a damaged file is not: it may be the program that is wanted.
+    index = next((index for index, file in enumerate(found) if file.error or image.is_image(file.data)), 0)
+    opened = _from_tape(path, found, index)
+    if len(found) == 1:
+        return opened
+    message = f"the recording holds {len(found)} files, and this is number {index + 1}"
+    return opened._replace(notes=(note(message, path, _tape_contents(path, found), "warning"), *opened.notes))
+
+
+def _from_tape(path: Path, found: list[TapeFile], index: int) -> Opened:
+    file, several = found[index], len(found) > 1
+    source = f"{path}:{index + 1}" if several else str(path)
+    if file.error:
+        raise TigenError(file.error, Place(source), _tape_contents(path, found) if several else None)
+    suffix = str(index + 1) if several else ""
+    name = ti_name(path.stem)[: 10 - len(suffix)] + suffix
+    data = file.data[: image.image_size(file.data)] if image.is_image(file.data) else file.data
+    notes = tuple(note(message, source) for message in file.notes)
+    return Opened(source, "wav", TIFile.program(name, data), name, notes=notes)
+
+
+def _tape_contents(path: Path, found: list[TapeFile]) -> str:
+    rows = [f"{path}:{number}  {file.summary}" for number, file in enumerate(found, 1)]
+    return "\n  ".join(["Name one of these, or convert the recording to a .dsk to get them all:", *rows])

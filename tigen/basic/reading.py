@@ -1,0 +1,103 @@
+"""One line of a listing: repaired, tokenised and checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tigen.basic import syntax as s
+from tigen.basic.dialect import Dialect
+from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS, Fault, Refusal, tokenise_with_starts
+from tigen.basic.escapes import split_tail, unescape
+from tigen.basic.parser import parse_line
+from tigen.basic.program import Line
+from tigen.basic.repairs import repair
+from tigen.basic.source import Finding, Text
+from tigen.basic.tokens import MAX_LINE_BYTES, NAME, TOKENS, scan
+
+
+class Reading(NamedTuple):
+    text: Text  # as it went to the editor
+    line: Line | None  # None if the editor refused it
+    starts: dict[int, int]
+    findings: list[Finding]
+    raw: bool = False  # it has a raw tail, which says that these very bytes are meant
+    doubtful: bool = False  # a statement does not parse, though that may be only a warning
+
+    @property
+    def sound(self) -> bool:
+        """Whether it is a line with statements, all of which make sense."""
+        return bool(self.line and self.line.tokens) and all(item.severity != "error" for item in self.findings)
+
+    def origin(self, token_offset: int | None = None) -> int:
+        """Where in the file a token was written; the line's end for an offset past them all."""
+        if token_offset is None:
+            return self.text.origins[0]
+        later = (index for offset, index in self.starts.items() if offset >= token_offset)
+        return self.text.origins[next(later, len(self.text.string.rstrip()))]
+
+
+def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: bool = False) -> Reading:
+    """`verbatim` is for text that the console itself wrote, which has neither damage nor escapes."""
+    findings: list[Finding] = []
+    tail = None
+    if not verbatim:
+        text, findings = repair(text, html=html)
+        text, tail = split_tail(text)
+        text = unescape(text)
+    try:
+        line, starts = tokenise_with_starts(text.string, dialect, MAX_LINE_BYTES, exact_remark=tail is not None)
+        line = Line(line.number, line.tokens + (tail or b""))
+        if len(line.tokens) > MAX_LINE_BYTES:
+            raise Refusal(Fault.TOO_LONG, dialect, len(text.string))
+    except Refusal as refusal:
+        return Reading(text, None, {}, [*findings, _refused(refusal, text, dialect)])
+    reading = Reading(text, line, starts, findings, raw=tail is not None)
+    if reading.raw:
+        return reading
+    faults = list(_syntax_findings(reading, line, parse_line(line.tokens, dialect)))
+    findings += [*_length_warning(reading, line, dialect), *faults]
+    return reading._replace(doubtful=True) if faults else reading
+
+
+def _refused(refusal: Refusal, text: Text, dialect: Dialect) -> Finding:
+    reason = f"a line holds at most {MAX_LINE_BYTES} bytes of tokens" if refusal.fault is Fault.TOO_LONG else None
+    hint = f"{dialect.full_name} answers {refusal.message}."
+    return Finding("error", reason or refusal.reason, text.origins[refusal.column - 1], hint)
+
+
+def _length_warning(reading: Reading, line: Line, dialect: Dialect) -> Iterator[Finding]:
+    typed, most = len(reading.text.string.rstrip(" ")), MAX_TYPED_CHARACTERS[dialect]
+    if len(line.tokens) > MAX_TYPED_BYTES:
+        excess = f"{len(line.tokens)} bytes of tokens, and the editor takes {MAX_TYPED_BYTES}"
+    elif typed > most:
+        excess = f"{typed} characters, and the editor takes {most}"
+    else:
+        return
+    message = f"line {line.number} is too long to type: it has {excess}"
+    yield Finding("warning", message, reading.origin(), "It loads from a file and runs all the same.")
+
+
+def _syntax_findings(reading: Reading, line: Line, statements: Sequence[s.Statement]) -> Iterator[Finding]:
+    for statement in statements:
+        if isinstance(statement, s.Goto):
+            return  # what follows never runs, and programmers list names there for the pre-scan
+        if isinstance(statement, s.If):
+            yield from _syntax_findings(reading, line, statement.then)
+            yield from _syntax_findings(reading, line, statement.otherwise)
+        elif isinstance(statement, s.Malformed):
+            message, at = _describe(statement)
+            severity = "warning" if _is_idiom(statement) else "error"
+            yield Finding(severity, f"line {line.number}: {message}", reading.origin(at))
+
+
+def _describe(statement: s.Malformed) -> tuple[str, int]:
+    tokens = scan(statement.tokens)
+    if tokens and tokens[0].code == NAME and not any(token.text == "=" for token in tokens):
+        return f"{tokens[0].text} is not a statement, and no = follows it", statement.at
+    return f"expected {statement.fault.expected}", statement.fault.at
+
+
+def _is_idiom(statement: s.Malformed) -> bool:
+    """What is written on purpose though this BASIC fails on it: a later one's `RUN A$`, TI BASIC's run of colons."""
+    return statement.tokens.startswith(bytes([TOKENS["RUN"]])) or set(statement.tokens) == {TOKENS[":"]}

@@ -1,0 +1,126 @@
+"""Telling a listing from what stands around it: fences, titles, signatures and commands."""
+
+from __future__ import annotations
+
+import bisect
+import re
+from collections.abc import Callable, Sequence
+
+from tigen.basic.reading import Reading
+from tigen.basic.repairs import PROMPT, SPACES
+from tigen.basic.source import Finding, Text
+from tigen.basic.tokens import TOKENS
+from tigen.basic.wrapping import WIDTHS, leading_number
+
+_TAG = r"\[/?(?:code|pre|quote)(?:=[^\]]{0,40})?\]|</?(?:code|pre)(?: [^>]{0,80})?>"
+_OPENING = re.compile(rf"{PROMPT.pattern}(?:(?:{_TAG})+|(?:```+|~~~+) ?(?:[A-Za-z][\w+-]*\s*$)?)", re.IGNORECASE)
+_CLOSING = re.compile(r"(?:\[/(?:code|pre|quote)\]|(?:</code>)?</pre>|</code>|(?<!`)```|<br ?/?>)\s*$", re.IGNORECASE)
+# What may stand without a number among the lines: a comment, a rule, a command, or the console's answer.
+_ASIDE = re.compile(
+    r"(?:REM\b|[!#';]|//).*|[-=_*~. ]{3,}|(?:NEW|RUN|LIST|SIZE|BYE|CALL FILES\(\d\))(?: [-\d]+)?|(?:OLD|SAVE) \S+"
+    r"|TI BASIC READY|\* READY \*|\*\* DONE \*\*",
+    re.IGNORECASE,
+)
+_NEARBY = 8  # rows
+_YEARS = range(1900, 2100)
+_FIRST_WORD = re.compile(r"\d+\s*([A-Za-z]+)")
+
+
+def remove_fences(rows: Sequence[Text]) -> tuple[list[Text], list[int], list[Finding]]:
+    """The rows without the markup of forums, and the offsets at which it stood."""
+    kept, offsets = [], []
+    for row in rows:
+        if opening := _OPENING.match(row.string):
+            offsets.append(row.origins[0])
+            row = row.part(opening.end())
+        if closing := _CLOSING.search(row.string):
+            offsets.append(row.origins[closing.start()])
+            row = row.part(0, closing.start())
+        kept.append(row)
+    return kept, offsets, [Finding("note", "dropped the markup around the listing", at) for at in offsets]
+
+
+def select_lines(
+    rows: Sequence[Text], fences: list[int], read: Callable[[Text], Reading]
+) -> tuple[list[Text], list[Finding]]:
+    """The rows that are meant as lines of the program, and a word on each of the others."""
+    return _Page(rows, fences, read).select()
+
+
+def _bare(row: Text) -> str:
+    prompt = PROMPT.match(row.string)
+    return row.string[prompt.end() if prompt else 0 :].rstrip(SPACES)
+
+
+class _Page:
+    def __init__(self, rows: Sequence[Text], fences: list[int], read: Callable[[Text], Reading]) -> None:
+        self.rows = rows
+        self.fences = fences
+        self.read = read
+        self.numbers = [leading_number(row) for row in rows]
+        # The listing proper runs from the first sound line to the last.
+        self.first = next(filter(self.is_sound, range(len(rows))), len(rows))
+        self.last = next(filter(self.is_sound, reversed(range(self.first, len(rows)))), -1)
+
+    def is_sound(self, index: int) -> bool:
+        return self.numbers[index] is not None and self.read(self.rows[index]).sound
+
+    def select(self) -> tuple[list[Text], list[Finding]]:
+        lines, findings = [], []
+        latest = 0
+        for index, row in enumerate(self.rows):
+            if self.numbers[index] is None:
+                if _bare(row):
+                    findings.append(self.judge_unnumbered(index, self.fence_between(latest, index)))
+            elif self.is_numbered_prose(index):
+                message = f"took this for a title or a signature, and not for line {self.numbers[index]}"
+                findings.append(Finding("warning", message, row.origins[0]))
+            else:
+                lines.append(row)
+                latest = index
+        return lines, findings
+
+    def fence_between(self, earlier: int, later: int) -> bool:
+        start, end = self.rows[earlier].origins[0], self.rows[later].origins[0]
+        return bisect.bisect(self.fences, start) < bisect.bisect(self.fences, end)
+
+    def judge_unnumbered(self, index: int, after_fence: bool) -> Finding:
+        row = self.rows[index]
+        inside = self.first < index < self.last and not after_fence
+        if _ASIDE.fullmatch(_bare(row)) or not (inside or self.is_stray_code(index)):
+            return Finding("note", "ignored text that is not part of the program", row.origins[0])
+        hint = "Give it a number, join it to the row before, or delete it."
+        return Finding("error", "this row has no line number", row.origins[0], hint)
+
+    def is_stray_code(self, index: int) -> bool:
+        """Whether a row next to the listing is a statement, or the end of a line wrapped at some other width."""
+        row = self.rows[index]
+        if index not in (self.first - 1, self.last + 1):
+            return False
+        alone = self.read(Text(f"1 {_bare(row)}", [row.origins[0]] * (len(_bare(row)) + 3)))
+        if alone.sound and (_bare(row).isupper() or '"' in row.string) and " " in _bare(row).replace("=", " "):
+            return True
+        if index != self.last + 1 or len(self.rows[self.last].string) < WIDTHS[0]:
+            return False
+        before = self.rows[self.last]
+        swallows_anything = self.read(before.then(Text(" ?", [0, 0, 0]))).sound
+        joined = before.padded(len(before.string) + 1).then(row)
+        return not swallows_anything and (self.read(joined).sound or self.read(before.then(row)).sound)
+
+    def is_numbered_prose(self, index: int) -> bool:
+        """Whether a row like `1983 DICE GAME` is no line. Wherever it may be a mistyped one, it is not prose."""
+        if self.first <= index <= self.last or self.last < 0:
+            return False
+        text, number = _bare(self.rows[index]), self.numbers[index] or 0
+        if re.match(r"\d+(?:[-/.:)',]|(?:st|nd|rd|th)\b)", text):
+            return True
+        word = _FIRST_WORD.match(text)
+        if not word or word[1].upper() in TOKENS or '"' in text or "=" in text:
+            return False
+        if index < self.first:
+            between = self.rows[index + 1 : min(self.first, index + _NEARBY)]
+            return number >= (self.numbers[self.first] or 0) or any(leading_number(row) is None for row in between)
+        between = self.rows[max(self.last + 1, index - _NEARBY) : index]
+        after_prose = any(_bare(row) and leading_number(row) is None for row in between)
+        after_fence = self.fence_between(self.last, index)
+        return after_prose or after_fence or (number in _YEARS and (bool(between) or not text.isupper()))

@@ -1,0 +1,57 @@
+"""`tigen convert`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from tigen.cli.options import dialect_option
+from tigen.cli.output import progress, report
+from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
+
+
+@click.command("convert")
+@click.argument("source", metavar="IN", type=click.Path(readable=False))
+@click.argument("target", metavar="OUT", type=click.Path(readable=False))
+@click.option(
+    "--to",
+    type=click.Choice(FORMS, case_sensitive=False),
+    help="The form to write. By default that of OUT's extension (.bas .txt .prg .v9t9 .mrg .dsk .wav), else tifiles.",
+)
+@dialect_option
+@click.option("--name", help="The file's name on the TI.")
+@click.option(
+    "--type",
+    "layout",
+    type=click.Choice(LAYOUTS, case_sensitive=False),
+    help="The type of the TI file: a PROGRAM image, Extended BASIC's long or MERGE format, or a DIS/VAR 80 listing.",
+)
+@click.option("--protect/--unprotect", default=None, help="Set or lift Extended BASIC's protection against LIST.")
+@click.option(
+    "--geometry",
+    type=click.Choice(list(GEOMETRIES), case_sensitive=False),
+    default="sssd",
+    help="The size of a new disk image (sssd).",
+)
+@click.option("--replace", is_flag=True, help="Replace a file of the same name on the disk image.")
+@click.option("--lenient", is_flag=True, help="Keep statements that do not parse, as the console's editor does.")
+def command(source: str, target: str, **options: Any) -> None:
+    """Turn a program in any form into any other.
+
+    IN is told by its content. A disk image that exists is added to, and OUT may be a folder.
+
+    \b
+    Examples:
+      tigen convert game.bas DSK1/GAME
+      tigen convert game.bas games.dsk
+      tigen convert games.dsk:GAME game.wav
+      tigen convert side-a.wav:2 game.bas
+    """
+    from tigen.api.converting import convert
+
+    with progress("Reading the tape") as advance:
+        done = convert(source, target, progress=advance, **options)
+    report(done.notes)
+    for contents in done.contents:
+        click.echo(f"{done.path} ({done.form}): {contents}")
