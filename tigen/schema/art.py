@@ -35,6 +35,11 @@ class Colour(IntEnum):
     GREY = 15
     WHITE = 16
 
+    @property
+    def opaque(self) -> Colour:
+        """Behind a transparent screen there is black."""
+        return Colour.BLACK if self is Colour.TRANSPARENT else self
+
 
 @dataclass(frozen=True)
 class Ink(Record):
@@ -43,11 +48,20 @@ class Ink(Record):
     foreground: Colour
     background: Colour = Colour.TRANSPARENT
 
+    def __str__(self) -> str:
+        return f"{self.foreground.name} on {self.background.name}"
+
+    def shown_on(self, screen: Colour) -> tuple[Colour, Colour]:
+        """The two colours as they look."""
+        lit, dark = (
+            screen if colour is Colour.TRANSPARENT else colour for colour in (self.foreground, self.background)
+        )
+        return lit.opaque, dark.opaque
+
 
 def check_legible(field: str, ink: Ink, screen: Colour) -> None:
     """Refuse an ink whose two colours look the same on this screen."""
-    backdrop = Colour.BLACK if screen is Colour.TRANSPARENT else screen
-    lit, dark = (backdrop if colour is Colour.TRANSPARENT else colour for colour in (ink.foreground, ink.background))
+    lit, dark = ink.shown_on(screen)
     if lit is dark:
         raise SpecError(field, f"{lit.name} on {dark.name} cannot be seen")
 
@@ -64,7 +78,7 @@ class Glyph(Record):
         return _pattern(self.art.split())
 
     def check(self) -> None:
-        _check_art("art", self.art, CELL, CELL)
+        check_art("art", self.art, CELL, CELL)
 
 
 @dataclass(frozen=True)
@@ -77,16 +91,11 @@ class DiceArt(Record):
     def patterns(self, size: int) -> tuple[tuple[str, ...], ...]:
         """For each face from 1 to 6, the patterns of its ``size`` x ``size`` cells, row by row."""
         pieces = (self.small if size == 1 else self.large).split()
-        corners = [(top * CELL, left * CELL) for top in range(size) for left in range(size)]
-        faces = (pieces[index :: len(FACES)] for index in range(len(FACES)))
-        return tuple(
-            tuple(_pattern([row[left : left + CELL] for row in rows[top : top + CELL]]) for top, left in corners)
-            for rows in faces
-        )
+        return tuple(tuple(cut(pieces[index :: len(FACES)]).values()) for index in range(len(FACES)))
 
     def check(self) -> None:
         for size, field in enumerate(("small", "large"), 1):
-            _check_art(field, getattr(self, field), CELL * size, CELL * size * len(FACES))
+            check_art(field, getattr(self, field), CELL * size, CELL * size * len(FACES))
             faces = self.patterns(size)
             for index, face in enumerate(faces):
                 if face in faces[:index]:
@@ -95,11 +104,20 @@ class DiceArt(Record):
                     raise SpecError(field, f"face {index + 1} is blank")
 
 
+def cut(rows: list[str]) -> dict[tuple[int, int], str]:
+    """The pattern of each cell of a picture, by how far down and across the cell is."""
+    return {
+        (top // CELL, left // CELL): _pattern([row[left : left + CELL] for row in rows[top : top + CELL]])
+        for top in range(0, len(rows), CELL)
+        for left in range(0, len(rows[0]), CELL)
+    }
+
+
 def _pattern(rows: list[str]) -> str:
     return "".join(f"{int(row.replace('#', '1').replace('.', '0'), 2):02X}" for row in rows)
 
 
-def _check_art(field: str, art: str, width: int, count: int) -> None:
+def check_art(field: str, art: str, width: int, count: int) -> None:
     rows = art.split()
     for row in rows:
         if stray := set(row) - set("#."):
@@ -140,4 +158,19 @@ PIPS = DiceArt(
         .#############.. .#############.. .#############.. .#############.. .#############.. .#############..
         ................ ................ ................ ................ ................ ................
     """,
+)
+
+# These small faces fill their cell, so they need the border that a DiceStyle draws round them.
+BOLD_PIPS = DiceArt(
+    small="""
+        ######## ######.. ######.. ..####.. ..####.. ..####..
+        ######## ######.. ######.. ..####.. ..####.. ..####..
+        ######## ######## ######## ######## ######## ########
+        ###..### ######## ###..### ######## ###..### ..####..
+        ###..### ######## ###..### ######## ###..### ..####..
+        ######## ######## ######## ######## ######## ########
+        ######## ..###### ..###### ..####.. ..####.. ..####..
+        ######## ..###### ..###### ..####.. ..####.. ..####..
+    """,
+    large=PIPS.large,
 )

@@ -50,7 +50,8 @@ def allot(words: Iterable[str], text_ink: Ink, groups: Sequence[GlyphGroup]) -> 
     _check_room(taken, text_ink, groups)
     # A set's owner is its ink, or the group that has it alone.
     owners: dict[int, Ink | GlyphGroup] = {colour_set(code): text_ink for code in taken}
-    codes, patterns = {}, {}
+    codes: dict[str, tuple[int, ...]] = {}
+    patterns: dict[int, str] = {}
     # The groups that are hardest to place go first; those in the text's ink can fill any gap.
     for group in sorted(groups, key=lambda g: (g.ink == text_ink and not g.alone, not g.consecutive, -len(_own(g)))):
         owner = group if group.alone else group.ink

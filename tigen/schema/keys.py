@@ -1,4 +1,4 @@
-"""Keys. A spec names one by its character, in either case, or as SPACE or ENTER."""
+"""Keys. A spec names one by its character, in either case, or as SPACE, ENTER, LEFT (FCTN-S) or ERASE (FCTN-3)."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias
 
 from tigen.schema.record import SpecError
 
-_NAMED = {"SPACE": 32, "ENTER": 13}
+_NAMED = {"SPACE": 32, "ENTER": 13, "LEFT": 8, "ERASE": 7}
 
 
 def key_code(key: str) -> int:
@@ -16,10 +16,16 @@ def key_code(key: str) -> int:
         return _NAMED[key.upper()]
     if len(key) == 1 and key.isascii() and " " <= key.upper() <= "_":
         return ord(key.upper())
-    raise SpecError("", f"{key!r} is not a key that a game can read", "Give a letter, a digit, a sign, SPACE or ENTER.")
+    raise SpecError("", f"{key!r} is not a key that a game can read", f"Give one character, or {', '.join(_NAMED)}.")
 
 
 Key: TypeAlias = Annotated[str, key_code]
+
+
+def key_name(key: str) -> str:
+    """What the screen calls a key."""
+    code = key_code(key)
+    return next((name for name, named in _NAMED.items() if named == code), chr(code))
 
 
 def check_keys(state: str, bindings: Iterable[tuple[str, str]]) -> None:

@@ -59,7 +59,8 @@ _Item = TypeVar("_Item", bound=_Named)
 def change(items: tuple[_Item, ...], name: str, /, **fields: Any) -> tuple[_Item, ...]:
     """The hands or rows, with new fields for one: ``change(BASE.rows, "Full House", points=30)``."""
     chosen: Any = _find(items, name)
-    return tuple(dataclasses.replace(chosen, **fields) if item is chosen else item for item in items)
+    changed = dataclasses.replace(chosen, **fields)
+    return tuple(changed if item is chosen else item for item in items)
 
 
 def without(items: tuple[_Item, ...], /, *names: str) -> tuple[_Item, ...]:

@@ -61,7 +61,8 @@ def _check(value: Any, kind: Any, path: str) -> None:
         for index, item in enumerate(value):
             _check(item, arguments[0], f"{path}[{index}]")
     elif isinstance(value, Record):
-        for name, field_kind in field_types(type(value)).items():
+        record_class: type = type(value)
+        for name, field_kind in field_types(record_class).items():
             # A generic record has one parameter, which is the type of its fields.
             actual = arguments[0] if isinstance(field_kind, typing.TypeVar) else field_kind
             _check(getattr(value, name), actual, _join(path, name))
@@ -69,7 +70,7 @@ def _check(value: Any, kind: Any, path: str) -> None:
 
 
 @functools.cache
-def field_types(kind: type[Record]) -> dict[str, Any]:
+def field_types(kind: type) -> dict[str, Any]:
     """Each field's declared type, with its limits."""
     hints = typing.get_type_hints(kind, include_extras=True)
     return {field.name: hints[field.name] for field in dataclasses.fields(kind)}

@@ -1,0 +1,135 @@
+"""What the screen of a score card game should show in each state, and how to read it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, lru_cache
+
+from tigen.families.contract import Cell, Field, Page, View
+from tigen.families.scenery import Eye, cells_of
+from tigen.families.scorecard.reference import PREVIEW, REFUSAL, Column, Game, Phase
+from tigen.families.scorecard.rows import Bonus, Box, Joker, Row, Subtotal, Total
+from tigen.families.scorecard.schema import ScoreCardGame
+from tigen.families.scorecard.screens import Screens
+from tigen.schema.scene import Scene
+from tigen.schema.screen import Region
+
+POINTER = "pointer"
+# Causes come before their effects, since the first wrong field takes the blame.
+_ORDER = (Box, Joker, Subtotal, Bonus, Total)
+
+
+class Reader:
+    def __init__(self, spec: ScoreCardGame, dialect: str) -> None:
+        self.spec, self.dialect = spec, dialect
+        self.screens = Screens(spec, dialect)
+        self.eye = Eye(spec.screen_colour, spec.text_colour)
+        self.rows = sorted(spec.rows, key=lambda row: _ORDER.index(type(row)))
+        self.title = View(self.eye.page("title", self.screens.title))
+        self.help = View(self.eye.page("instructions", self.screens.help))
+        self.turn_page = cache(self._turn_page)
+        self.end_page = cache(self._end_page)
+        self.card_fields = cache(self._card_fields)
+        self.column_values = lru_cache(maxsize=4096)(self._column_values)
+
+    def view(self, game: Game) -> View:
+        if game.phase is Phase.TITLE:
+            return self.title
+        if game.phase is Phase.HELP:
+            return self.help
+        card = self._card_values(game)
+        if game.phase is not Phase.OVER:
+            return View(self.turn_page(len(game.columns)), game.dice + card + self._panel_values(game))
+        flashes = tuple((self.spec.players[player].name.rstrip(), "") for player in game.winners)
+        return View(self.end_page(len(game.columns), game.winners), card, flashes)
+
+    def _card_values(self, game: Game) -> tuple[Hashable, ...]:
+        values: list[Hashable] = []
+        for player, column in enumerate(game.columns):
+            playing = player == game.player and game.phase is not Phase.OVER
+            start = len(values)
+            values += self.column_values(column)
+            values.append(POINTER if playing else "")
+            if playing and PREVIEW in game.events:
+                for box in game.allowed():
+                    values[start + box] = f"{POINTER} {game.worth(box)}"
+        return tuple(values)
+
+    def _column_values(self, column: Column) -> tuple[Hashable, ...]:
+        sums = {Joker: column.jokers or "", Subtotal: column.subtotal, Bonus: column.bonus or "", Total: column.total}
+        boxes = ("" if points is None else points for points in column.boxes)
+        return (*boxes, *(sums[type(row)] for row in self.rows[len(column.boxes) :]))
+
+    def _panel_values(self, game: Game) -> tuple[Hashable, ...]:
+        spec, choosing = self.spec, game.phase is Phase.CHOOSING
+        refusal = spec.words.refused.rstrip() if REFUSAL in game.events else ""
+        values = (spec.players[game.player].name.rstrip(), POINTER * choosing, game.entry, refusal)
+        if spec.throws == 1:
+            return values
+        letters = "".join(key if die in game.picked else " " for die, key in enumerate(spec.keys.dice))
+        return (*values, game.throw, POINTER * (not choosing), letters.upper().rstrip())
+
+    def _turn_page(self, players: int) -> Page:
+        screens, eye = self.screens, self.eye
+        dice = [
+            eye.die_field(f"die {key}", at, self.spec.dice, self.dialect)
+            for key, at in zip(self.spec.keys.dice, screens.dice, strict=True)
+        ]
+        panel = [
+            Field("the player's name", "order of play", cells_of(screens.player), eye.text),
+            self._pointer("the pointer at the option", "throws", screens.choose.pointer),
+            Field("the option typed", "choosing an option", cells_of(screens.choose.entry), eye.text),
+            Field("the refusal", "choosing an option", cells_of(screens.refused), eye.text),
+        ]
+        if self.spec.throws > 1:
+            panel += [
+                Field("the number of the throw", "throws", cells_of(screens.throw), eye.number),
+                self._pointer("the pointer at the letters", "throws", screens.throw_again.pointer),
+                Field("the letters typed", "throws", cells_of(screens.throw_again.entry), eye.text),
+            ]
+        scene = screens.card + self._headings(players) + screens.panel
+        return self.eye.page("card", scene, (*dice, *self.card_fields(players), *panel))
+
+    def _end_page(self, players: int, winners: tuple[int, ...]) -> Page:
+        place = self.screens.winners
+        names = tuple(
+            Field(
+                f"winner {rank + 1}",
+                "winner",
+                cells_of(Region("", place.row + rank, place.column, place.width)),
+                self._flashing(self.spec.players[player].name.rstrip()),
+            )
+            for rank, player in enumerate(winners)
+        )
+        scene = self.screens.card + self._headings(players) + self.screens.ending
+        return self.eye.page("game over", scene, self.card_fields(players), names, animated=True)
+
+    def _headings(self, players: int) -> Scene:
+        return sum((self.screens.heading(player) for player in range(players)), Scene())
+
+    def _card_fields(self, players: int) -> tuple[Field, ...]:
+        fields = []
+        for player in range(players):
+            fields += [self._cell(row, player) for row in self.rows]
+            place = self.screens.cell(self.spec.layout.headings_row, player)
+            fields.append(self._pointer(f"the pointer at player {player + 1}", "order of play", place))
+        return tuple(fields)
+
+    def _cell(self, row: Row, player: int) -> Field:
+        place = self.screens.cell(self.screens.row_of(row), player)
+        return Field(f"{row.name} of player {player + 1}", row.name, cells_of(place), self._read_cell)
+
+    def _read_cell(self, cells: Sequence[Cell]) -> int | str:
+        if self.eye.shows(cells[:1], [self.spec.pointer.shape]):
+            return f"{POINTER} {self.eye.number(cells[1:])}"
+        return self.eye.number(cells)
+
+    def _pointer(self, name: str, rule: str, place: Region) -> Field:
+        return Field(name, rule, cells_of(place)[:1], self.eye.sign(self.spec.pointer.shape, POINTER))
+
+    def _flashing(self, name: str) -> Callable[[Sequence[Cell]], str | None]:
+        def read(cells: Sequence[Cell]) -> str | None:
+            shown = self.eye.text(cells)
+            return shown if shown in (name, "") else None
+
+        return read

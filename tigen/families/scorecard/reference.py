@@ -1,0 +1,232 @@
+"""The rules of a score card game, written plainly. The verifier holds the program to these."""
+
+from __future__ import annotations
+
+from collections import Counter
+from enum import Enum
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple, Self
+
+from tigen.families.contract import GAME_OVER, TURN, Roll
+from tigen.families.scorecard.rows import Box, Card
+from tigen.families.scorecard.schema import ScoreCardGame
+from tigen.families.scorecard.screens import OPTION_DIGITS, SPOILT
+from tigen.schema.hands import (
+    DICE,
+    FACES,
+    Alike,
+    AnyDice,
+    DifferentFaces,
+    Either,
+    Faces,
+    InARow,
+    Pattern,
+    Sum,
+    SumOfAlike,
+    SumOfFace,
+)
+from tigen.schema.keys import key_code
+
+Dice = tuple[int, ...]
+
+THROW = "throw"
+PREVIEW = "preview"
+REFUSAL = "refusal"
+BONUS = "bonus"
+JOKER = "joker"
+JOKER_BONUS = "joker bonus"
+TIE = "tie"
+ANOTHER_GAME = "another game"
+
+
+def shows(dice: Dice, pattern: Pattern) -> bool:
+    match pattern:
+        case AnyDice():
+            return True
+        case Alike():
+            return bool(_sums_of_alike(dice, pattern))
+        case InARow(length):
+            return any(all(first + step in dice for step in range(length)) for first in dice)
+        case Faces(faces):
+            return Counter(faces) <= Counter(dice)
+        case DifferentFaces(count):
+            return len(set(dice)) == count
+        case Either(first, second):
+            return shows(dice, first) or shows(dice, second)
+
+
+def _sums_of_alike(dice: Dice, alike: Alike) -> list[int]:
+    """The sum of the dice used, for each way to make the pattern."""
+    return [
+        face * alike.count + other * alike.others
+        for face, other in permutations(FACES, 2)
+        if dice.count(face) >= alike.count and dice.count(other) >= alike.others
+    ]
+
+
+@cache
+def score(dice: Dice, box: Box) -> int:
+    """What the dice are worth in a box, jokers apart."""
+    if not shows(dice, box.pattern):
+        return 0
+    match box.points:
+        case Sum():
+            return sum(dice)
+        case SumOfFace(face):
+            return face * dice.count(face)
+        case SumOfAlike():
+            assert isinstance(box.pattern, Alike)
+            return max(_sums_of_alike(dice, box.pattern))
+        case points:
+            return points
+
+
+class Column(NamedTuple):
+    """One player's part of the card. A box is None until it is filled."""
+
+    boxes: tuple[int | None, ...]
+    jokers: int = 0
+    subtotal: int = 0
+    bonus: int = 0
+    total: int = 0
+
+
+class Phase(Enum):
+    TITLE = "the title screen"
+    HELP = "the instructions"
+    THROWING = "throwing"
+    CHOOSING = "choosing"
+    OVER = "game over"
+
+
+class Game:
+    """Every attribute is immutable, so that a shallow copy is a whole one."""
+
+    def __init__(self, spec: ScoreCardGame) -> None:
+        self.spec, self.card = spec, Card(spec.rows)
+        self.phase = Phase.TITLE
+        self.events: tuple[str, ...] = ()
+        self.columns: tuple[Column, ...] = ()
+        self.player = 0
+        self.throw = 0
+        self.dice: Dice = (1,) * DICE
+        self.picked: frozenset[int] = frozenset()
+        self.entry = ""
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    @property
+    def scores(self) -> list[int]:
+        return [column.total for column in self.columns]
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(player for player, total in enumerate(self.scores) if total == max(self.scores))
+
+    @property
+    def is_joker(self) -> bool:
+        filled = self.card.joker and self.columns[self.player].boxes[self.card.joker_box] is not None
+        return bool(filled) and len(set(self.dice)) == 1
+
+    def allowed(self) -> list[int]:
+        """The boxes that the dice may go in."""
+        open_boxes = [box for box, points in enumerate(self.columns[self.player].boxes) if points is None]
+        if not self.is_joker:
+            return open_boxes
+        upper = range(self.card.upper_count)
+        own = [box for box in upper if self.card.boxes[box].points == SumOfFace(self.dice[0])][:1]
+        return [box for box in own if box in open_boxes] or [b for b in open_boxes if b not in upper] or open_boxes
+
+    def worth(self, box: int) -> int:
+        """What the dice would score in a box."""
+        rule = self.card.boxes[box]
+        if self.is_joker and box >= self.card.upper_count and isinstance(rule.points, int):
+            return rule.points
+        return score(tuple(sorted(self.dice)), rule)
+
+    def press(self, key: str, roll: Roll) -> None:
+        keys, code = self.spec.keys, ord(key)
+        self.events = ()
+        if self.phase is Phase.TITLE:
+            self._press_at_title(key, roll)
+        elif self.phase is Phase.HELP:
+            self.phase = Phase.TITLE
+        elif self.phase is Phase.OVER:
+            if code == key_code(keys.again):
+                self.phase, self.events = Phase.TITLE, (ANOTHER_GAME,)
+        elif code == key_code(keys.preview):
+            self.events = (PREVIEW,)
+        elif code == key_code(keys.erase):
+            self.picked, self.entry = frozenset(), ""
+        elif self.phase is Phase.THROWING:
+            self._press_while_throwing(key, roll)
+        else:
+            self._press_while_choosing(key, roll)
+
+    def _press_at_title(self, key: str, roll: Roll) -> None:
+        if ord(key) == key_code(self.spec.keys.help):
+            self.phase = Phase.HELP
+        elif key.isdigit() and 1 <= int(key) <= len(self.spec.players):
+            self.columns = (Column((None,) * len(self.card.boxes)),) * int(key)
+            self._begin_turn(0, roll)
+
+    def _press_while_throwing(self, key: str, roll: Roll) -> None:
+        if ord(key) != key_code(self.spec.keys.enter):
+            self.picked |= {die for die, letter in enumerate(self.spec.keys.dice) if letter.upper() == key}
+        elif self.picked:
+            self._throw(roll)
+        else:
+            self.phase = Phase.CHOOSING
+
+    def _press_while_choosing(self, key: str, roll: Roll) -> None:
+        if ord(key) != key_code(self.spec.keys.enter):
+            fits = key.isdigit() and len(self.entry) < OPTION_DIGITS
+            self.entry = self.entry[:OPTION_DIGITS] + (key if fits else SPOILT)
+            return
+        entry, self.entry = self.entry, ""
+        if entry.isdigit() and int(entry) - 1 in self.allowed():
+            self._fill(int(entry) - 1)
+            self._end_turn(roll)
+        else:
+            self.events = (REFUSAL,)
+
+    def _begin_turn(self, player: int, roll: Roll) -> None:
+        self.player, self.throw, self.picked = player, 0, frozenset(range(DICE))
+        self._throw(roll)
+
+    def _throw(self, roll: Roll) -> None:
+        thrown = dict(zip(sorted(self.picked), roll(len(self.picked)), strict=True))
+        self.dice = tuple(thrown.get(die, face) for die, face in enumerate(self.dice))
+        self.throw += 1
+        self.picked = frozenset()
+        self.phase = Phase.THROWING if self.throw < self.spec.throws else Phase.CHOOSING
+        self.events += (THROW,)
+
+    def _fill(self, box: int) -> None:
+        card, before = self.card, self.columns[self.player]
+        jokers = before.jokers
+        if card.joker and self.is_joker:
+            self.events += (JOKER,)
+            if before.boxes[card.joker_box]:
+                jokers += card.joker.points
+                self.events += (JOKER_BONUS,)
+        boxes = (*before.boxes[:box], self.worth(box), *before.boxes[box + 1 :])
+        upper = sum(points or 0 for points in boxes[: card.upper_count])
+        lower = sum(points or 0 for points in boxes[card.upper_count :])
+        bonus = card.bonus.points if card.bonus and upper >= card.bonus.threshold else 0
+        if bonus and not before.bonus:
+            self.events += (BONUS,)
+        after = Column(boxes, jokers, upper, bonus, upper * card.total.upper_times + bonus + lower + jokers)
+        self.columns = (*self.columns[: self.player], after, *self.columns[self.player + 1 :])
+
+    def _end_turn(self, roll: Roll) -> None:
+        self.events += (TURN,)
+        if None in self.columns[-1].boxes:
+            self._begin_turn((self.player + 1) % len(self.columns), roll)
+            return
+        self.phase = Phase.OVER
+        self.events += (GAME_OVER, TIE) if len(self.winners) > 1 else (GAME_OVER,)

@@ -1,0 +1,158 @@
+"""Where everything of a score card game stands: worked out once from the spec, and checked."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from tigen.families.scorecard.rows import Box, Card, Row
+from tigen.schema.art import Ink
+from tigen.schema.hands import DICE
+from tigen.schema.keys import key_name
+from tigen.schema.record import SpecError
+from tigen.schema.scene import Characters, Scene, characters, check_scenes
+from tigen.schema.screen import At, Label, Region, check_width, counted
+
+if TYPE_CHECKING:
+    from tigen.families.scorecard.schema import ScoreCardGame
+
+OPTION_DIGITS = 2
+# Stands in the typed option for a key that can be no part of one.
+SPOILT = "?"
+# The letters of the dice stand this far below the top of their faces.
+_LETTER_DROP = 2
+
+
+class Prompt:
+    """A place for the pointer, a question, and the field for its answer."""
+
+    def __init__(self, field: str, at: At, question: str, width: int) -> None:
+        self.pointer = at.region(field, 1)
+        self.label = Label(question + " ", at.row, at.column + 1)
+        self.entry = Region(field, at.row, at.column + 1 + len(self.label.text), width)
+        self.scene = Scene(labels=((field, self.label),), regions=(at.region(field, 1 + len(self.label.text) + width),))
+
+
+class Screens:
+    """The four screens are ``title``, ``help``, and ``card`` with either ``panel`` or ``ending``."""
+
+    def __init__(self, spec: ScoreCardGame, dialect: str) -> None:
+        self.spec, self.dialect = spec, dialect
+        self.rows = Card(spec.rows)
+        layout, words = spec.layout, spec.words
+        name_width = max(len(player.name) for player in spec.players)
+
+        self.dice = self._row_of_dice(layout.dice)
+        self.player = layout.player.region("layout.player", name_width)
+        self.throw = Region("layout.throw", layout.throw.row, layout.throw.column + len(words.throw) + 1, 1)
+        self.throw_again = Prompt("layout.throw_again", layout.throw_again, words.throw_again, DICE)
+        self.choose = Prompt("layout.choose", layout.choose, words.choose, OPTION_DIGITS + 1)
+        entry = self.choose.entry
+        self.refused = Region("words.refused", entry.row, entry.last_column + 1, len(words.refused))
+        names_column = layout.winner.column + len(words.winner) + 1
+        self.winners = Region("layout.winner", layout.winner.row, names_column, name_width, len(spec.players))
+
+        self.title = self._title()
+        self.help = spec.help_page.scene("help_page")
+        self.card = self._card()
+        self.panel = self._panel()
+        self.ending = self._ending()
+
+    def row_of(self, row: Row) -> int:
+        return self.spec.layout.card.row + self.spec.rows.index(row)
+
+    def cell(self, row: int, player: int) -> Region:
+        """A player's part of a row of the screen. Players count from 0."""
+        layout = self.spec.layout
+        column = layout.card.column + layout.label_width + player * layout.stride
+        return Region(f"players[{player}]", row, column, layout.stride)
+
+    def heading(self, player: int) -> Scene:
+        """The words above a column. The cell before them is the pointer's."""
+        place = self.cell(self.spec.layout.headings_row, player)
+        words = self.spec.players[player].heading.rjust(place.width - 1)
+        return Scene.of_label(f"players[{player}].heading", Label(words, place.row, place.column + 1))
+
+    def characters(self) -> Characters:
+        spec = self.spec
+        words = ["0123456789", SPOILT, spec.words.refused, *(player.name + player.heading for player in spec.players)]
+        scenes = (self.title, self.help, self.card, self.panel, self.ending)
+        return characters(scenes, words, [spec.pointer.shape, *spec.dice.shapes(self.dialect)], spec.text_colour)
+
+    def check(self) -> None:
+        spec, layout = self.spec, self.spec.layout
+        for row in spec.rows:
+            room = layout.label_width - OPTION_DIGITS - 1
+            check_width(f"{self.rows.field(row)}.label", row.label, room, "the label beside an option's number")
+        for index, player in enumerate(spec.players):
+            check_width(f"players[{index}].heading", player.heading, layout.stride - 1, "a heading beside the pointer")
+            if not player.name.strip():
+                raise SpecError(f"players[{index}].name", "is blank")
+        total, box = self.rows.highest_total, self.rows.highest_box
+        for width, what in ((len(str(total)), f"a total of {total}"), (len(str(box)) + 1, f"a preview of {box}")):
+            if width > layout.stride:
+                raise SpecError("layout.stride", f"is {counted(width - layout.stride, 'column')} too narrow for {what}")
+        inks = {"text_colour": Ink(spec.text_colour), "dice.ink": spec.dice.ink, "pointer.ink": spec.pointer.ink}
+        check_scenes((self.title, self.help, self.card + self.panel, self.card + self.ending), inks, spec.screen_colour)
+        self.characters()
+
+    def _row_of_dice(self, first: At) -> list[At]:
+        return [At(first.row, first.column + die * self.spec.layout.dice_stride) for die in range(DICE)]
+
+    def _title(self) -> Scene:
+        spec, layout = self.spec, self.spec.layout
+        players = f"1-{len(spec.players)}" if len(spec.players) > 1 else "1"
+        dice = (
+            spec.dice.scene(f"layout.title_dice (die {die})", at, self.dialect, face=die + 1)
+            for die, at in enumerate(self._row_of_dice(layout.title_dice), 1)
+        )
+        return (
+            sum(dice, Scene.of_heading("layout.title_row", spec.title, layout.title_row))
+            + Scene.of_heading("layout.how_many_row", f"{spec.words.how_many} {players}", layout.how_many_row)
+            + Scene.of_heading("layout.help_row", f"{key_name(spec.keys.help)}={spec.words.help}", layout.help_row)
+            + spec.title_page.scene("title_page")
+        )
+
+    def _card(self) -> Scene:
+        spec, layout = self.spec, self.spec.layout
+        # As many words of the title as fit above the labels.
+        corner = [*textwrap.wrap(spec.title, layout.label_width, break_long_words=False), ""][0]
+        corner = corner if len(corner) <= layout.label_width else ""
+        labels = [("title", Label(corner.ljust(layout.label_width), layout.headings_row, layout.card.column))]
+        for row in spec.rows:
+            option = self.rows.boxes.index(row) + 1 if isinstance(row, Box) else ""
+            label = Label(f"{option:>{OPTION_DIGITS}} {row.label}", self.row_of(row), layout.card.column)
+            labels.append((f"{self.rows.field(row)}.label", label))
+        width = layout.label_width + layout.stride * len(spec.players)
+        regions = (
+            layout.card.region("layout.card", width, len(spec.rows)),
+            Region("layout.headings_row", layout.headings_row, layout.card.column, width),
+        )
+        return Scene(labels=tuple(labels), regions=regions) + spec.card_page.scene("card_page")
+
+    def _panel(self) -> Scene:
+        spec, layout = self.spec, self.spec.layout
+        hint = Label(f"{key_name(spec.keys.preview)}={spec.words.preview}", layout.preview.row, layout.preview.column)
+        scene = Scene(regions=(self.player, self.refused)) + self.choose.scene + Scene.of_label("layout.preview", hint)
+        for die, at in enumerate(self.dice):
+            scene += spec.dice.scene(f"layout.dice (die {die + 1})", at, self.dialect)
+        if spec.throws == 1:
+            return scene
+        for die, (at, key) in enumerate(zip(self.dice, spec.keys.dice, strict=True), 1):
+            scene += Scene.of_label(f"layout.dice (letter {die})", Label(key.upper(), at.row + _LETTER_DROP, at.column))
+        return (
+            scene
+            + self.throw_again.scene
+            + Scene.of_label("layout.throw", Label(spec.words.throw, layout.throw.row, layout.throw.column))
+            + Scene.of_label("layout.throw", Label(f"/{spec.throws}", self.throw.row, self.throw.column + 1))
+            + Scene(regions=(self.throw,))
+        )
+
+    def _ending(self) -> Scene:
+        spec, layout = self.spec, self.spec.layout
+        again = Label(f"{spec.words.again} {key_name(spec.keys.again)}", layout.again_row)
+        return (
+            Scene.of_label("layout.winner", Label(spec.words.winner, layout.winner.row, layout.winner.column))
+            + Scene.of_label("layout.again_row", again)
+            + Scene(regions=(self.winners,))
+        )
