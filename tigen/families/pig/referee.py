@@ -11,12 +11,13 @@ from itertools import product
 from random import Random
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import GAME_OVER, TURN, Move, Referee, Scenario, View
+from tigen.families.contract import Move, Referee, Scenario, View
 from tigen.families.pig.reader import Reader
 from tigen.families.pig.reference import ANOTHER_GAME, COMPUTER_TURN, HOLD, LOSS, Game, Phase
 from tigen.families.pig.schema import PigGame
 from tigen.schema.hands import FACES
 from tigen.schema.keys import key_code
+from tigen.schema.play import GAME_OVER, TURN
 
 Play = list[Move]
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from enum import Enum
 from typing import Self
 
-from tigen.families.contract import GAME_OVER, TURN, Roll
 from tigen.families.pig.schema import PigGame
 from tigen.schema.keys import key_code
+from tigen.schema.play import GAME_OVER, TURN, Roll
 
 HOLD = "hold"
 LOSS = "lost turn"

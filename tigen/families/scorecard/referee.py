@@ -11,13 +11,14 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import GAME_OVER, TURN, Move, Referee, Scenario, View, improvise, play, typed
+from tigen.families.contract import Move, Referee, Scenario, View, improvise, play, typed
 from tigen.families.scorecard import reference
 from tigen.families.scorecard.plays import Plays
 from tigen.families.scorecard.reader import Reader
 from tigen.families.scorecard.reference import Dice, Game, Phase
 from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.schema.hands import DICE, FACES
+from tigen.schema.play import GAME_OVER, TURN
 
 _PLAYING = (Phase.THROWING, Phase.CHOOSING)
 

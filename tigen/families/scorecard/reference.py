@@ -8,7 +8,6 @@ from functools import cache
 from itertools import permutations
 from typing import NamedTuple, Self
 
-from tigen.families.contract import GAME_OVER, TURN, Roll
 from tigen.families.scorecard.rows import Box, Card
 from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.families.scorecard.screens import OPTION_DIGITS, SPOILT
@@ -27,6 +26,7 @@ from tigen.schema.hands import (
     SumOfFace,
 )
 from tigen.schema.keys import key_code
+from tigen.schema.play import GAME_OVER, TURN, Roll
 
 Dice = tuple[int, ...]
 
