@@ -1,0 +1,91 @@
+"""`tigen run`."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tigen.cli.options import dialect_option, json_option
+from tigen.cli.output import progress, report
+
+if TYPE_CHECKING:
+    from tigen.api.running import RunResult
+
+_STATES = {"ended": "Ended", "waiting": "Waiting for a key", "timeout": "Still running"}
+
+
+@click.command("run")
+@click.argument("file", type=click.Path(readable=False))
+@dialect_option
+@click.option("--ram32k", is_flag=True, help="Attach the 32K memory expansion.")
+@click.option("--disk", is_flag=True, help="Attach a disk controller, with an empty DSK1 held in memory.")
+@click.option("--dsk1", type=click.Path(), metavar="PATH", help="Use this folder of TIFILES or disk image as DSK1.")
+@click.option("--typed", is_flag=True, help="Take a listing exactly as the console's editor would, with no repairs.")
+@click.option("--keys", default="", help=r"Keys to press. \n is ENTER, \xNN a key by its code, \x00 no key, \\ is \.")
+@click.option(
+    "--polls",
+    type=click.IntRange(min=0),
+    default=40,
+    show_default=True,
+    help="Stop as waiting after this many keyboard scans with no keys left; 0 for never.",
+)
+@click.option(
+    "--limit",
+    type=click.FloatRange(min=0, min_open=True),
+    default=600,
+    show_default=True,
+    metavar="SECONDS",
+    help="Stop after this much console time.",
+)
+@json_option
+@click.option("--screenshot", type=click.Path(), metavar="PNG", help="Save the last screen as a picture.")
+@click.option("--gif", type=click.Path(), metavar="GIF", help="Save the whole run as an animation.")
+@click.option("--scale", type=click.IntRange(1, 8), default=1, help="Enlarge the pictures, which are 256x192.")
+def command(file: str, as_json: bool, screenshot: str | None, gif: str | None, scale: int, **options: Any) -> None:
+    """Run any program without a window, and show its last screen.
+
+    The exit status is 1 if the program stops on an error, or if the editor refuses a line of it.
+
+    \b
+    Examples:
+      tigen run hello.bas
+      tigen run quiz.bas --keys "ANN\\n42\\n"
+      tigen run games.dsk:FACTORY --keys " " --screenshot title.png --scale 3
+      tigen run scores.bas --dialect xb --dsk1 my-disk-folder --json
+    """
+    from tigen.api.running import run
+
+    with progress("Reading the tape") as advance:
+        result = run(file, film=gif is not None, progress=advance, **options)
+    report(result.notes)
+    if screenshot is not None and not result.rejected:
+        result.save_screenshot(screenshot, scale)
+    if gif is not None and not result.rejected:
+        result.save_gif(gif, scale)
+    if as_json:
+        click.echo(json.dumps(result.as_json()))
+    else:
+        _show(result)
+    raise SystemExit(0 if result.ok else 1)
+
+
+def _show(result: RunResult) -> None:
+    for line, message in result.rejected:
+        click.echo(f"{_printable(line)}\n  {message}")
+    if result.memory is None:
+        return
+    click.echo("\n".join(map(_printable, result.screen)).strip("\n"))
+    state = _STATES[result.state] if result.error is None else f"Stopped ({result.error})"
+    memory = result.memory
+    spare = f"{memory.free:,} free" if memory.free >= 0 else "which is too many"
+    if memory.expansion_free is not None:
+        spare += f", and {memory.expansion_free:,} free in the expansion"
+    summary = f"{state} after {result.seconds:.1f} console seconds in {result.dialect.full_name}."
+    click.echo(f"\n{summary}\nMemory: {memory.peak:,} of {memory.capacity:,} bytes at the peak, {spare}.", err=True)
+
+
+def _printable(text: str) -> str:
+    """The program's own characters have no letter, and control codes must not reach the terminal."""
+    return "".join(character if " " <= character <= "~" else "#" for character in text)

@@ -1,0 +1,92 @@
+"""The keyboard and joysticks. Time passes for them in scans, so a queue says what each coming scan will find."""
+
+from __future__ import annotations
+
+from collections import deque
+
+CLEAR, DELETE, INSERT, ERASE, LEFT, RIGHT, DOWN, UP, ENTER = 2, 3, 4, 7, 8, 9, 10, 11, 13
+NO_KEY = -1
+FIRE = 18
+
+_UPPER_CASE_MODE, _PASCAL_MODE, _NORMAL_MODE = 3, 4, 5
+_HALVES = {1: "XASDWER2345TFVCZBGQ1", 2: "MHJKUIO7890PL.,N/;Y6"}
+
+# The split keyboard ignores SHIFT and FCTN, so each character stands for the key that it is on.
+_KEY_CAPS = str.maketrans(
+    "abcdefghijklmnopqrstuvwxyz" "!@#$%^&*()-:<>" "|`{}?'\"[]_~\\" "\x01\x02\x03\x04\x06\x07\x08\x09\x0a\x0b\x0c\x0e\x0f",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ" "1234567890/;,." "ACFGIOPRTUWZ" "741283SDXE659",
+)  # fmt: skip
+
+
+class Keyboard:
+    """Keys are TI codes as unit 5 reports them. `held` is the key that is down once the queue is empty."""
+
+    __slots__ = ("_last", "_mode", "held", "joysticks", "queue", "scans")
+
+    def __init__(self) -> None:
+        self.queue: deque[int | None] = deque([None])  # the ENTER after RUN comes up
+        self.held: int | None = None
+        self.joysticks = [(0, 0, False)] * 2
+        self.scans = 0
+        self._mode = _NORMAL_MODE
+        self._last = [NO_KEY] * 3  # for the whole keyboard, and for each half
+
+    def copy(self) -> Keyboard:
+        twin = object.__new__(Keyboard)
+        twin.queue, twin.held, twin.joysticks = self.queue.copy(), self.held, self.joysticks[:]
+        twin.scans, twin._mode, twin._last = self.scans, self._mode, self._last[:]
+        return twin
+
+    @property
+    def pending(self) -> int:
+        return len(self.queue)
+
+    def press(self, key: str | int, down: int = 1, up: int = 1) -> None:
+        """Queue a key for so many scans, and then so many scans without it. A newline is ENTER."""
+        code = key if isinstance(key, int) else ENTER if key == "\n" else ord(key)
+        self.queue.extend([code] * down + [None] * up)
+
+    def type(self, text: str) -> None:
+        """Press each key in turn. A NUL is one scan with no key."""
+        for key in text:
+            self.press(key, down=int(key != "\0"))
+
+    def scan(self, unit: int = 0) -> tuple[int, int]:
+        """The code that `unit` sees, and its status: 1 for a new key, -1 for one still down, 0 for none."""
+        self.scans += 1
+        key = self.queue.popleft() if self.queue else self.held
+        if unit in _HALVES:
+            code, part = self._on_half(unit, key), unit
+        else:
+            self._mode = unit or self._mode
+            code, part = NO_KEY if key is None else self._in_mode(key), 0
+        last = self._last
+        if code == NO_KEY:
+            last[part] = NO_KEY
+            return NO_KEY, 0
+        status = -1 if code == last[part] else 1
+        last[part] = code
+        return code, status
+
+    def joystick(self, unit: int) -> tuple[int, int]:
+        """Reading a joystick is a scan of the keyboard too."""
+        self.scan(unit)
+        return self.joysticks[unit - 1][:2] if unit in _HALVES else (0, 0)
+
+    def ignore(self, scans: int) -> None:
+        """Make scans whose findings nobody looks at."""
+        for _ in range(heeded := min(scans, len(self.queue) + 1)):
+            self.scan()
+        self.scans += scans - heeded
+
+    def _in_mode(self, key: int) -> int:
+        if self._mode == _UPPER_CASE_MODE and key >= ord("`"):
+            return key - 32 if ord("a") <= key <= ord("z") else NO_KEY
+        if self._mode == _PASCAL_MODE and key < 16 and key != ENTER:
+            return key + 128
+        return key
+
+    def _on_half(self, unit: int, key: int | None) -> int:
+        if self.joysticks[unit - 1][2]:
+            return FIRE
+        return NO_KEY if key is None else _HALVES[unit].find(chr(key).translate(_KEY_CAPS))

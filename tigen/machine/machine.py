@@ -1,0 +1,230 @@
+"""The console while it runs a program. All its state is plain data, so it can pause, be copied, and go on."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+from tigen.machine import rnd
+from tigen.machine.drives import Drive
+from tigen.machine.faults import BasicError, Cause, Halt, Message
+from tigen.machine.files import FileFault, Files
+from tigen.machine.keyboard import CLEAR, Keyboard
+from tigen.machine.memory import Memory, capacity
+from tigen.machine.numbers import BadArgument, BadPower
+from tigen.machine.randomness import Randomness
+from tigen.machine.runtime import ending, filing, messages, sprites, starting
+from tigen.machine.runtime.functions import Overtime
+from tigen.machine.setup import Watch
+from tigen.machine.video import Video
+from tigen.machine.watch import Site, Write, site_of
+
+if TYPE_CHECKING:
+    from tigen.machine.runtime.editor import LineEditor
+    from tigen.machine.runtime.flow import Frame
+    from tigen.machine.runtime.sound import Sound
+    from tigen.machine.translation import Blocks, Translation
+
+_FOR_EVER = 1 << 62
+# A block may hold seconds of drawing. So near its time limit the machine runs one statement at a time.
+_STEPPED_SECONDS = 5
+
+
+class State(StrEnum):
+    ENDED = "ended"
+    WAITING = "waiting"
+    TIMEOUT = "timeout"
+
+
+class Machine:
+    """A console at which RUN has just been typed, on a clear screen.
+
+    `frame` is the 60 Hz counter then, and `seed` the state of the console's 16-bit generator: RANDOMIZE reads the
+    first in TI BASIC, and the second in Extended BASIC.
+    """
+
+    # The program, and where it has got to. `at` is the statement that is running, `address` the one to go on from.
+    translation: Translation
+    values: list[Any]
+    stack: list[Frame]
+    address: int
+    at: int
+    data_index: int
+    open_defs: tuple[tuple[int, int], ...]
+    ended: bool
+
+    # The clock, and when to pause.
+    ticks: int
+    deadline: int
+    first_frame: int
+    polls_left: int
+    counts_sound_scans: bool
+
+    # Memory, as `memory` explains it.
+    free: int
+    slack: int
+    last_own_code: int
+
+    # Devices.
+    video: Video
+    column: int
+    sprites: dict[int, sprites.Motion]
+    moved_until: int
+    keyboard: Keyboard
+    editor: LineEditor | None
+    sound_ends: int
+    next_sound: Sound | None
+    random: Randomness
+    files: Files
+
+    # ON ERROR, WARNING and BREAK; TRACE and BREAK.
+    handler: int | None
+    on_warning: str
+    on_break: str
+    last_error: tuple[int, int, int, int]
+    tracing: bool
+    breakpoints: frozenset[int]
+
+    # Records.
+    messages: list[Message]
+    error: Message | None
+    sounds: list[Sound]
+    writes: list[Write]
+    logs_writes: bool
+    last_picture: Video | None
+    profiled: tuple[Site, int] | None
+
+    __slots__ = tuple(__annotations__)
+
+    def __init__(
+        self, translation: Translation, frame: int = 0, seed: int = rnd.POWER_ON_SEED, drive: Drive | None = None
+    ) -> None:
+        self.ticks = self.deadline = self.polls_left = self.at = self.moved_until = self.sound_ends = self.column = 0
+        self.first_frame = frame
+        self.ended = self.counts_sound_scans = self.tracing = False
+        self.video = starting.first_screen(translation.setup)
+        self.sprites = {}
+        self.keyboard = Keyboard()
+        self.random = Randomness(rnd.generator(translation.setup.dialect, seed))
+        self.files = Files(translation.setup.dialect, drive or (Drive() if translation.setup.disk else None))
+        self.editor = self.next_sound = self.error = self.last_picture = self.profiled = None
+        self.messages, self.sounds, self.writes = [], [], []
+        self.logs_writes = Watch.WRITES in translation.watch
+        self.address = starting.start(self, translation)
+
+    def copy(self) -> Machine:
+        """A machine that goes on from here by itself. It shares the translation, with its coverage and profile."""
+        twin = object.__new__(Machine)
+        for name in self.__slots__:
+            setattr(twin, name, getattr(self, name))
+        twin.values, twin.stack, twin.sprites = self.values[:], self.stack[:], self.sprites.copy()
+        twin.video, twin.keyboard, twin.random = self.video.copy(), self.keyboard.copy(), self.random.copy()
+        twin.messages, twin.sounds, twin.writes = self.messages[:], self.sounds[:], self.writes[:]
+        twin.editor = self.editor and self.editor.copy()
+        twin.files = self.files.copy()
+        return twin
+
+    def run(self, until: float = 600.0, polls: int | None = 0, *, count_sound_scans: bool = False) -> State:
+        """Run until the program ends, or the clock reaches `until`, or the program waits for keys.
+
+        It waits when it is about to scan the keyboard with no keys queued, and has made `polls` such scans in this
+        call; with None it never does. The scans that SOUND makes while it waits its turn count only on request.
+        """
+        self.polls_left = _FOR_EVER if polls is None else polls
+        self.counts_sound_scans = count_sound_scans
+        self.deadline = self.translation.rates.of_seconds(max(0, min(until, _FOR_EVER)))
+        while not self.ended and self.ticks < self.deadline:
+            try:
+                self._run_guarded()
+            except Halt:
+                ending.return_to_prompt(self)
+        if self.sprites:
+            sprites.show(self)
+        if self.profiled is not None:
+            self.profile(self.profiled[0], count=0)
+        return State.ENDED if self.ended else State.WAITING if self.deadline < 0 else State.TIMEOUT
+
+    def _run_until(self, deadline: int, stepping: bool) -> None:
+        self.deadline = deadline
+        while not self.ended and self.ticks < self.deadline:
+            try:
+                self._run_guarded(stepping)
+            except Halt:
+                ending.return_to_prompt(self)
+
+    def _run_guarded(self, stepping: bool) -> None:
+        try:
+            if self.keyboard.held == CLEAR and self.address > 0:
+                ending.interrupt(self, self.address)
+            self._run_blocks(self.translation.single_steps if stepping else self.translation.blocks)
+        except BasicError as error:
+            self.address = ending.fail(self, error)
+        except FileFault as fault:
+            self.address = ending.fail(self, filing.as_basic_error(fault))
+        except BadArgument as error:
+            cause = Cause.BAD_POWER if isinstance(error, BadPower) else Cause.BAD_ARGUMENT
+            self.address = ending.fail(self, BasicError(cause))
+        except starting.Restart as restart:
+            self.address = starting.start(self, restart.translation, restart.line)
+        except Overtime:
+            self.address = ending.abandon_functions(self)
+
+    def _run_blocks(self, blocks: Blocks) -> None:
+        values, address = self.values, self.address
+        while self.ticks < self.deadline:
+            address = blocks[address](self, values)
+        self.address = address
+
+    def pauses(self) -> bool:
+        """Count a scan that would find the queue empty, or pause the machine before it."""
+        if self.polls_left:
+            self.polls_left -= 1
+            return False
+        self.deadline = -1
+        return True
+
+    def overflow(self) -> None:
+        messages.warn(self, Cause.OVERFLOW)
+
+    def profile(self, site: Site, count: int = 1) -> None:
+        """Book the time since the last call to the statement named then, and start on `site`."""
+        translation = self.translation
+        if self.profiled is not None:
+            translation.ticks[self.profiled[0]] += self.ticks - self.profiled[1]
+        translation.counts[site] += count
+        self.profiled = site, self.ticks
+
+    @property
+    def seconds(self) -> float:
+        """Console time since RUN."""
+        return self.ticks / self.translation.rates.second
+
+    @property
+    def frame(self) -> int:
+        return self.first_frame + self.ticks // self.translation.rates.frame
+
+    @property
+    def position(self) -> Site:
+        """The statement that runs next, or that ran last if the program has ended."""
+        return site_of(self.at if self.ended or self.address < 0 else self.address)
+
+    @property
+    def stack_depth(self) -> int:
+        return len(self.stack) - 1
+
+    @property
+    def callers(self) -> tuple[int, ...]:
+        """The address to which each open GOSUB or CALL will return."""
+        return tuple(frame[1] for frame in self.stack[1:] if frame[0] < 0)
+
+    def fingerprint(self) -> Hashable:
+        """Equal at two polls if the program has only gone round a waiting loop between them."""
+        reply = self.editor and self.editor.text(self)
+        return self.address, self.data_index, reply, tuple(self.stack), tuple(self.values)
+
+    def memory(self) -> Memory:
+        translation = self.translation
+        total, prescan = capacity(translation.setup), translation.prescan
+        expansion = prescan.expansion_room if translation.setup.expanded else None
+        return Memory(total, translation.size, prescan.symbol_bytes, total - self.free, self.free, expansion)

@@ -1,0 +1,105 @@
+"""INPUT, LINPUT and ACCEPT at the keyboard."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tigen.machine import numbers, replies
+from tigen.machine.faults import Cause
+from tigen.machine.runtime import messages, screen, sound
+from tigen.machine.runtime.editor import LineEditor
+from tigen.machine.runtime.printing import Printer, open_row
+from tigen.machine.video import COLUMNS, MARGIN, PRINT_WIDTH, ROWS
+
+if TYPE_CHECKING:
+    from tigen.machine.machine import Machine
+
+VALID = {"UALPHA": "ABCDEFGHIJKLMNOPQRSTUVWXYZ ", "DIGIT": "0123456789", "NUMERIC": "0123456789.+-E"}
+
+
+def prompt(m: Machine, text: str | None) -> int:
+    """Print INPUT's prompt, and give the column after it."""
+    printer = Printer(m)
+    printer.text("?" if text is None else text)
+    # The cell after the question mark is skipped, not blanked.
+    return min(printer.column + (text is None), PRINT_WIDTH)
+
+
+def begin_input(m: Machine, column: int) -> None:
+    m.column = column
+    sound.beep(m)
+    m.editor = _bottom_editor(m)
+
+
+def _bottom_editor(m: Machine) -> LineEditor:
+    column = open_row(m)
+    screen.write(m, screen.BOTTOM_ROW + column, screen.BLANK_ROW[MARGIN + column :])
+    rows = 5 if m.translation.setup.extended else 4
+    return LineEditor((ROWS - 1) * PRINT_WIDTH + column, rows * PRINT_WIDTH - column)
+
+
+def _take_reply(m: Machine) -> str:
+    assert m.editor is not None
+    text, m.editor, m.column = m.editor.text(m), None, 0
+    return text
+
+
+def input_line(m: Machine) -> list[str]:
+    text = _take_reply(m)
+    screen.scroll(m)
+    return [text]
+
+
+def input_values(m: Machine, strings: Sequence[bool]) -> list[numbers.Value | str] | None:
+    """The values of a finished reply. None means that the console has warned, and asks again."""
+    text = _take_reply(m)
+    if replies.split(text) is not None:
+        screen.scroll(m)
+    overflows: list[bool] = []
+    values = replies.values(text, strings, lambda: overflows.append(True))
+    if values is None:
+        messages.warn(m, Cause.OVERFLOW if overflows else Cause.INPUT)
+        if m.translation.setup.extended:
+            screen.scroll(m)
+        else:
+            begin_input(m, prompt(m, "TRY AGAIN: "))
+    return values
+
+
+def begin_accept(m: Machine, target: int, row: int | None, column: int, size: int | None, valid: str | None) -> None:
+    if row is None and size is None:
+        editor = _bottom_editor(m)
+    else:
+        column = open_row(m) if row is None else column
+        start = (ROWS - 1 if row is None else row) * PRINT_WIDTH + column
+        capacity = min(abs(size or PRINT_WIDTH), PRINT_WIDTH - column)
+        editor = LineEditor(start, capacity, scrolls=row is None, keeps_text=(size or 0) < 0)
+        _open_field(m, editor)
+    editor.valid, editor.target = valid, target
+    m.editor = editor
+
+
+def _open_field(m: Machine, editor: LineEditor) -> None:
+    row, column = divmod(editor.start, PRINT_WIDTH)
+    if not editor.keeps_text:
+        screen.write(m, row * COLUMNS + MARGIN + column, b" " * min(editor.capacity, PRINT_WIDTH - column))
+    editor.cursor, editor.length, editor.inserting = 0, editor.capacity * editor.keeps_text, False
+
+
+def accepted(m: Machine, string: bool) -> tuple[int, numbers.Value | str] | None:
+    """The slot and the value of a finished ACCEPT. None means that the field is open again, for a better number."""
+    editor = m.editor
+    assert editor is not None
+    text = editor.text(m).rstrip(" ")
+    value = text if string else numbers.parse(text, m.overflow)
+    if value is None:
+        messages.warn(m, Cause.MISMATCH if text else Cause.INPUT)
+        editor.start += editor.scrolls * (ROWS - 1 - editor.start // PRINT_WIDTH) * PRINT_WIDTH
+        _open_field(m, editor)
+        return None
+    m.editor = None
+    if editor.scrolls:
+        screen.scroll(m)
+        m.column = 0
+    return editor.target, value

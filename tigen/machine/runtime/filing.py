@@ -1,0 +1,70 @@
+"""What joins the file statements to the rest of the machine."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tigen.machine import memory
+from tigen.machine.faults import BasicError, Cause
+from tigen.machine.files import Clauses, FileFault
+from tigen.machine.numbers import Value
+from tigen.machine.runtime.printing import Output, Printer
+
+if TYPE_CHECKING:
+    from tigen.machine.machine import Machine
+
+_CAUSES = {
+    "BAD VALUE": Cause.BAD_VALUE,
+    "FILE ERROR": Cause.FILE,
+    "INCORRECT STATEMENT": Cause.SYNTAX,
+    "INPUT ERROR": Cause.INPUT,
+    "SYNTAX ERROR": Cause.SYNTAX,
+}
+
+
+def as_basic_error(fault: FileFault) -> BasicError:
+    if fault.message in _CAUSES:
+        return BasicError(_CAUSES[fault.message])
+    return BasicError(Cause.DEVICE, fault.message.rpartition(" ")[2], fault.number)
+
+
+def open_file(m: Machine, number: int, path: str, clauses: Clauses) -> None:
+    memory.demand(m, memory.OPEN_FILE + memory.STACK_RESERVE)
+    m.files.open(number, path, clauses)
+    m.slack -= memory.OPEN_FILE
+
+
+def close_file(m: Machine, number: int, delete: bool) -> None:
+    m.slack += memory.OPEN_FILE * (number in m.files.open_files)
+    m.files.close(number, delete)
+
+
+def output(m: Machine, number: int, record: int | None, using: bool) -> Output:
+    """File 0 is the screen."""
+    if not number:
+        return Printer(m)
+    m.files.begin_print(number, record, using)
+    return _FileOutput(m, number)
+
+
+class _FileOutput:
+    def __init__(self, m: Machine, number: int) -> None:
+        self._files, self._number = m.files, number
+
+    def text(self, text: str) -> None:
+        self._files.print_value(self._number, text)
+
+    def number(self, number: Value) -> None:
+        self._files.print_value(self._number, number)
+
+    def comma(self) -> None:
+        self._files.print_separator(self._number, ",")
+
+    def colon(self) -> None:
+        self._files.print_separator(self._number, ":")
+
+    def tab(self, column: int) -> None:
+        self._files.print_tab(self._number, column)
+
+    def end(self, pending: bool) -> None:
+        self._files.end_print(self._number, pending)

@@ -1,0 +1,110 @@
+"""String functions, DEFs and DATA."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from tigen.machine import memory, numbers
+from tigen.machine.faults import BasicError, Cause
+from tigen.machine.runtime import messages
+
+if TYPE_CHECKING:
+    from tigen.basic.syntax import DataItem
+    from tigen.machine.machine import Machine
+
+LONGEST_STRING = 255
+
+_SIGNED = {code: code ^ 0x80 for code in range(256)}
+_DEEPEST_DEFS = 100
+_OVERTIME_SECONDS = 600
+
+
+class Overtime(Exception):
+    """One statement has run far past the time limit, as DEFs that each call others several times can."""
+
+
+def signed(text: str) -> str:
+    """A key that orders strings as the console does, with the codes from 128 first."""
+    return text.translate(_SIGNED)
+
+
+def truncated(m: Machine, text: str) -> str:
+    if m.translation.setup.extended:
+        messages.warn(m, Cause.TRUNCATED)
+    return text[:LONGEST_STRING]
+
+
+def repeated(m: Machine, text: str, count: int) -> str:
+    copies = min(count, LONGEST_STRING + 1)
+    m.ticks += min(copies, LONGEST_STRING // (len(text) or 1) + 1) * m.translation.rates.rpt_copy
+    result = text * copies
+    return result if len(result) <= LONGEST_STRING else truncated(m, result)
+
+
+def position(m: Machine, text: str, wanted: str, start: int) -> int:
+    translation = m.translation
+    # Extended BASIC looks only at the low byte of the start, but counts from all of it.
+    beyond = (start - 1) & ~0xFF if translation.setup.extended else 0
+    first = start - 1 - beyond
+    found = text.find(wanted, first) if first < len(text) else -1
+    m.ticks += max((len(text) if found < 0 else found) - first, 0) * translation.rates.pos_byte
+    return 0 if found < 0 else found + (beyond or 1)
+
+
+def first_code(text: str) -> int:
+    if not text:
+        raise BasicError(Cause.BAD_ARGUMENT)
+    return ord(text[0])
+
+
+def value_of(m: Machine, text: str) -> numbers.Value:
+    m.ticks += len(text) * m.translation.rates.val_byte
+    if (value := numbers.parse(text, m.overflow)) is None:
+        raise BasicError(Cause.BAD_ARGUMENT)
+    return value
+
+
+def call(m: Machine, address: int, held: int, *argument: Any) -> Any:
+    """Evaluate the DEF at `address`, while the calling expression holds so many bytes."""
+    caller, callers = m.at, m.open_defs
+    memory.claim(m, held, memory.DEF_RESERVE)
+    m.open_defs = (*callers, (caller, held))
+    m.at = address
+    # A DEF has no way to stop calling itself, so the console's stack is sure to overflow.
+    if caller == address or len(callers) == _DEEPEST_DEFS:
+        raise BasicError(Cause.TOO_DEEP)
+    if callers and m.ticks > m.deadline + _OVERTIME_SECONDS * m.translation.rates.second:
+        raise Overtime
+    result = m.translation.blocks[address](m, m.values, *argument)
+    m.at, m.open_defs = caller, callers
+    m.slack += held
+    return result
+
+
+def restore(m: Machine, line: int) -> None:
+    if line > m.translation.numbers[-1]:
+        raise BasicError(Cause.NO_DATA)
+    m.data_index = m.translation.data_from(line)
+
+
+def _next_item(m: Machine) -> DataItem:
+    (items, lines), index, rates = m.translation.data, m.data_index, m.translation.rates
+    if index >= len(items):
+        raise BasicError(Cause.NO_DATA)
+    m.data_index += 1
+    passed = lines[index] - lines[index - 1] if index else 0
+    m.ticks += len(items[index].text) * rates.read_byte + passed * rates.data_line_passed
+    return items[index]
+
+
+def read_string(m: Machine) -> str:
+    return _next_item(m).text
+
+
+def read_number(m: Machine) -> numbers.Value:
+    item = _next_item(m)
+    if item.quoted or not item.text:
+        raise BasicError(Cause.BAD_DATA)
+    if (value := numbers.parse(item.text, m.overflow)) is None:
+        raise BasicError(Cause.NO_DATA)
+    return value

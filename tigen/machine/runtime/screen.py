@@ -1,0 +1,113 @@
+"""Writing to the screen's cells, and defining characters and colours."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from tigen.machine import font, memory
+from tigen.machine.faults import BasicError, Cause
+from tigen.machine.video import CELLS, COLUMNS, EDGE, MARGIN, PRINT_WIDTH, ROWS, SPACE, plain_colours
+from tigen.machine.watch import Write, site_of
+
+if TYPE_CHECKING:
+    from tigen.machine.machine import Machine
+
+BLANK_ROW = bytes([EDGE] * MARGIN + [SPACE] * PRINT_WIDTH + [EDGE] * MARGIN)
+BOTTOM_ROW = (ROWS - 1) * COLUMNS + MARGIN
+"""The cell of the first print column on the last row."""
+
+_BLANK_SCREEN = bytes([SPACE]) * CELLS
+_BYTES = [bytes([code]) for code in range(256)]
+_HEXADECIMAL = re.compile("[0-9A-F]*")
+_PATTERN_DIGITS = 16
+_LAST_EXTENDED_CODE = 143
+
+
+def write(m: Machine, start: int, codes: bytes) -> None:
+    m.video.cells[start : start + len(codes)] = codes
+    if m.logs_writes and codes:
+        _log(m, start, codes)
+
+
+def write_cell(m: Machine, cell: int, code: int) -> None:
+    """One cell, in a machine that logs its writes."""
+    m.video.cells[cell] = code
+    _log(m, cell, _BYTES[code])
+
+
+def _log(m: Machine, start: int, codes: bytes) -> None:
+    # A NamedTuple's own constructor takes twice as long, and the verifier logs every write.
+    m.writes.append(tuple.__new__(Write, (m.ticks / m.translation.rates.second, site_of(m.at), start, codes)))
+
+
+def clear(m: Machine) -> None:
+    write(m, 0, _BLANK_SCREEN)
+    m.column = 0
+
+
+def scroll(m: Machine) -> None:
+    m.ticks += m.translation.rates.scroll
+    cells = m.video.cells
+    cells[:] = cells[COLUMNS:] + BLANK_ROW
+    if m.logs_writes:
+        _log(m, 0, bytes(cells))
+
+
+def hchar(m: Machine, cell: int, code: int, count: int) -> None:
+    m.ticks += count * m.translation.rates.hchar_cell
+    if cell + count > CELLS:
+        write(m, 0, _BYTES[code] * (min(count, CELLS) + cell - CELLS))
+        count = CELLS - cell
+    write(m, cell, _BYTES[code] * count)
+
+
+def vchar(m: Machine, cell: int, code: int, count: int) -> None:
+    m.ticks += count * m.translation.rates.vchar_cell
+    row, column = divmod(cell, COLUMNS)
+    count = min(count, CELLS)
+    while count:
+        length = min(count, ROWS - row)
+        start, end = row * COLUMNS + column, (row + length) * COLUMNS
+        m.video.cells[start:end:COLUMNS] = _BYTES[code] * length
+        if m.logs_writes:
+            for each in range(start, end, COLUMNS):
+                _log(m, each, _BYTES[code])
+        row, column, count = 0, (column + 1) % COLUMNS, count - length
+
+
+def define(m: Machine, code: int, digits: str) -> None:
+    """CALL CHAR. Extended BASIC defines up to four characters from one string."""
+    setup, rates = m.translation.setup, m.translation.rates
+    most = min(4, _LAST_EXTENDED_CODE + 1 - code) if setup.extended else 1
+    digits = digits[: most * _PATTERN_DIGITS]
+    if not setup.extended and code > m.last_own_code:
+        # TI BASIC takes the patterns of the codes from 128 out of the stack's memory.
+        memory.claim(m, 8 * (code - m.last_own_code))
+        m.last_own_code = code
+    m.ticks += len(digits) * rates.char_digit + max(len(digits) - 1, 0) // _PATTERN_DIGITS * rates.char_pattern
+    for offset, start in enumerate(range(0, len(digits) or 1, _PATTERN_DIGITS)):
+        m.video.patterns[code + offset] = _pattern(digits[start : start + _PATTERN_DIGITS])
+
+
+@lru_cache(maxsize=1024)
+def _pattern(digits: str) -> bytes:
+    if not _HEXADECIMAL.fullmatch(digits):
+        raise BasicError(Cause.BAD_VALUE)
+    return bytes.fromhex(digits.ljust(_PATTERN_DIGITS, "0"))
+
+
+def pattern_of(m: Machine, code: int) -> bytes:
+    return m.video.patterns.get(code) or font.pattern(code)
+
+
+def pattern_digits(m: Machine, code: int) -> str:
+    return pattern_of(m, code).hex().upper()
+
+
+def restore_characters(m: Machine, last: int) -> None:
+    """Give the codes up to `last` their own shapes again, and every set its first colours."""
+    video = m.video
+    video.patterns = {code: pattern for code, pattern in video.patterns.items() if code > last}
+    video.colours = plain_colours()

@@ -1,0 +1,89 @@
+"""CALL SOUND. A sound plays while the program goes on, and the next one waits for it or cuts it short."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from tigen.machine.faults import BasicError, Cause
+from tigen.machine.numbers import Value, nearest
+
+if TYPE_CHECKING:
+    from tigen.machine.machine import Machine
+
+LONGEST, QUIETEST = 4250, 30
+
+Voice = tuple[int, int]
+
+
+class Sound(NamedTuple):
+    """Tones are (hertz, volume) and the noise is (-1 to -8, volume). Volume 0 is loudest."""
+
+    start: float
+    seconds: float
+    tones: tuple[Voice, ...]
+    noise: Voice | None = None
+
+
+def duration(milliseconds: Value) -> int:
+    whole = nearest(abs(milliseconds))
+    if not 1 <= whole <= LONGEST:
+        raise BasicError(Cause.BAD_VALUE)
+    return whole if milliseconds > 0 else -whole
+
+
+def pitch(hertz: Value) -> int:
+    whole = nearest(abs(hertz))
+    if not (110 <= whole <= 44_733 if hertz > 0 else 1 <= whole <= 8):
+        raise BasicError(Cause.BAD_VALUE)
+    return whole if hertz > 0 else -whole
+
+
+def play(m: Machine, milliseconds: int, *voices: Voice) -> bool:
+    """Whether the sound has started. If not, the machine is pausing and `wait` must be called until it has."""
+    tones, noise = voices, None
+    for voice in voices:
+        if voice[0] < 0:
+            if noise is not None:
+                raise BasicError(Cause.TWO_NOISES)
+            tones, noise = tuple(other for other in voices if other[0] > 0), voice
+    if len(tones) > 3:
+        raise BasicError(Cause.FOUR_TONES)
+    # The console counts a duration in whole frames.
+    seconds = max(abs(milliseconds) * 6 // 100, 1) / 60
+    if milliseconds < 0 or m.ticks >= m.sound_ends:
+        _start(m, seconds, tones, noise)
+        return True
+    m.next_sound = Sound(0, seconds, tones, noise)
+    return wait(m)
+
+
+def wait(m: Machine) -> bool:
+    """Scan the keyboard until the last sound is over, as the console does, and start the next."""
+    rates, keyboard = m.translation.rates, m.keyboard
+    scans = max(-((m.ticks - min(m.sound_ends, m.deadline)) // rates.poll), 0)
+    if m.counts_sound_scans:
+        allowed = len(keyboard.queue) + m.polls_left
+        m.polls_left = min(m.polls_left, max(allowed - scans, 0))
+        if scans > allowed:
+            keyboard.ignore(allowed)
+            m.ticks += allowed * rates.poll
+            return not m.pauses()
+    keyboard.ignore(scans)
+    m.ticks = min(m.ticks + scans * rates.poll, max(m.ticks, m.sound_ends))
+    if m.ticks < m.sound_ends:
+        return False
+    assert m.next_sound is not None
+    _start(m, *m.next_sound[1:])
+    m.next_sound = None
+    return True
+
+
+def _start(m: Machine, seconds: float, tones: tuple[Voice, ...], noise: Voice | None) -> None:
+    rates = m.translation.rates
+    m.sounds.append(Sound(m.ticks / rates.second, seconds, tones, noise))
+    m.sound_ends = m.ticks + round(seconds * 60) * rates.frame + rates.sound_gap
+
+
+def beep(m: Machine) -> None:
+    """The tone that invites a reply."""
+    _start(m, 10 / 60, ((1398, 4),), None)

@@ -1,0 +1,81 @@
+"""The arguments of a built-in subprogram, which the console takes and checks one at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tigen.basic import syntax as s
+from tigen.machine.faults import Cause
+from tigen.machine.runtime import sprites
+from tigen.machine.translate import expressions
+from tigen.machine.translate.expressions import Place
+from tigen.machine.translate.values import Load, Value, as_whole, total
+from tigen.machine.translate.writer import Writer
+from tigen.machine.video import COLUMNS, ROWS
+
+_LOAD = Load(levels=3)
+
+
+class Arguments:
+    def __init__(self, w: Writer, nodes: Sequence[s.Expression]) -> None:
+        self._w = w
+        self._left = list(nodes)
+
+    def __bool__(self) -> bool:
+        return bool(self._left)
+
+    def _take(self) -> s.Expression:
+        if not self._left:
+            self._w.fail(Cause.SYNTAX)
+        return self._left.pop(0)
+
+    def end(self) -> None:
+        if self._left:
+            self._w.fail(Cause.SYNTAX)
+
+    def groups(self) -> Iterator[None]:
+        """Extended BASIC lets many subprograms repeat their list of arguments."""
+        yield
+        while self._left and self._w.extended:
+            yield
+
+    def number(self) -> Value:
+        return expressions.number(self._w, self._take(), _LOAD)
+
+    def string(self) -> str:
+        return expressions.string(self._w, self._take(), _LOAD).code
+
+    def whole(self, low: int, high: int, cause: Cause = Cause.BAD_VALUE) -> Value:
+        return as_whole(self._w, self.number(), low, high, cause)
+
+    def colour(self) -> str:
+        return self.whole(1, 16).code
+
+    def cell(self) -> str:
+        row = as_whole(self._w, self.number(), 1, ROWS, origin=-COLUMNS - 1, step=COLUMNS)
+        return total([row, self.whole(1, COLUMNS)])
+
+    def at_sprite(self) -> bool:
+        return bool(self._left) and isinstance(self._left[0], s.Sprite)
+
+    def sprite(self) -> str:
+        node = self._take()
+        if not isinstance(node, s.Sprite):
+            self._w.fail(Cause.SYNTAX)
+        return expressions.whole(self._w, node.number, 1, sprites.COUNT, _LOAD).code
+
+    def take_all(self) -> bool:
+        """Pass over the word ALL, if it comes next."""
+        found = bool(self._left) and isinstance(self._left[0], s.Keyword)
+        del self._left[:found]
+        return found
+
+    def place(self, string: bool = False) -> Place:
+        target = expressions.place(self._w, self._take(), _LOAD)
+        if target.string != string:
+            self._w.fail(Cause.MISUSED_NAME)
+        return target
+
+    def give(self, code: str) -> None:
+        """Assign a number to the variable that comes next."""
+        expressions.store(self._w, self.place(), Value(code))

@@ -1,0 +1,253 @@
+"""CALL, and the built-in subprograms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tigen.basic import syntax as s
+from tigen.machine import keyboard, subprograms
+from tigen.machine.faults import Cause, Unsupported
+from tigen.machine.ranges import LARGEST_WHOLE
+from tigen.machine.runtime import ending, screen, sound, sprites
+from tigen.machine.translate import control
+from tigen.machine.translate.arguments import Arguments
+from tigen.machine.translate.dialogue import store_new
+from tigen.machine.translate.writer import Writer
+from tigen.machine.watch import END, RESUME, line_of
+
+_FIRST_CODE, _LAST_TI_CODE, _LAST_XB_CODE = 32, 159, 143
+_VERSION = 110
+
+
+def call(w: Writer, statement: s.Call) -> None:
+    name = statement.name
+    if not name:
+        w.fail(Cause.SYNTAX)
+    if name in w.translation.subs:
+        control.call_sub(w, statement, w.translation.subs[name])
+    known = subprograms.BUILT_IN if w.extended else subprograms.CONSOLE
+    if name not in known or name not in w.translation.prescan.called:
+        w.fail(Cause.NO_SUBPROGRAM)
+    if name in subprograms.NEEDS:
+        _refuse(w, name)
+    if _BUILT_IN[name] not in _TIMELESS:
+        w.settle()
+    arguments = Arguments(w, statement.arguments)
+    _BUILT_IN[name](w, arguments)
+    arguments.end()
+
+
+def polls(w: Writer, statement: s.Statement) -> bool:
+    """Whether the statement starts by scanning the keyboard."""
+    return (
+        isinstance(statement, s.Call)
+        and statement.name in ("KEY", "JOYST")
+        and statement.name not in w.translation.subs
+    )
+
+
+def _refuse(w: Writer, name: str) -> None:
+    if name == "INIT" and not w.setup.ram32k:
+        w.fail(Cause.SYNTAX)  # as on the console, which has nowhere to put machine code
+    message = f"line {line_of(w.address)}: CALL {name} needs {subprograms.NEEDS[name]}, which tigen does not emulate"
+    w.throw(w.call(Unsupported, repr(message), None, repr("Run this program in an emulator such as Classic99.")))
+
+
+# The screen
+
+
+def _clear(w: Writer, arguments: Arguments) -> None:
+    w.do(screen.clear)
+
+
+def _screen(w: Writer, arguments: Arguments) -> None:
+    w.emit(f"m.video.screen_colour = {arguments.colour()}")
+
+
+def _draw(w: Writer, arguments: Arguments, repeat: Callable[..., None]) -> None:
+    cell, value = arguments.cell(), arguments.whole(0, LARGEST_WHOLE)
+    code = value.code if value.within(0, 255) else f"{value.code} & 255"
+    if arguments:
+        count = arguments.whole(0, LARGEST_WHOLE).code
+        arguments.end()
+        w.do(repeat, cell, code, count)
+    elif w.logs_writes:
+        w.do(screen.write_cell, cell, code)
+    else:
+        w.emit(f"m.video.cells[{cell}] = {code}")
+
+
+def _hchar(w: Writer, arguments: Arguments) -> None:
+    _draw(w, arguments, screen.hchar)
+
+
+def _vchar(w: Writer, arguments: Arguments) -> None:
+    _draw(w, arguments, screen.vchar)
+
+
+def _gchar(w: Writer, arguments: Arguments) -> None:
+    arguments.give(f"m.video.cells[{arguments.cell()}]")
+
+
+def _code(w: Writer, arguments: Arguments, cause: Cause = Cause.BAD_VALUE) -> str:
+    return arguments.whole(_FIRST_CODE, _LAST_XB_CODE if w.extended else _LAST_TI_CODE, cause).code
+
+
+def _char(w: Writer, arguments: Arguments) -> None:
+    for _ in arguments.groups():
+        w.do(screen.define, _code(w, arguments), arguments.string())
+    w.assured = 0
+
+
+def _charpat(w: Writer, arguments: Arguments) -> None:
+    for _ in arguments.groups():
+        digits = w.keep(w.call(screen.pattern_digits, "m", _code(w, arguments, Cause.BAD_ARGUMENT)))
+        store_new(w, arguments.place(string=True), digits)
+
+
+def _charset(w: Writer, arguments: Arguments) -> None:
+    w.do(screen.restore_characters, 95)
+
+
+def _color(w: Writer, arguments: Arguments) -> None:
+    of_sprites = arguments.at_sprite()
+    for _ in arguments.groups():
+        if of_sprites:
+            w.do(sprites.set_colour, arguments.sprite(), arguments.colour())
+        else:
+            group = arguments.whole(*((0, 14) if w.extended else (1, 16))).code
+            w.emit(f"m.video.colours[{group} + 3] = {arguments.colour()}, {arguments.colour()}")
+
+
+# The keyboard, sound, and the rest
+
+
+def _key(w: Writer, arguments: Arguments) -> None:
+    unit = arguments.whole(0, 5).code
+    targets = arguments.place(), arguments.place()
+    arguments.end()
+    w.emit(f"key, status = m.keyboard.scan({unit})")
+    w.emit(f"v[{targets[0].slot}] = key; v[{targets[1].slot}] = status")
+    if w.following != END:
+        # The console looks at the CLEAR key between statements, and it is still down then.
+        with w.branch(f"if key == {keyboard.CLEAR} and {unit} not in (1, 2):"):
+            w.settle()
+            w.do(ending.interrupt, w.following)
+
+
+def _joyst(w: Writer, arguments: Arguments) -> None:
+    lever = w.keep(f"m.keyboard.joystick({arguments.whole(1, 4).code})")
+    arguments.give(f"{lever}[0]")
+    arguments.give(f"{lever}[1]")
+
+
+def _sound(w: Writer, arguments: Arguments) -> None:
+    def checked(check: Callable[..., int]) -> str:
+        return w.keep(w.call(check, arguments.number().code))
+
+    milliseconds, voices = checked(sound.duration), []
+    while not voices or (arguments and len(voices) < 4):
+        voices.append(f"({checked(sound.pitch)}, {arguments.whole(0, sound.QUIETEST).code})")
+    arguments.end()
+    with w.branch(f"if not {w.call(sound.play, 'm', milliseconds, *voices)}:"):
+        w.leave(w.address | RESUME)
+
+
+def resume_sound(w: Writer, statement: s.Call) -> None:
+    with w.branch(f"if not {w.call(sound.wait, 'm')}:"):
+        w.leave(w.address | RESUME)
+
+
+def _err(w: Writer, arguments: Arguments) -> None:
+    for index in range(4):
+        if index == 2 and not arguments:
+            return
+        arguments.give(f"m.last_error[{index}]")
+
+
+def _version(w: Writer, arguments: Arguments) -> None:
+    arguments.give(str(_VERSION))
+
+
+# Sprites
+
+
+def _pixel(arguments: Arguments) -> tuple[str, str]:
+    return arguments.whole(1, 256).code, arguments.whole(1, 256).code
+
+
+def _velocity(arguments: Arguments) -> tuple[str, str]:
+    return arguments.whole(-128, 127).code, arguments.whole(-128, 127).code
+
+
+def _sprite(w: Writer, arguments: Arguments) -> None:
+    for _ in arguments.groups():
+        number = arguments.sprite()
+        w.do(sprites.create, number, _code(w, arguments), arguments.colour(), *_pixel(arguments))
+        if arguments and not arguments.at_sprite():
+            w.do(sprites.set_motion, number, *_velocity(arguments))
+
+
+def _locate(w: Writer, arguments: Arguments) -> None:
+    for _ in arguments.groups():
+        w.do(sprites.locate, arguments.sprite(), *_pixel(arguments))
+
+
+def _motion(w: Writer, arguments: Arguments) -> None:
+    for _ in arguments.groups():
+        w.do(sprites.set_motion, arguments.sprite(), *_velocity(arguments))
+
+
+def _pattern(w: Writer, arguments: Arguments) -> None:
+    for _ in arguments.groups():
+        w.do(sprites.set_pattern, arguments.sprite(), _code(w, arguments))
+
+
+def _delsprite(w: Writer, arguments: Arguments) -> None:
+    if arguments.take_all():
+        w.do(sprites.delete_all)
+        return
+    for _ in arguments.groups():
+        w.do(sprites.delete, arguments.sprite())
+
+
+def _magnify(w: Writer, arguments: Arguments) -> None:
+    w.emit(f"m.video.magnification = {arguments.whole(1, 4).code}")
+
+
+def _position(w: Writer, arguments: Arguments) -> None:
+    for _ in arguments.groups():
+        found = w.keep(w.call(sprites.position, "m", arguments.sprite()))
+        arguments.give(f"{found}[0]")
+        arguments.give(f"{found}[1]")
+
+
+def _two_points(w: Writer, arguments: Arguments) -> tuple[str, str]:
+    """A sprite, and another or a pixel."""
+    first = w.keep(w.call(sprites.point, "m", arguments.sprite()))
+    if arguments.at_sprite():
+        return first, w.keep(w.call(sprites.point, "m", arguments.sprite()))
+    return first, f"({', '.join(_pixel(arguments))})"
+
+
+def _distance(w: Writer, arguments: Arguments) -> None:
+    arguments.give(w.call(sprites.distance, *_two_points(w, arguments)))
+
+
+def _coinc(w: Writer, arguments: Arguments) -> None:
+    if arguments.take_all():
+        arguments.give(w.call(sprites.any_touch, "m"))
+    else:
+        arguments.give(w.call(sprites.near, *_two_points(w, arguments), arguments.whole(0, 255).code))
+
+
+_BUILT_IN: dict[str, Callable[[Writer, Arguments], None]] = {
+    "CHAR": _char, "CHARPAT": _charpat, "CHARSET": _charset, "CLEAR": _clear, "COINC": _coinc, "COLOR": _color,
+    "DELSPRITE": _delsprite, "DISTANCE": _distance, "ERR": _err, "GCHAR": _gchar, "HCHAR": _hchar, "JOYST": _joyst,
+    "KEY": _key, "LOCATE": _locate, "MAGNIFY": _magnify, "MOTION": _motion, "PATTERN": _pattern,
+    "POSITION": _position, "SCREEN": _screen, "SOUND": _sound, "SPRITE": _sprite, "VCHAR": _vchar,
+    "VERSION": _version,
+}  # fmt: skip
+
+# These do not read the clock, so it need not be brought up to date for them.
+_TIMELESS = (_hchar, _vchar, _gchar, _key, _color)

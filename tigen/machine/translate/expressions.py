@@ -1,0 +1,239 @@
+"""Expressions and variables. Whatever has an effect is written out as a statement, in the console's order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tigen.basic import syntax as s
+from tigen.machine import memory, numbers
+from tigen.machine.faults import Cause
+from tigen.machine.ranges import LARGEST_WHOLE
+from tigen.machine.runtime import functions
+from tigen.machine.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol, dimensions_of
+from tigen.machine.translate import operators
+from tigen.machine.translate.values import (
+    IDLE,
+    Load,
+    Value,
+    as_whole,
+    charge_copy,
+    check_depth,
+    constant,
+    new_string,
+    push,
+    total,
+)
+from tigen.machine.translate.writer import Writer
+
+ARGUMENT = "x"
+"""The local that holds a DEF's argument."""
+
+# Levels of nesting that a function's arguments stand under, in TI BASIC and in Extended BASIC. The others take 2.
+_LEVELS = {"SEG$": (1, 1), "POS": (1, 1), "RPT$": (1, 1), "INT": (2, 3), "CHR$": (2, 3), "STR$": (2, 3), "LEN": (2, 3)}
+_SERIES: dict[str, Callable[..., numbers.Value]] = {
+    "ATN": numbers.atn, "COS": numbers.cos, "EXP": numbers.exp, "LOG": numbers.log,
+    "SIN": numbers.sin, "SQR": numbers.sqr, "TAN": numbers.tan,
+}  # fmt: skip
+_BYTE = (0, 255)
+
+
+class Place(NamedTuple):
+    """A variable that can be assigned. `slot` is code."""
+
+    slot: str
+    string: bool
+
+
+def evaluate(w: Writer, node: s.Expression, load: Load = IDLE) -> Value:
+    check_depth(w, load)
+    match node:
+        case s.Name() | s.Element():
+            return _variable(w, node, load)
+        case s.Number(text):
+            return _literal(w, text)
+        case s.Binary(sign):
+            return operators.binary(w, sign, *_operands(w, node, load))
+        case s.String(text):
+            return new_string(w, repr(text), load, len(text))
+        case s.Brackets(inner):
+            return evaluate(w, inner, load.nested(1))
+        case s.Function(name, arguments):
+            return _function(w, name, arguments, load)
+        case s.Unary(sign, operand):
+            return operators.unary(w, sign, evaluate(w, operand, load.nested(1)))
+        case s.Fault(after=s.Expression() as before):
+            evaluate(w, before, load)
+    w.fail(Cause.SYNTAX)
+
+
+def number(w: Writer, node: s.Expression, load: Load = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
+    value = evaluate(w, node, load)
+    if value.string:
+        w.fail(cause)
+    return value
+
+
+def string(w: Writer, node: s.Expression, load: Load = IDLE) -> Value:
+    value = evaluate(w, node, load)
+    if not value.string:
+        w.fail(Cause.MISMATCH)
+    return value
+
+
+def whole(w: Writer, node: s.Expression, low: int, high: int = LARGEST_WHOLE, load: Load = IDLE) -> Value:
+    return as_whole(w, number(w, node, load), low, high)
+
+
+def _literal(w: Writer, text: str) -> Value:
+    value = numbers.parse(text, lambda: w.emit("m.overflow()"))
+    if value is None:
+        w.fail(Cause.SYNTAX)
+    return constant(value) if isinstance(value, int) else Value(f"({value!r})")
+
+
+def _operands(w: Writer, node: s.Binary, load: Load) -> tuple[Value, Value, Load]:
+    left = evaluate(w, node.left, load)
+    levels = 2 if w.extended and node.operator in operators.RELATIONS else 1
+    waiting = push(w, load.nested(levels), left.length)
+    return left, evaluate(w, node.right, waiting), waiting
+
+
+# Variables
+
+
+def symbol_of(w: Writer, node: s.Variable) -> Symbol:
+    """A name may lack a symbol, or have the wrong kind, where the pre-scan was switched off."""
+    symbol = w.symbols.get(node.name)
+    if symbol is None:
+        w.fail(Cause.SYNTAX)
+    subscripts = node.subscripts if isinstance(node, s.Element) else ()
+    if dimensions_of(symbol) != len(subscripts):
+        w.fail(Cause.SYNTAX)
+    return symbol
+
+
+def _variable(w: Writer, node: s.Variable, load: Load) -> Value:
+    is_string = node.name.endswith("$")
+    if isinstance(node, s.Name) and node.name == w.parameter:
+        return Value(ARGUMENT, is_string)
+    symbol = symbol_of(w, node)
+    if not isinstance(symbol, Function):
+        return Value(f"v[{_slot(w, node, symbol, load)}]", is_string)
+    arguments = [evaluate(w, each, load.nested(2)) for each in (node.subscripts if isinstance(node, s.Element) else ())]
+    held = "+".join((str(load.size), *load.lengths))
+    result = w.keep(w.call(functions.call, "m", symbol.address, held, *(value.code for value in arguments)))
+    return Value(result, is_string, length=f"len({result})" if is_string else None)
+
+
+def _slot(w: Writer, node: s.Variable, symbol: Symbol, load: Load) -> str:
+    if isinstance(symbol, Scalar):
+        return str(symbol.slot)
+    if isinstance(symbol, Parameter):
+        return f"v[{symbol.slot}]"
+    assert isinstance(node, s.Element) and isinstance(symbol, Array | ArrayParameter)
+    inner = push(w, load.nested(2))
+    parts = []
+    for index, subscript in enumerate(node.subscripts):
+        value = number(w, subscript, inner, Cause.NOT_A_NUMBER)
+        if isinstance(symbol, Array):
+            valid = symbol.subscripts[index]
+            parts.append(as_whole(w, value, valid.low, valid.high, valid.cause, valid.origin, valid.step))
+        else:
+            parts.append(Value(w.keep(f"v[{symbol.slot}].subscripts[{index}][{value.code}]")))
+    return total(parts)
+
+
+def place(w: Writer, node: s.Expression, load: Load = IDLE) -> Place:
+    if not isinstance(node, s.Name | s.Element):
+        if isinstance(node, s.Fault) and isinstance(node.after, s.Name | s.Element):
+            place(w, node.after, load)
+        w.fail(Cause.SYNTAX)
+    symbol = symbol_of(w, node)
+    if isinstance(symbol, Function):
+        w.fail(Cause.MISUSED_NAME)
+    slot = _slot(w, node, symbol, load)
+    return Place(w.keep(slot) if isinstance(node, s.Element) and "v[" in slot else slot, node.name.endswith("$"))
+
+
+def store(w: Writer, target: Place, value: Value, load: Load = IDLE) -> None:
+    """A variable adopts a temporary string and copies any other, and only then gives up its old one."""
+    if value.string != target.string:
+        w.fail(Cause.MISMATCH)
+    if target.string:
+        if value.length is None:
+            charge_copy(w, new_string(w, value.code, load))
+        sizes = w.name(memory.STRING_SIZES)
+        w.emit(f"m.slack += {sizes}[len(v[{target.slot}])] - {sizes}[len({value.code})]")
+        w.assured = 0
+    w.emit(f"v[{target.slot}] = {value.code}")
+
+
+# Functions
+
+
+def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: Load) -> Value:
+    if name == "PI":
+        return Value(repr(numbers.PI))
+    if name == "RND":
+        w.require(load.size + 49 * w.extended, load.lengths)
+        return Value(w.keep("m.random.draw()"))
+    inner = load.nested(_LEVELS.get(name, (2, 2))[w.extended])
+    if name in ("MAX", "MIN"):
+        first = number(w, arguments[0], inner)
+        return Value(w.keep(f"{name.lower()}({first.code}, {number(w, arguments[1], push(w, inner)).code})"))
+    if name in ("SEG$", "POS", "RPT$", "LEN", "ASC", "VAL"):
+        return _of_string(w, name, string(w, arguments[0], inner), arguments[1:], inner)
+    if name == "INT" and isinstance(quotient := arguments[0], s.Binary) and quotient.operator == "/":
+        check_depth(w, inner)
+        return operators.whole_quotient(w, *_operands(w, quotient, inner)[:2])
+    return _of_number(w, name, number(w, arguments[0], inner), load)
+
+
+def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
+    code = value.code
+    match name:
+        case "INT":
+            return value if value.span else Value(w.keep(w.call(numbers.floor, code)))
+        case "ABS":
+            return Value(w.keep(f"abs({code})"))
+        case "SGN":
+            return Value(w.keep(w.call(numbers.sign, code)), span=(-1, 1))
+        case "CHR$":
+            return new_string(w, w.keep(f"chr({as_whole(w, value, 0, LARGEST_WHOLE).code} & 255)"), load, 1)
+        case "STR$":
+            text = new_string(w, w.keep(w.call(numbers.to_text, code)), load)
+            w.emit(f"m.ticks += len({text.code}) * {w.rates.string_byte + w.rates.format_digit}")
+            return text
+        case "EOF" | "REC":
+            return Value(w.keep(f"m.files.{name.lower()}({w.call(numbers.nearest, code)})"))
+    check_depth(w, load.nested(operators.POWER_LEVELS))
+    w.require(load.size + 42 + 8 * w.extended, load.lengths)
+    return Value(w.keep(w.call(_SERIES[name], code, *["m.overflow"] * (name in ("EXP", "TAN")))))
+
+
+def _of_string(w: Writer, name: str, text: Value, others: Sequence[s.Expression], load: Load) -> Value:
+    match name:
+        case "LEN":
+            return Value(f"len({text.code})", span=_BYTE)
+        case "ASC":
+            code = f"ord({text.code}[0]) if {text.code} else {w.call(functions.first_code, text.code)}"
+            return Value(w.keep(code), span=_BYTE)
+        case "VAL":
+            new_string(w, text.code, load.holding(text.length))
+            return Value(w.keep(w.call(functions.value_of, "m", text.code)))
+    load = push(w, load, text.length)
+    if name == "POS":
+        wanted = string(w, others[0], load)
+        start = whole(w, others[1], 1, load=push(w, load, wanted.length))
+        found = w.keep(w.call(functions.position, "m", text.code, wanted.code, start.code))
+        return Value(found, span=(0, 2 * LARGEST_WHOLE))
+    if name == "RPT$":
+        result = w.call(functions.repeated, "m", text.code, whole(w, others[0], 0, load=load).code)
+    else:
+        start = as_whole(w, number(w, others[0], load), 1, LARGEST_WHOLE, origin=-1)
+        count = whole(w, others[1], 0, load=push(w, load))
+        result = f"{text.code}[{start.code}:{total([start, count])}]"
+    value = new_string(w, w.keep(result), load)
+    charge_copy(w, value)
+    return value

@@ -1,0 +1,109 @@
+"""What the translator knows of a value, and of the console's stacks while it is being worked out."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tigen.machine import memory
+from tigen.machine.faults import Cause
+from tigen.machine.ranges import between
+from tigen.machine.translate.writer import Writer
+
+DEEPEST = 23
+"""Levels of the stack on which the console keeps track of an expression."""
+
+TRUTH = (-1, 0)
+Span = tuple[int, int]
+
+
+class Value(NamedTuple):
+    """`code` has no effects, so it can be used late, twice or not at all.
+
+    `span` bounds a value that is sure to be an int. `test` is a quicker way to tell whether it is not zero.
+    `length` is set for a temporary string, which takes memory of its own: a number, or the code for one.
+    """
+
+    code: str
+    string: bool = False
+    span: Span | None = None
+    test: str | None = None
+    length: int | str | None = None
+
+    @property
+    def constant(self) -> int | None:
+        return self.span[0] if self.span and self.span[0] == self.span[1] else None
+
+    def within(self, low: int, high: int) -> bool:
+        return self.span is not None and low <= self.span[0] and self.span[1] <= high
+
+
+def constant(number: int) -> Value:
+    return Value(f"({number})" if number < 0 else str(number), span=(number, number))
+
+
+class Load(NamedTuple):
+    """Levels of nesting in use, bytes of memory held, and the code for the lengths of further strings held."""
+
+    levels: int = 0
+    size: int = 0
+    lengths: tuple[str, ...] = ()
+
+    def nested(self, levels: int) -> Load:
+        return Load(self.levels + levels, self.size, self.lengths)
+
+    def holding(self, length: int | str | None) -> Load:
+        """With a temporary string of this length alive, if there is one."""
+        if length is None:
+            return self
+        if isinstance(length, int):
+            return Load(self.levels, self.size + memory.STRING_HEADER + length, self.lengths)
+        return Load(self.levels, self.size + memory.STRING_HEADER, (*self.lengths, length))
+
+
+IDLE = Load()
+
+
+def push(w: Writer, load: Load, length: int | str | None = None) -> Load:
+    """Put an entry on the value stack, perhaps for a temporary string."""
+    levels, size, lengths = load.holding(length)
+    w.require(memory.STACK_RESERVE + size + memory.ENTRY, lengths)
+    return Load(levels, size + memory.ENTRY, lengths)
+
+
+def check_depth(w: Writer, load: Load) -> None:
+    if load.levels > DEEPEST:
+        w.fail(Cause.TOO_DEEP)
+
+
+def new_string(w: Writer, code: str, load: Load, length: int | None = None) -> Value:
+    """A temporary string, for which there must be room."""
+    value = Value(code, string=True, length=f"len({code})" if length is None else length)
+    _, size, lengths = load.holding(value.length)
+    w.require(memory.STRING_RESERVE + size, lengths)
+    return value
+
+
+def charge_copy(w: Writer, value: Value) -> None:
+    if isinstance(value.length, int):
+        w.owed += value.length * w.rates.string_byte
+    else:
+        w.emit(f"m.ticks += len({value.code}) * {w.rates.string_byte}")
+
+
+def as_whole(
+    w: Writer, value: Value, low: int, high: int, cause: Cause = Cause.BAD_VALUE, origin: int = 0, step: int = 1
+) -> Value:
+    """The value rounded and checked, as `origin + step * value`."""
+    span = (origin + step * low, origin + step * high)
+    if not value.within(low, high):
+        return Value(w.keep(f"{w.name(between(low, high, cause, origin, step))}[{value.code}]"), span=span)
+    if value.constant is not None:
+        return constant(origin + step * value.constant)
+    return value if (origin, step) == (0, 1) else Value(f"({origin} + {step} * {value.code})", span=span)
+
+
+def total(parts: list[Value]) -> str:
+    """The code for the sum of some whole values."""
+    known = sum(part.constant for part in parts if part.constant is not None)
+    terms = [part.code for part in parts if part.constant is None]
+    return " + ".join([*terms, str(known)] if known or not terms else terms)

@@ -1,0 +1,49 @@
+"""Places in a program, and the records that refer to them.
+
+Inside the interpreter a place is an *address*: one int that holds the scope whose variables are visible, the line
+number, and the offset of the statement in the line. It means the same in any program that has such a line.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+RESUME = 1 << 24
+"""Marks the second half of a statement that can wait for keys, and the body of a DEF."""
+
+END = -1
+"""The address after the last line."""
+
+_SCOPE_SHIFT = 25
+
+
+class Site(NamedTuple):
+    """A statement: its line number, and the offset of its first token."""
+
+    line: int
+    at: int
+
+
+class Write(NamedTuple):
+    """`codes` went into consecutive cells of the screen, from `start`."""
+
+    seconds: float
+    site: Site
+    start: int
+    codes: bytes
+
+
+def address_of(line: int, at: int = 0, scope: int = 0) -> int:
+    return scope << _SCOPE_SHIFT | line << 8 | at
+
+
+def line_of(address: int) -> int:
+    return address >> 8 & 0xFFFF
+
+
+def scope_of(address: int) -> int:
+    return address >> _SCOPE_SHIFT
+
+
+@cache
+def site_of(address: int) -> Site:
+    return Site(line_of(address), address & 0xFF)
