@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from string import ascii_lowercase, ascii_uppercase
 
 CLEAR, DELETE, INSERT, ERASE, LEFT, RIGHT, DOWN, UP, ENTER = 2, 3, 4, 7, 8, 9, 10, 11, 13
 NO_KEY = -1
@@ -12,10 +13,11 @@ _UPPER_CASE_MODE, _PASCAL_MODE, _NORMAL_MODE = 3, 4, 5
 _HALVES = {1: "XASDWER2345TFVCZBGQ1", 2: "MHJKUIO7890PL.,N/;Y6"}
 
 # The split keyboard ignores SHIFT and FCTN, so each character stands for the key that it is on.
-_KEY_CAPS = str.maketrans(
-    "abcdefghijklmnopqrstuvwxyz" "!@#$%^&*()-:<>" "|`{}?'\"[]_~\\" "\x01\x02\x03\x04\x06\x07\x08\x09\x0a\x0b\x0c\x0e\x0f",
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZ" "1234567890/;,." "ACFGIOPRTUWZ" "741283SDXE659",
-)  # fmt: skip
+_KEY_CAPS = {
+    **str.maketrans(ascii_lowercase + "!@#$%^&*()-:<>", ascii_uppercase + "1234567890/;,."),
+    **str.maketrans("|`{}?'\"[]_~\\", "ACFGIOPRTUWZ"),
+    **str.maketrans("\x01\x02\x03\x04\x06\x07\x08\x09\x0a\x0b\x0c\x0e\x0f", "741283SDXE659"),
+}
 
 
 class Keyboard:

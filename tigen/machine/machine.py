@@ -133,12 +133,11 @@ class Machine:
         """
         self.polls_left = _FOR_EVER if polls is None else polls
         self.counts_sound_scans = count_sound_scans
-        self.deadline = self.translation.rates.of_seconds(max(0, min(until, _FOR_EVER)))
-        while not self.ended and self.ticks < self.deadline:
-            try:
-                self._run_guarded()
-            except Halt:
-                ending.return_to_prompt(self)
+        rates = self.translation.rates
+        limit = rates.of_seconds(min(max(until, 0), _FOR_EVER))
+        self._run_until(max(limit - _STEPPED_SECONDS * rates.second, 0), stepping=False)
+        if self.deadline >= 0:
+            self._run_until(limit, stepping=True)
         if self.sprites:
             sprites.show(self)
         if self.profiled is not None:

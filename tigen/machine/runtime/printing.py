@@ -168,8 +168,7 @@ def image(m: Machine, line: int) -> str:
 def formatted(output: Output, format_text: str, values: Sequence[Value | str]) -> None:
     try:
         _rows(output, using.rows(format_text, values))
-    except using.BadImage as fault:
-        _rows(output, fault.rows)
+    except using.BadImage:
         raise BasicError(Cause.IMAGE) from None
 
 

@@ -64,7 +64,7 @@ def evaluate(w: Writer, node: s.Expression, load: Load = IDLE) -> Value:
             return operators.unary(w, sign, evaluate(w, operand, load.nested(1)))
         case s.Fault(after=s.Expression() as before):
             evaluate(w, before, load)
-    w.fail(Cause.SYNTAX)
+    return w.fail(Cause.SYNTAX)
 
 
 def number(w: Writer, node: s.Expression, load: Load = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
