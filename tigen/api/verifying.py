@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tigen.api.building import compile_target
+from tigen.api.compiling import compile_target
 from tigen.api.loading import load
 from tigen.atomic import write_file, write_files
 from tigen.basic import syntax

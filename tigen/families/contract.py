@@ -10,13 +10,10 @@ from random import Random
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from tigen.basic.dialect import Dialect
-
-ENTER = "\r"
-TURN = "turn"  # the event of a key that finishes a turn
-GAME_OVER = "game over"  # the event of a key that ends a game
-
-# roll(n) throws n dice together.
-Roll = Callable[[int], Sequence[int]]
+from tigen.schema.play import ENTER as ENTER
+from tigen.schema.play import GAME_OVER as GAME_OVER
+from tigen.schema.play import TURN as TURN
+from tigen.schema.play import Roll
 
 
 class Game(Protocol):

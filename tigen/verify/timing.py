@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
@@ -14,6 +14,7 @@ from tigen.basic.program import Program
 from tigen.errors import TigenError
 from tigen.families.contract import GAME_OVER, TURN, Move, Referee, improvise, play
 from tigen.machine.machine import Machine
+from tigen.machine.memory import Memory
 from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.machine.watch import Site
@@ -25,7 +26,8 @@ from tigen.verify.driver import LONGEST_START, settle, stoppage
 class Timing:
     """Console seconds. A key's time runs from its going down until the next would be accepted."""
 
-    title_seconds: float = 0.0
+    title_seconds: float
+    memory: Memory  # at the end
     ready_seconds: float = 0.0  # from RUN to the first move
     games: int = 0  # played to their end
     event_seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
@@ -45,13 +47,23 @@ class Timing:
 
 
 def time_games(
-    program: Program, basic: Dialect, referee: Referee[Any], *, turns: int = 200, seed: int = 0, by_turn: bool = True
+    program: Program,
+    basic: Dialect,
+    referee: Referee[Any],
+    *,
+    turns: int = 200,
+    seed: int = 0,
+    by_turn: bool = True,
+    spare: int = 0,
 ) -> Timing:
-    """Play `turns` turns as the random player does. Without `by_turn` it is quicker, and the turn_ tables are empty."""
-    translation = Translation(program, Setup(basic), watch=Watch.WRITES | Watch.PROFILE)
+    """Play `turns` turns as the random player does.
+
+    Without `by_turn` it is quicker, and the turn_ tables are empty. `spare` is memory that no real console has.
+    """
+    translation = Translation(program, Setup(basic, spare=spare), watch=Watch.WRITES | Watch.PROFILE)
     machine = Machine(translation)
     game, random = referee.new_game(), Random(seed)
-    timing = Timing(title_seconds=_ready(machine))
+    timing = Timing(_ready(machine), machine.memory())
 
     def press(move: Move) -> float:
         machine.writes.clear()
@@ -66,13 +78,14 @@ def time_games(
         for move in improvise(game.copy(), referee.random_keys(game, random), random):
             counts, times = (dict(translation.counts), dict(translation.times)) if by_turn else ({}, {})
             seconds = press(move)
-            for event in Counter(game.events):
+            for event in set(game.events):
                 timing.event_seconds[event].append(seconds)
             timing.games += GAME_OVER in game.events
             if by_turn and TURN in game.events:
                 _add_growth(timing.turn_counts, counts, translation.counts)
                 _add_growth(timing.turn_line_seconds, times, translation.times)
     timing.counts, timing.seconds = dict(translation.counts), dict(translation.times)
+    timing.memory = machine.memory()
     return timing
 
 
