@@ -1,0 +1,187 @@
+"""The files on a cassette recording."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from tigen.basic import image
+from tigen.media.cassette import COPY_BYTES, MAX_RECORDS, RECORD_BYTES, SYNC, record_count
+from tigen.media.framing import Copy
+from tigen.media.listening import listen
+from tigen.media.recovery import Outcome, is_confirmed, recover
+from tigen.media.wav import Recording
+
+_FIRST_COPY = (2 + len(SYNC)) / COPY_BYTES  # after the header, in copies
+_LARGEST_GROUP = 64 * MAX_RECORDS  # copies, counting those that only look like one
+_UNHEARD = np.zeros((RECORD_BYTES + 1) * 8, np.float32)
+
+
+class TapeFile(NamedTuple):
+    seconds: float  # where its leader ends
+    data: bytes  # whole records; empty if there is an error
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+
+    @property
+    def summary(self) -> str:
+        what = "a BASIC program" if image.is_image(self.data) else "not BASIC"
+        return f"at {_clock(self.seconds)}, " + ("damaged" if self.error else f"{len(self.data):,} bytes, {what}")
+
+
+def read_tape(stream: BinaryIO, progress: Callable[[float], None] | None = None) -> list[TapeFile]:
+    """Every file in a WAV recording. One that cannot be read whole has an error, and the others are not affected."""
+    recording = Recording(stream)
+    duration = recording.frames / recording.rate
+    groups = _by_file(_clearest(listen(recording, progress)))
+    return [file for group in groups for file in _files(group, duration)]
+
+
+def _clearest(copies: Iterable[Copy]) -> Iterator[Copy]:
+    """Of several readings of one copy, the clearest. The checksum has no say, or it would have many chances to err."""
+    pending: list[Copy] = []
+    for copy in copies:
+        while pending and pending[0].seconds < copy.seconds - 1:
+            yield pending.pop(0)
+        same = [old for old in pending if old.header == copy.header and abs(old.seconds - copy.seconds) < 0.02]
+        if all(copy.doubt < old.doubt for old in same):
+            pending = [old for old in pending if not any(old is other for other in same)]
+            pending = sorted([*pending, copy], key=lambda each: each.seconds)
+    yield from pending
+
+
+def _by_file(copies: Iterable[Copy]) -> Iterator[list[Copy]]:
+    """Each header with the copies after it. A group may lack its header."""
+    group: list[Copy] = []
+    for copy in copies:
+        if group and (copy.header or len(group) > _LARGEST_GROUP):
+            yield group
+            group = []
+        group.append(copy)
+    if group:
+        yield group
+
+
+def _files(group: list[Copy], duration: float) -> Iterator[TapeFile]:
+    copies = [copy for copy in group if not copy.header]
+    good = list(filter(_is_good, copies))
+    if group[0].header:
+        block = _Block.after(group[0], copies, duration)
+        file = block.read()
+        # A leader that runs into noise can look like a header: then the program itself is the better guide.
+        if block.count and not (file.error and not block.record(0)[0] and good and image.is_image(good[0].data)):
+            yield file
+            good = [copy for copy in good if copy.seconds > block.end]
+    while good:
+        opening = next((copy for copy in good if image.is_image(copy.data)), None)
+        start = good[0].seconds
+        if sum(opening is None or copy.seconds < opening.seconds for copy in good) > 2:
+            yield TapeFile(start, b"", error=f"there are records at {_clock(start)}, but their file's start is missing")
+        if opening is None:
+            return
+        block = _Block.around(opening, copies, duration)
+        file = block.read()
+        yield file._replace(notes=("the file's leader is damaged, so its size was taken from the program", *file.notes))
+        good = [copy for copy in good if copy.seconds > block.end]
+
+
+def _is_good(copy: Copy) -> bool:
+    return is_confirmed(copy.data) and any(copy.data) and copy.doubt < 2
+
+
+class _Block:
+    """The copies of one file in their places, two for each record. The first is due at `start`."""
+
+    def __init__(self, start: float, period: float, copies: list[Copy], duration: float) -> None:
+        self.start = start
+        self.period = period
+        self.duration = duration
+        self.slots: dict[int, Copy] = {}
+        self.count = 0
+        self._place([copy for copy in copies if copy.seconds > start - period / 2])
+
+    @classmethod
+    def after(cls, header: Copy, copies: list[Copy], duration: float) -> _Block:
+        """The header has the count twice. If it is doubtful, an image knows its size, or the copies can be counted."""
+        block = cls(header.seconds + _FIRST_COPY * header.period, header.period, copies, duration)
+        first, second = header.data
+        if first == second != 0 and header.doubt < 2:
+            block.count = first
+        elif image.is_image(opening := block.record(0)[0]):
+            block.count = min(MAX_RECORDS, record_count(image.image_size(opening)))
+        else:
+            heard = max((slot // 2 + 1 for slot, copy in block.slots.items() if _is_good(copy)), default=0)
+            block.count = heard and min((count for count in (first, second) if count >= heard), default=heard + 1)
+        return block
+
+    @classmethod
+    def around(cls, opening: Copy, copies: list[Copy], duration: float) -> _Block:
+        """The file whose first record `opening` is a copy of: the first or the second, whichever reads better."""
+        count = min(MAX_RECORDS, record_count(image.image_size(opening.data)))
+        blocks = [cls(opening.seconds - slot * opening.period, opening.period, copies, duration) for slot in (0, 1)]
+        block = max(blocks, key=lambda block: sum(block.record(at)[1] is Outcome.WHOLE for at in range(count)))
+        block.count = count
+        return block
+
+    def _place(self, copies: list[Copy]) -> None:
+        """By the time since the last clear copy, so that neither drift nor a long gap loses the count."""
+        slot, seconds, period, last_good = 0, self.start, self.period, self.start
+        for copy in copies:
+            ahead = (copy.seconds - seconds) / ((period + copy.period) / 2)
+            index, good = slot + round(ahead), _is_good(copy)
+            # A record's own bytes may look like a sync, so a copy out of step counts only after a break.
+            in_step = abs(ahead - round(ahead)) < 0.05 + 0.02 * ahead
+            if not in_step and not (good and copy.seconds - last_good > 1.1 * period and not self._is_whole(index)):
+                continue
+            if not self._is_whole(index) and (good or index not in self.slots or copy.doubt < self.slots[index].doubt):
+                self.slots[index] = copy
+            if copy.doubt < 20 and self.slots[index] is copy:
+                slot, seconds, period = index, copy.seconds, copy.period
+                last_good = seconds if is_confirmed(copy.data) else last_good
+
+    def _is_whole(self, slot: int) -> bool:
+        return slot in self.slots and _is_good(self.slots[slot])
+
+    @property
+    def end(self) -> float:
+        return self._seconds(2 * self.count) - self.period / 2
+
+    def _seconds(self, slot: int) -> float:
+        known = max((index for index in self.slots if index <= slot), default=None)
+        if known is None:
+            return self.start + slot * self.period
+        return self.slots[known].seconds + (slot - known) * self.slots[known].period
+
+    def record(self, index: int) -> tuple[bytes, Outcome]:
+        first, second = (
+            self.slots[slot].odds if slot in self.slots else _UNHEARD for slot in (2 * index, 2 * index + 1)
+        )
+        return recover(first, second)
+
+    def read(self) -> TapeFile:
+        records = [self.record(index) for index in range(self.count)]
+        numbers = {kind: [at for at, (_, outcome) in enumerate(records, 1) if outcome is kind] for kind in Outcome}
+        if lost := numbers[Outcome.LOST]:
+            return TapeFile(self.start, b"", error=self._loss(lost))
+        notes = []
+        if single := numbers[Outcome.ONE_COPY]:
+            notes.append(f"one copy of {self._name(single)} is damaged, so the other was used")
+        if rebuilt := numbers[Outcome.REBUILT]:
+            notes.append(f"rebuilt {self._name(rebuilt)} from two damaged copies; the checksum confirms it")
+        return TapeFile(self.start, b"".join(data for data, _ in records), tuple(notes))
+
+    def _loss(self, lost: list[int]) -> str:
+        seconds = self._seconds(2 * lost[0] - 2)
+        if seconds + self.period > self.duration:
+            return f"the recording is cut short: it ends before the end of {self._name(lost[:1])}"
+        return f"both copies of {self._name(lost)} are damaged, from {_clock(seconds)} into the recording"
+
+    def _name(self, numbers: list[int]) -> str:
+        shown = ", ".join(map(str, numbers[:10])) + (f" and {len(numbers) - 10} more" if len(numbers) > 10 else "")
+        return f"record{'s' * (len(numbers) > 1)} {shown} of {self.count}"
+
+
+def _clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
