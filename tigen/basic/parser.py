@@ -28,7 +28,7 @@ class Parser(ExpressionParser):
     def __init__(self, tokens: Sequence[Token], dialect: Dialect, source: bytes = b"") -> None:
         super().__init__(tokens, dialect)
         self._source = source
-        self._endings = (END, "::", "!", "ELSE") if self.extended else (END,)
+        self._endings: tuple[str, ...] = (END, "::", "!", "ELSE") if self.extended else (END,)
 
     def at_ending(self) -> bool:
         return self.peek() in self._endings

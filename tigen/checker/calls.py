@@ -22,6 +22,9 @@ class Parameter:
     form: str = "number"
     ranges: tuple[tuple[int, int], ...] = ()
 
+    def allows(self, value: int) -> bool:
+        return not self.ranges or any(low <= value <= high for low, high in self.ranges)
+
 
 def number(what: str, low: int, high: int) -> Parameter:
     return Parameter(what, ranges=((low, high),))
@@ -122,10 +125,9 @@ def argument_flaws(argument: s.Expression, parameter: Parameter, owner: str) -> 
         yield Flaw(Kind.CALL, f"{subject} must be a variable", argument)
     elif parameter.form != "ALL" and is_string(value) != wants_string:
         yield Flaw(Kind.TYPE, f"{subject} must be {'a string' if wants_string else 'a number'}", argument)
-    elif parameter.ranges and (known := constant(value)) is not None:
-        if not any(low <= nearest(known) <= high for low, high in parameter.ranges):
-            allowed = " or ".join(f"{low} to {high}" for low, high in parameter.ranges)
-            yield Flaw(Kind.RANGE, f"{subject} is {to_text(known)}, outside {allowed}", argument)
+    elif (known := constant(value)) is not None and not parameter.allows(nearest(known)):
+        allowed = " or ".join(f"{low} to {high}" for low, high in parameter.ranges)
+        yield Flaw(Kind.RANGE, f"{subject} is {to_text(known)}, outside {allowed}", argument)
 
 
 def _paired(call: s.Call, dialect: Dialect) -> list[tuple[s.Expression, Parameter]] | None:

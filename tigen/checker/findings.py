@@ -19,12 +19,14 @@ class Kind(Enum):
     TYPE = "E006"
     NAME = "E007"
     RANGE = "E008"
-    CALL = "E009"
-    PLACEMENT = "E010"
-    NESTING = "E011"
-    MEMORY = "E012"
-    NO_CALLER = "E013"
+    SUBSCRIPT = "E009"
+    CALL = "E010"
+    PLACEMENT = "E011"
+    NESTING = "E012"
+    MEMORY = "E013"
     NO_DATA = "E014"
+    NOT_SCANNED = "E015"
+    STOPS = "E016"
 
     LISTING = "W001"
     DEAD_CODE = "W002"
@@ -34,11 +36,14 @@ class Kind(Enum):
     MACHINE_CODE = "W006"
     TIGHT_MEMORY = "W007"
     NEVER_SET = "W008"
-    LATENT = "W009"
+    NO_CALLER = "W009"
     DIVISION_BY_ZERO = "W010"
+    CROSSED_LOOPS = "W011"
+    IGNORED = "W012"
 
     REPAIR = "N001"
     HARDWARE = "N002"
+    RESERVED_NAME = "N003"
 
     @property
     def severity(self) -> str:
@@ -51,4 +56,14 @@ class Flaw(NamedTuple):
     kind: Kind
     message: str
     node: Node
+    hint: str | None = None
+
+
+class Finding(NamedTuple):
+    """A finding in a program: at a token's offset in a line, at a whole line, or in the whole program."""
+
+    kind: Kind
+    message: str
+    line: int | None = None
+    at: int | None = None
     hint: str | None = None

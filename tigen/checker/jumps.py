@@ -42,4 +42,7 @@ def retargeted(statement: s.Statement, change: Callable[[s.Target], s.Target]) -
         return statement
     if isinstance(statement, s.OnJump | s.Breakpoints):
         return replace(statement, targets=targets)
-    return replace(statement, **{"using" if isinstance(statement, s.Print) else "target": targets[0]})
+    if isinstance(statement, s.Print):
+        return replace(statement, using=targets[0])
+    assert isinstance(statement, s.Goto | s.Gosub | s.Return | s.Restore | s.Run | s.OnEvent)
+    return replace(statement, target=targets[0])

@@ -136,10 +136,10 @@ class _Scope:
                 yield Flaw(
                     Kind.TYPE, f"{node.name} takes {'a string' if symbol.takes_string else 'a number'}", subscript
                 )
-            elif bound is not None and (value := constant(subscript)) is not None:
-                if not self.base <= nearest(value) <= bound:
-                    message = f"this subscript is {nearest(value)}, and {node.name} runs from {self.base} to {bound}"
-                    yield Flaw(Kind.RANGE, message, subscript)
+            value = constant(subscript)
+            if bound is not None and value is not None and not self.base <= nearest(value) <= bound:
+                message = f"this subscript is {nearest(value)}, and {node.name} runs from {self.base} to {bound}"
+                yield Flaw(Kind.SUBSCRIPT, message, subscript)
 
     def _assignments(self, statement: s.Statement) -> Iterator[Flaw]:
         for target in self._targets(statement):

@@ -1,10 +1,16 @@
 """Options that several commands share."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from tigen.basic.dialect import Dialect
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 dialect_option = click.option(
     "--dialect",
@@ -18,3 +24,13 @@ templates_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of templates that replace the bundled ones of the same name.",
 )
+
+
+def complete_game(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+    """For the shell: the bundled games that start so, or else the names of files."""
+    from click.shell_completion import CompletionItem
+
+    from tigen.schema.loading import bundled_games
+
+    games = [CompletionItem(game) for game in bundled_games() if game.startswith(incomplete)]
+    return games or [CompletionItem(incomplete, type="file")]

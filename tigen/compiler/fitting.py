@@ -88,8 +88,8 @@ class _Splitter:
 
     def _in_halves(self, statement: s.Statement) -> Sequence[s.Statement | str]:
         match statement:
-            case s.Data((_, _, *_) as items):
-                return self._longest_first(lambda start, end: replace(statement, items=items[start:end]), len(items))
+            case s.Data((_, _, *_) as data):
+                return self._longest_first(lambda start, end: s.Data(data[start:end]), len(data))
             case s.Dim((_, _, *_) as arrays):
                 return self._longest_first(lambda start, end: s.Dim(arrays[start:end]), len(arrays))
             case s.Read((_, _, *_) as targets):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,8 +40,22 @@ def compile_game(
 ) -> Compiled:
     """The program for a valid spec. Templates in the folder `templates` replace the bundled ones of the same name."""
     family = family_of(spec)
-    lines = render_template(family.template, {"spec": spec, **family.tables(spec, dialect)}, dialect, templates)
-    return _compile(lines, family.template, dialect, optimise, profiler)
+    context = {"spec": spec, **family.tables(spec, dialect)}
+    return compile_template(
+        family.template, context, dialect, optimise=optimise, profiler=profiler, templates=templates
+    )
+
+
+def compile_template(
+    name: str,
+    context: Mapping[str, object],
+    dialect: Dialect,
+    *,
+    optimise: bool = True,
+    profiler: Profiler | None = None,
+    templates: Path | None = None,
+) -> Compiled:
+    return _compile(render_template(name, context, dialect, templates), name, dialect, optimise, profiler)
 
 
 def compile_source(

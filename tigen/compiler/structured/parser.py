@@ -58,7 +58,7 @@ class _StructuredParser(Parser):
         super().__init__(tokens, Dialect.XB)
         self._endings = (*self._endings, _NEWLINE)
         self._problems = problems
-        self._open: list[str] = []
+        self._blocks: list[str] = []
         self._in_library_procedure = False
 
     # Places and mistakes
@@ -141,7 +141,7 @@ class _StructuredParser(Parser):
                 continue
             if (closer := self._closer()) is None:
                 found += self._structured_statement()
-            elif _CLOSERS[closer[0]] in self._open:
+            elif _CLOSERS[closer[0]] in self._blocks:
                 break
             else:
                 self._complain(f"{closer[0]} without {_CLOSERS[closer[0]]}")
@@ -151,12 +151,12 @@ class _StructuredParser(Parser):
     def _body(self, opener: str) -> n.Block:
         """What follows the first line of a block."""
         self._finish()
-        self._open.append(opener)
+        self._blocks.append(opener)
         body = self.block()
-        self._open.pop()
+        self._blocks.pop()
         return body
 
-    def _close(self, closer: str, start: int) -> bool:
+    def _end(self, closer: str, start: int) -> bool:
         """Take the end of the block that starts at the token `start`."""
         if self._accept_closer(closer):
             return True
@@ -168,7 +168,7 @@ class _StructuredParser(Parser):
 
     def _closed_body(self, closer: str, start: int) -> n.Block:
         body = self._body(_CLOSERS[closer])
-        self._close(closer, start)
+        self._end(closer, start)
         return body
 
     def _structured_statement(self) -> list[s.Statement]:
@@ -232,7 +232,7 @@ class _StructuredParser(Parser):
         if self.peek() != _NEWLINE:
             return s.If(condition, self._branch(), self._branch() if self.accept("ELSE") else ())
         statement = self._if_block(condition)
-        self._close("END IF", start)
+        self._end("END IF", start)
         return statement
 
     def _says_then(self, start: int) -> bool:
@@ -260,7 +260,7 @@ class _StructuredParser(Parser):
         sound = self.fault is None
         body = self._body("FOR")
         tail = s.Next(head.variable, at=self.at, origin=self._origin())
-        if self._close("NEXT", start) and self.peek() == "name":
+        if self._end("NEXT", start) and self.peek() == "name":
             if sound and self._spelling() != head.variable.name.upper():
                 self._complain(f"this NEXT closes the loop on {head.variable.name}")
             self.take()
@@ -276,7 +276,7 @@ class _StructuredParser(Parser):
         start = self.index
         self.take()
         before, body = self._loop_test(), self._body("DO")
-        return n.Loop("DO", before, body, self._loop_test() if self._close("LOOP", start) else None)
+        return n.Loop("DO", before, body, self._loop_test() if self._end("LOOP", start) else None)
 
     # test = ( WHILE | UNTIL ) expression
     def _loop_test(self) -> n.LoopTest | None:
@@ -309,7 +309,7 @@ class _StructuredParser(Parser):
             if cases and not cases[-1].values:
                 self._complain("no CASE can follow CASE ELSE")
             cases.append(self._located(self._case))
-        self._close("END SELECT", start)
+        self._end("END SELECT", start)
         return n.Select(selector, tuple(cases), indexed)
 
     def _case(self) -> n.Case:

@@ -1,0 +1,98 @@
+"""From whatever the user named, a game, a spec's file or structured BASIC, to its compiled program."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from tigen.basic.dialect import Dialect
+from tigen.basic.encoding import decode
+from tigen.basic.program import Program
+from tigen.checker.memory import SPARE
+from tigen.compiler.output import Compiled
+from tigen.compiler.pipeline import compile_game, compile_source
+from tigen.errors import Place, TigenError
+from tigen.families import family_of
+from tigen.media.names import NAME_LENGTH, ti_name
+from tigen.schema import Spec
+from tigen.schema.loading import load_spec, names_a_spec
+from tigen.schema.validation import validate
+from tigen.verify.timing import Timing, time_games
+
+Target = str | Path | Spec
+
+_TURNS_PLAYED = 150
+_LARGEST_SOURCE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file of structured BASIC. Like a spec, it has a name for its folder, a title, and a name on the TI."""
+
+    path: Path
+    text: str
+
+    @property
+    def name(self) -> str:
+        stem = self.path.name.removesuffix(".j2")
+        return Path(stem).stem.strip(". ") or "program"
+
+    @property
+    def title(self) -> str:
+        return ti_name(self.name)
+
+    @property
+    def file(self) -> str:
+        file = ti_name(self.name)[: NAME_LENGTH - 1]  # the Extended BASIC program's name adds an X
+        return "LOAD1" if file == "LOAD" else file
+
+
+def resolve(target: Target) -> Spec | Source:
+    """The valid spec or the source that an argument names."""
+    if isinstance(target, Spec):
+        validate(target)
+        return target
+    path = Path(target)
+    if names_a_spec(target) or not (path.suffix or len(path.parts) > 1 or path.is_file()):
+        return load_spec(target)
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_SOURCE + 1)
+    except OSError as error:
+        raise TigenError(f"cannot read this file: {error.strerror}", Place(str(path))) from None
+    if len(data) > _LARGEST_SOURCE:
+        raise TigenError("this is larger than 1 MB, the most that tigen compiles", Place(str(path)))
+    if "\0" in (text := decode(data)):
+        hint = "To change the form of a finished program, use `tigen convert`."
+        raise TigenError("this is not text, so it is neither a spec nor structured BASIC", Place(str(path)), hint)
+    return Source(path, text)
+
+
+def compile_target(
+    target: Target | Source, dialect: Dialect, *, optimise: bool = True, templates: Path | None = None
+) -> Compiled:
+    """The very program that `tigen build` ships, with the maps back to its templates."""
+    subject = target if isinstance(target, Source) else resolve(target)
+    if isinstance(subject, Source):
+        return compile_source(subject.text, str(subject.path), dialect, optimise=optimise, templates=templates)
+
+    def profiler(program: Program) -> list[float] | None:
+        # A game that a user's template has broken is still compiled, so that the verifier can say what is wrong.
+        with contextlib.suppress(TigenError):
+            return _line_counts(program, played(subject, program, dialect, dialect))
+        return None
+
+    return compile_game(subject, dialect, optimise=optimise, profiler=profiler, templates=templates)
+
+
+def played(spec: Spec, program: Program, dialect: Dialect, basic: Dialect) -> Timing:
+    """Seeded games of the program for `dialect`, in the BASIC `basic`, on a console with memory to spare."""
+    referee = family_of(spec).referee(spec, dialect)
+    return time_games(program, basic, referee, turns=_TURNS_PLAYED, by_turn=False, spare=SPARE)
+
+
+def _line_counts(program: Program, timing: Timing) -> list[float]:
+    counts = Counter({site.line: count for site, count in timing.counts.items() if site.at == 0})
+    return [counts[line.number] for line in program.lines]

@@ -1,0 +1,31 @@
+"""tigen new"""
+
+import click
+
+from tigen.cli.options import complete_game
+
+
+@click.command()
+@click.argument("name")
+@click.option(
+    "--like",
+    metavar="GAME",
+    default="dice-factory",
+    show_default=True,
+    shell_complete=complete_game,
+    help="The bundled game to start from.",
+)
+def command(name: str, like: str) -> None:
+    """Write NAME.py, a short spec to start a game of your own from.
+
+    \b
+    Examples:
+      tigen new my-factory
+      tigen new family-dice --like five-dice
+    """
+    from tigen.api.starting import new_spec, shell_argument
+
+    argument = shell_argument(str(new_spec(name, like)))
+    click.echo(f"Wrote {argument}. Change it in any editor, then:")
+    for step in ("build", "verify", "play"):
+        click.echo(f"  tigen {step} {argument}")
