@@ -106,9 +106,11 @@ def _draw_value(screen: list[str], field: Field, value: Hashable) -> None:
     gist = _gist(value)
     width = sum(cell // COLUMNS == field.cells[0] // COLUMNS for cell in field.cells)
     words = "" if gist is None else str(gist)
-    if isinstance(gist, int):
+    if len(words) > len(field.cells):  # a description, which may end in the number that is shown
+        words = words.split()[-1] if words.split()[-1].isdigit() else "?" * width
+    if words.isdigit():
         words = words.rjust(width) if width == len(field.cells) else words
-    for cell, char in zip(field.cells, words if len(words) <= len(field.cells) else "?" * width, strict=False):
+    for cell, char in zip(field.cells, words, strict=False):
         screen[cell] = char
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
@@ -11,6 +12,7 @@ from tigen.families.contract import GAME_OVER, TURN, Game, Move, Referee, Touch,
 # CLEAR (2) breaks any program and QUIT (5) resets the console. The keyboard's upper-case mode lacks ` { | } ~.
 KEYS = "".join(map(chr, (1, 3, 4, *range(6, 16), *range(32, 96), *range(97, 123))))
 
+_IGNORED_KEYS_A_PLAY = 8
 _LONGEST_GAME = 5000  # keys, in case a spec makes a game that a player need never finish
 
 
@@ -23,20 +25,29 @@ def after(referee: Referee[Any], moves: Sequence[Move]) -> Game:
 
 
 def every_key(referee: Referee[Any], way: Sequence[Move], seed: str) -> Iterator[list[Move]]:
-    """After `way`, each key and then a legal move, which shows up a key that did harm unseen.
+    """After `way`, every key. For each different outcome, one key is also held, and one followed by hasty keys.
 
-    A key that means something is also held down, and followed by hasty keys.
+    A legal move comes next, to show up a key that did harm unseen. Keys that mean nothing share one.
     """
-    random = Random(seed)
     state = after(referee, way)
-    unchanged = referee.view(state)[:2]
+
+    def followed_up(keys: str) -> list[Move]:
+        game, random = state.copy(), Random(seed)
+        moves = improvise(game, keys, random)
+        return moves + improvise(game, referee.random_keys(game, random), random)
+
+    keys_by_outcome: dict[object, str] = defaultdict(str)
     for key in KEYS:
         game = state.copy()
-        (move,) = improvise(game, key, random)
-        means_something = bool(game.events) or referee.view(game)[:2] != unchanged
-        rest = improvise(game, referee.random_keys(game, random), random)
-        for touch in Touch if means_something and not key.islower() else (Touch.TAP,):
-            yield [*way, move._replace(touch=touch), *rest]
+        improvise(game, key, Random(seed))
+        keys_by_outcome[referee.view(game)[:2], tuple(game.events)] += key
+    ignored = keys_by_outcome.pop((referee.view(state)[:2], ()), "")
+    for start in range(0, len(ignored), _IGNORED_KEYS_A_PLAY):
+        yield [*way, *followed_up(ignored[start : start + _IGNORED_KEYS_A_PLAY])]
+    for keys in keys_by_outcome.values():
+        first, *rest = followed_up(keys[0])
+        yield from ([*way, first._replace(touch=touch), *rest] for touch in Touch)
+        yield from ([*way, first._replace(key=key)] for key in keys[1:])
 
 
 def whole_games(referee: Referee[Any], seed: str, *, games: int = 0, turns: int = 0) -> list[Move]:

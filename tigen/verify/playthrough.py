@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 
 from tigen.errors import TigenError
-from tigen.families.contract import Move, Touch, typed
+from tigen.families.contract import ENTER, Move, Touch, typed
 from tigen.verify.evidence import explain, sketches
 from tigen.verify.faults import Failure
 from tigen.verify.replay import checked_move
@@ -27,6 +27,7 @@ class Playthrough:
 
     def press(self, keys: str, dice: Iterable[int] = ()) -> None:
         """Press each key; ENTER is "\\n". The last key rolls `dice`, and any that are missing are 1."""
+        keys = keys.replace("\n", ENTER)
         try:
             moves = [checked_move(move.key, move.dice, Touch.TAP) for move in typed(keys, dice)] if keys else []
         except ValueError as error:

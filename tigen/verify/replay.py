@@ -98,13 +98,13 @@ def _move(number: int, data: Any) -> Move:
 
 def checked_move(key: Any, dice: Any, touch: Any) -> Move:
     """A move from outside. Raises ValueError, saying what is wrong with it."""
-    _require(isinstance(key, str) and len(key) == 1 and key in KEYS + "\n", f"{key!r} is not a key of the TI")
+    _require(isinstance(key, str) and len(key) == 1 and key in KEYS, f"{key!r} is not a key of the TI")
     _require(
         isinstance(dice, list | tuple) and all(type(die) is int and 1 <= die <= 6 for die in dice),
         "the dice must be a list of numbers from 1 to 6",
     )
     _require(touch in tuple(Touch), f"the touch must be one of {', '.join(Touch)}")
-    return Move(key.replace("\n", "\r"), tuple(dice), Touch(touch))
+    return Move(key, tuple(dice), Touch(touch))
 
 
 def _require(condition: bool, otherwise: str) -> None:

@@ -103,15 +103,16 @@ class Session:
         machine.writes.clear()
         machine.sounds.clear()
         self.faults = ()
+        code = ord(move.key)
         if move.touch is Touch.HELD:
-            keyboard.held = ord(move.key)
-            keyboard.press(move.key, up=0)
+            keyboard.held = code
+            keyboard.press(code, up=0)
             self.run()
             keyboard.held = None
             if self.faults:
                 return
         else:
-            keyboard.press(move.key)
+            keyboard.press(code)
             if move.touch is Touch.HASTY:
                 keyboard.type(self._idle_key() * _HASTY_PRESSES)
         self.run()

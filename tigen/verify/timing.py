@@ -69,7 +69,7 @@ def time_games(
         machine.writes.clear()
         machine.random.forced.clear()
         machine.random.forced.extend(rnd_values(play(game, move), referee.dice_per_rnd, 0))
-        machine.keyboard.press(move.key, up=0)
+        machine.keyboard.press(ord(move.key), up=0)
         down = machine.seconds
         return _ready(machine) - down
 
