@@ -1,0 +1,265 @@
+"""Dice Factory. The game is Keith Bergman's; this is an independent version, with its own code, art and words."""
+
+from tigen.families.conveyor.schema import (
+    Art,
+    Colours,
+    ConveyorSpec,
+    Instructions,
+    Keys,
+    Layout,
+    Messages,
+    Meter,
+    Panel,
+    Sounds,
+    TitlePage,
+)
+from tigen.schema import PIPS, Alike, At, Colour, Glyph, Hand, InARow, Ink, Label, Note, PerDialect, SumOfAlike
+
+SPEC = ConveyorSpec(
+    name="dice-factory",
+    title="DICE FACTORY",
+    file="FACTORY",
+    columns=13,
+    starting_dice=6,
+    steps=1,
+    double_time_steps=2,
+    hands=(
+        Hand("YAHTZEE", Alike(5), 50),
+        Hand("LARGE STRAIGHT", InARow(5), 40),
+        Hand("SMALL STRAIGHT", InARow(4), 30),
+        Hand("FULL HOUSE", Alike(3, 2), 25),
+        Hand("FOUR OF A KIND", Alike(4), SumOfAlike()),
+        Hand("THREE OF A KIND", Alike(3), SumOfAlike()),
+        Hand("2 PAIR", Alike(2, 2), SumOfAlike()),
+    ),
+    meter=Meter(start=0, double_time_above=50, limit=100, per_turn=1, discard=1, replace=1, shift=1, skip=1, chance=1),
+    chances=1,
+    chance_cells=5,
+    score_digits=5,
+    keys=Keys(
+        first_column="A",
+        shift="N",
+        skip="SPACE",
+        chance="X",
+        left="S",
+        right="D",
+        take="ENTER",
+        instructions="I",
+        again="ENTER",
+    ),
+    messages=Messages(shift_change="SHIFT CHANGE!", game_over="GAME OVER. <again>: AGAIN"),
+    title_page=TitlePage(
+        banner_row=2,
+        dice=(5, 5, 6, 6, 6),
+        belt_row=17,
+        labels=(
+            Label("A GAME BY KEITH BERGMAN", 19),
+            Label("THIS IS NOT HIS PROGRAM", 20),
+            Label("<instructions>: HOW TO PLAY", 22),
+            Label("ANY OTHER KEY: START", 23),
+        ),
+    ),
+    instructions=Instructions(
+        labels=(
+            Label("SHOOT DICE INTO THE TOP ROW.", 2, 3),
+            Label("FIVE IN A ZIGZAG WITH THE", 3, 3),
+            Label("BELT MAY MAKE A HAND:", 4, 3),
+            Label("WASTED DICE ADD HEAT. OVER", 14, 3),
+            Label("<double_time_above>: DOUBLE TIME. OVER <limit>:", 15, 3),
+            Label("GAME OVER. SCORE EVERY HAND", 16, 3),
+            Label("TO COOL DOWN: SHIFT CHANGE!", 17, 3),
+            Label("<shift> SHIFTS THE TOP ROW.", 19, 3),
+            Label("<chance> SCORES ANY <chance_cells> CELLS,", 20, 3),
+            Label("WHILE ITS LAMP IS LIT.", 21, 3),
+            Label("PRESS ANY KEY", 23),
+        ),
+        hands=At(6, 7),
+        varies="SUM",
+    ),
+    panel=Panel(
+        title_row=1,
+        labels=(
+            Label("SCORE", 14, 20),
+            Label("BEST", 15, 21),
+            Label("DOUBLE", 17, 25),
+            Label("TIME", 18, 25),
+            Label("HEAT", 20, 3),
+            Label("%", 20, 30),
+            Label("<first_column>-<last_column> SHOOT", 22, 3),
+            Label("<skip> SKIP", 23, 3),
+            Label("<left>,<right> MOVE", 24, 3),
+            Label("<shift> SHIFT", 22, 21),
+            Label("<chance> CHANCE", 23, 21),
+            Label("<take> TAKE", 24, 21),
+        ),
+        sheet=At(12, 3),
+        score=At(14, 26),
+        best=At(15, 26),
+        bar=At(20, 8),
+        bar_length=18,
+        heat=At(20, 27),
+        double_time_lamp=At(17, 23),
+        chance_lamp=At(23, 30),
+        shift_lamp=At(22, 30),
+        message=At(10, 3),
+    ),
+    layout=PerDialect(
+        ti=Layout(
+            die_size=1,
+            last_letter=At(4, 29),
+            discard=At(11, 28),
+            basket=At(22, 16),
+            spell_hands=False,
+            rolling_tread=False,
+        ),
+        xb=Layout(
+            die_size=2,
+            last_letter=At(3, 29),
+            discard=At(10, 28),
+            basket=At(22, 16),
+            spell_hands=True,
+            rolling_tread=True,
+        ),
+    ),
+    colours=Colours(
+        screen=Colour.BLACK,
+        text=Ink(Colour.WHITE),
+        dice=Ink(Colour.WHITE),
+        lamps=Ink(Colour.MEDIUM_RED),
+        frames=Ink(Colour.LIGHT_BLUE),
+        tread=Ink(Colour.DARK_YELLOW, Colour.BLACK),
+        bar=(Colour.MEDIUM_GREEN, Colour.LIGHT_YELLOW, Colour.LIGHT_RED, Colour.DARK_RED),
+    ),
+    art=Art(
+        dice=PIPS,
+        brick=Glyph("""
+            #######.
+            #######.
+            #######.
+            #######.
+            #######.
+            #######.
+            #######.
+            ........
+        """),
+        lamp=Glyph("""
+            ........
+            #######.
+            #######.
+            #######.
+            #######.
+            #######.
+            #######.
+            ........
+        """),
+        light=Glyph("""
+            ........
+            ........
+            ...##...
+            ..####..
+            ..####..
+            ...##...
+            ........
+            ........
+        """),
+        dot=Glyph("""
+            ..####..
+            .######.
+            ###..###
+            ##....##
+            ##....##
+            ###..###
+            .######.
+            ..####..
+        """),
+        marker=Glyph("""
+            ........
+            ..#.....
+            ..##....
+            ..###...
+            ..###...
+            ..##....
+            ..#.....
+            ........
+        """),
+        box=Glyph("""
+            ........
+            #######.
+            #.....#.
+            #.....#.
+            #.....#.
+            #.....#.
+            #######.
+            ........
+        """),
+        bar_empty=Glyph("""
+            ........
+            ########
+            ........
+            ........
+            ........
+            ........
+            ########
+            ........
+        """),
+        left_wall=Glyph("""
+            .....##.
+            .....##.
+            .....##.
+            .....##.
+            .....##.
+            .....##.
+            .....##.
+            .....##.
+        """),
+        right_wall=Glyph("""
+            .##.....
+            .##.....
+            .##.....
+            .##.....
+            .##.....
+            .##.....
+            .##.....
+            .##.....
+        """),
+        floor=Glyph("""
+            ########
+            ########
+            ........
+            ........
+            ........
+            ........
+            ........
+            ........
+        """),
+        bar_full=Glyph("""
+            ........
+            #######.
+            #######.
+            #######.
+            #######.
+            #######.
+            #######.
+            ........
+        """),
+        tread=Glyph("""
+            ####....
+            .####...
+            ..####..
+            ...####.
+            ....####
+            #....###
+            ##....##
+            ###....#
+        """),
+    ),
+    sounds=Sounds(
+        start=(Note(90, 392), Note(90, 523), Note(90, 659), Note(250, 784)),
+        shot=(Note(40, -5, 6),),
+        hand=(Note(220, 1047, 2),),
+        chance=(Note(180, 698, 2),),
+        double_time=(Note(600, 233, 0),),
+        shift_change=(Note(350, 880), Note(120, 659), Note(120, 880), Note(450, 1319), Note(300, 1760)),
+        game_over=(Note(250, 330), Note(250, 262), Note(250, 196), Note(900, -7, 0)),
+    ),
+)

@@ -1,0 +1,169 @@
+"""What the templates are given: tables that are worked out from the spec.
+
+The patterns are read here by counting faces. The reference model reads them in its own way, and is never imported.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, assert_never
+
+from tigen.basic.dialect import Dialect
+from tigen.families.conveyor.hashing import PerfectHash, Roll, perfect_hash
+from tigen.families.conveyor.scenery import PALETTE, Backdrop, Scenery
+from tigen.families.conveyor.schema import ConveyorSpec
+from tigen.schema import hands
+from tigen.schema.charset import colour_set
+from tigen.schema.hands import DICE, FACES, Hand
+from tigen.schema.keys import key_code
+from tigen.schema.record import SpecError
+
+# An outcome is stored as a character that can be typed. The first is the one after the quote, and means no hand.
+FIRST_LETTER, LAST_LETTER = ord("#"), ord("~")
+
+
+@dataclass(frozen=True)
+class HandTables:
+    """A roll hashes to an outcome: 0 for no hand, or from 1 an index into `hands` and `points`."""
+
+    hash: PerfectHash
+    hands: tuple[int, ...]  # each an index into the spec's hands
+    points: tuple[int, ...]
+
+    @property
+    def letters(self) -> str:
+        return "".join(chr(FIRST_LETTER + outcome) for outcome in self.hash.values)
+
+
+@functools.lru_cache(maxsize=8)
+def hand_tables(rules: tuple[Hand, ...]) -> HandTables:
+    """Search for the tables of these hands, and check them against every roll."""
+    results = {roll: _result(rules, roll) for roll in itertools.combinations_with_replacement(FACES, DICE)}
+    outcomes = sorted({result for result in results.values() if result})
+    _check_outcomes(rules, outcomes)
+    numbers = {roll: outcomes.index(result) + 1 if result else 0 for roll, result in results.items()}
+    found = perfect_hash(numbers)
+    # The weights are added up, so the order of the dice cannot matter.
+    if wrong := [roll for roll, number in numbers.items() if found.look_up(roll) != number]:
+        raise AssertionError(f"the tables misread {wrong[0]}")
+    return HandTables(found, tuple(hand for hand, _ in outcomes), tuple(points for _, points in outcomes))
+
+
+def _check_outcomes(rules: tuple[Hand, ...], outcomes: list[tuple[int, int]]) -> None:
+    for index in sorted(set(range(len(rules))) - {hand for hand, _ in outcomes}):
+        raise SpecError(
+            f"hands[{index}]",
+            f"{rules[index].name!r} can never be scored, because the hands before it take all its rolls",
+            "Five dice are the first hand that they match, so put the rarer hands first.",
+        )
+    if (excess := len(outcomes) - (LAST_LETTER - FIRST_LETTER)) > 0:
+        raise SpecError("hands", f"have {len(outcomes)} different scores among them, {excess} too many")
+
+
+def _result(rules: tuple[Hand, ...], roll: Roll) -> tuple[int, int] | None:
+    """The index of the roll's hand, and its points."""
+    counts = Counter(roll)
+    return next(
+        ((index, _points(hand, counts)) for index, hand in enumerate(rules) if _fits(hand.pattern, counts)), None
+    )
+
+
+def _fits(pattern: hands.Pattern, counts: Counter[int]) -> bool:
+    match pattern:
+        case hands.AnyDice():
+            return True
+        case hands.Alike():
+            return bool(_alike_sums(pattern, counts))
+        case hands.InARow(length):
+            return "#" * length in "".join("#" if counts[face] else "." for face in FACES)
+        case hands.Faces(faces):
+            return Counter(faces) <= counts
+        case hands.DifferentFaces(count):
+            return len(counts) == count
+        case hands.Either(first, second):
+            return _fits(first, counts) or _fits(second, counts)
+    assert_never(pattern)
+
+
+def _alike_sums(pattern: hands.Alike, counts: Counter[int]) -> list[int]:
+    return [
+        face * pattern.count + other * pattern.others
+        for face, other in itertools.permutations(FACES, 2)
+        if counts[face] >= pattern.count and counts[other] >= pattern.others
+    ]
+
+
+def _points(hand: Hand, counts: Counter[int]) -> int:
+    match hand.points:
+        case hands.Sum():
+            return sum(counts.elements())
+        case hands.SumOfFace(face):
+            return face * counts[face]
+        case hands.SumOfAlike():
+            assert isinstance(hand.pattern, hands.Alike)
+            return max(_alike_sums(hand.pattern, counts))
+    return hand.points
+
+
+def template_variables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
+    scenery = Scenery(spec, dialect)
+    charset = scenery.charset
+    glyph = {
+        name: code
+        for ink, names in PALETTE.items()
+        for name, code in zip(names, charset.codes[f"colours.{ink}"], strict=True)
+    }
+    # For each face, the codes of its cells, row by row. An empty place is face 0.
+    cells = scenery.size**2
+    codes = (ord(" "),) * cells + charset.codes["art.dice"]
+    faces = [codes[start : start + cells] for start in range(0, len(codes), cells)]
+    on_title = {glyph["brick"], glyph["tread"]}.union(*(faces[face] for face in spec.title_page.dice))
+    common = math.gcd(spec.meter.limit, spec.panel.bar_length)
+    # For each row of a die, the characters of each face from 1.
+    slices = [
+        ["".join(map(chr, face[start : start + scenery.size])) for face in faces[1:]]
+        for start in range(0, cells, scenery.size)
+    ]
+    title_dice = [
+        (at.row + down, at.column, row[face - 1]) for at, face in scenery.title_dice for down, row in enumerate(slices)
+    ]
+    return {
+        "board": scenery,
+        "glyph": glyph,
+        "faces": faces,
+        "slices": [[piece.ljust(2) for piece in row] for row in slices],
+        "title_glyphs": {code: pattern for code, pattern in charset.patterns.items() if code in on_title},
+        "game_glyphs": {code: pattern for code, pattern in charset.patterns.items() if code not in on_title},
+        "inks": {number: (int(ink.foreground), int(ink.background)) for number, ink in charset.inks.items()},
+        "bar_set": colour_set(glyph["bar_full"]),
+        "tread_set": colour_set(glyph["tread"]),
+        "bar_scale": spec.panel.bar_length // common,
+        "bar_step": spec.meter.limit // common,
+        "bar_colours": _bar_colours(spec),
+        "title_page": _items(scenery.title_page, glyph) + title_dice,
+        "instructions_page": _items(scenery.instructions_page, glyph),
+        "game_page": _items(scenery.game_page, glyph),
+        "key": {name: key_code(key) for name, key in vars(spec.keys).items()},
+        "hands": hand_tables(spec.hands),
+        "no_hand": FIRST_LETTER,
+    }
+
+
+def _bar_colours(spec: ConveyorSpec) -> dict[int, int]:
+    """The colour that the bar takes as it grows to each length at which its colour changes."""
+    colours, length = spec.colours.bar, spec.panel.bar_length
+    shades = [int(colours[cell * len(colours) // length]) for cell in range(length)]
+    return {cell + 1: shades[cell] for cell in range(1, length) if shades[cell] != shades[cell - 1]}
+
+
+def _items(page: Backdrop, glyph: dict[str, int]) -> list[tuple[int, int, str]]:
+    """Rows, columns and characters."""
+    words = [(label.row, label.at.column, label.text) for label in page.words.values()]
+    return words + [
+        (picture.row, picture.column, "".join(chr(glyph[name]) if name else " " for name in picture.glyphs))
+        for picture in page.pictures.values()
+    ]
