@@ -79,7 +79,7 @@ class Drive:
 
     def catalog(self) -> TIFile:
         """The file without a name: a record for the disk, one for each file, and then empty ones."""
-        rows = [(self.volume, 0, self.sectors, self.free)]
+        rows: list[tuple[str | int, ...]] = [(self.volume, 0, self.sectors, self.free)]
         for name, file in sorted(self.files.items()):
             kind = _PROGRAM_TYPE if file.is_program else 1 + file.variable + 2 * file.internal
             length = 0 if file.is_program else file.record_length

@@ -64,6 +64,7 @@ class Machine:
     # Memory, as `memory` explains it.
     free: int
     slack: int
+    heap: int  # what new strings can take before garbage is collected
     last_own_code: int
 
     # Devices.

@@ -26,7 +26,6 @@ _OPERATORS = {
     "XOR": "logic",
 }
 _DISPLAY_CLAUSES = {"AT": "display_at", "SIZE": "display_size", "ERASE ALL": "display_erase", "BEEP": "display_beep"}
-_SELDOM_CALLED = frozenset(("VERSION", "INIT", "LOAD", "LINK", "PEEK", "SAY", "SPGET", "FILES"))
 
 
 def symbols_of(statements: Iterable[ast.Statement]) -> list[str]:
@@ -43,18 +42,6 @@ def _is_string(expression: ast.Node) -> bool:
         case ast.Binary(operator):
             return operator == "&"
     return isinstance(expression, ast.String)
-
-
-def _has_all_digits(expression: ast.Expression) -> bool:
-    """Whether the value is likely to fill all seven digits, each of which lengthens a multiplication."""
-    match expression:
-        case ast.Function(name):
-            return name in ("RND", "PI", "SQR", "SIN", "COS", "TAN", "ATN", "LOG", "EXP")
-        case ast.Brackets(inner):
-            return _has_all_digits(inner)
-        case ast.Binary(operator):
-            return operator == "/"
-    return False
 
 
 class Pricer:
@@ -128,8 +115,8 @@ class Pricer:
                 return self._print(statement)
             case ast.Read(targets):
                 return rates.read + sum(rates.read_string if _is_string(t) else rates.read_number for t in targets)
-            case ast.Restore(channel=None):
-                return rates.restore
+            case ast.Restore(target, None):
+                return rates.restore + (target is not None) * rates.restore_line
             case ast.Randomize(seed):
                 return rates.randomize + (seed is not None) * rates.randomize_seed
             case ast.Input(targets):
@@ -141,7 +128,9 @@ class Pricer:
             case ast.Simple("SUBEND" | "SUBEXIT"):
                 return rates.subend
             case ast.Def() | ast.Dim() | ast.OptionBase():
-                return rates.passed
+                return rates.declaration
+            case ast.OnEvent():
+                return rates.on_event
         return 0
 
     def _assignment(self, statement: ast.Assign) -> int:
@@ -149,15 +138,19 @@ class Pricer:
         ticks = statement.let * rates.let
         if not _is_string(statement.value):
             return ticks + len(statement.targets) * rates.assign
-        is_new = not isinstance(statement.value, ast.Name | ast.Element)
-        return ticks + len(statement.targets) * rates.assign_string + is_new * rates.assign_temporary
+        value = statement.value
+        while isinstance(value, ast.Brackets):
+            value = value.inner
+        is_variable = isinstance(value, ast.Name | ast.Element)
+        return ticks + len(statement.targets) * rates.assign_string + is_variable * rates.string_copy
 
     def _call(self, call: ast.Call) -> int:
         rates, count = self.rates, len(call.arguments)
         name = call.name.lower()
         ticks = rates.ticks.get(f"call_{name}")
         if ticks is None:
-            return rates.call_other if call.name in _SELDOM_CALLED else rates.sub_call + count * rates.sub_argument
+            values = sum(not isinstance(each, ast.Name | ast.Element | ast.WholeArray) for each in call.arguments)
+            return rates.sub_call + count * rates.sub_argument + values * rates.sub_value
         sprites = sum(isinstance(argument, ast.Sprite) for argument in call.arguments)
         match name:
             case "hchar" | "vchar":
@@ -166,6 +159,12 @@ class Pricer:
                 pitches = call.arguments[1::2]
                 noises = sum(isinstance(pitch, ast.Unary) for pitch in pitches)
                 return ticks + noises * rates.sound_noise + (len(pitches) - noises) * rates.sound_tone
+            case "char":
+                return ticks + count // 2 * rates.char_group
+            case "coinc" if sprites:
+                return ticks + rates.coinc_points
+            case "delsprite" if not sprites:
+                return ticks + rates.delsprite_all
             case "color":
                 return ticks + (sprites or count // 3) * rates.color_group
             case "sprite":
@@ -178,7 +177,7 @@ class Pricer:
         ticks += sum(rates.ticks.get(_DISPLAY_CLAUSES.get(clause.word, ""), 0) for clause in statement.clauses)
         for item in statement.items:
             if isinstance(item, ast.Separator):
-                ticks += rates.print_separator
+                ticks += rates.print_separator + (item.symbol == ",") * rates.print_comma
             elif isinstance(item, ast.Tab):
                 ticks += rates.tab
             elif statement.using is not None:
@@ -194,7 +193,7 @@ class Pricer:
             case ast.Name(name):
                 return self._lookup.ticks(name) + (name in self._functions) * rates.def_call
             case ast.Number(text):
-                return rates.number + len(text) * rates.digit + (text == "0") * rates.zero
+                return rates.number + len(text) * rates.digit + (text != "0") * rates.nonzero
             case ast.Binary(_, left, right):
                 return self._operator(expression) + self.expression(left) + self.expression(right)
             case ast.Element(name, subscripts):
@@ -203,7 +202,7 @@ class Pricer:
                     return ticks + rates.def_call + rates.def_argument
                 return ticks + rates.element + len(subscripts) * rates.subscript
             case ast.String(text):
-                return rates.string + len(text) * rates.string_letter
+                return rates.string + bool(text) * rates.string_nonempty + len(text) * rates.string_letter
             case ast.Function(name, arguments):
                 return rates.ticks[name.rstrip("$").lower()] + sum(map(self.expression, arguments))
             case ast.Brackets(inner):
@@ -219,9 +218,4 @@ class Pricer:
         if operator not in _OPERATORS:
             double = (len(operator) - 1) * rates.compare_double
             return rates.compare + double + _is_string(binary.left) * rates.compare_strings
-        ticks = rates.ticks[_OPERATORS[operator]]
-        if operator == "*":
-            return ticks + (_has_all_digits(binary.left) + _has_all_digits(binary.right)) * rates.multiply_long
-        if operator == "^" and isinstance(binary.right, ast.Number) and "." in binary.right.text:
-            return ticks + rates.power_fraction
-        return ticks
+        return rates.ticks[_OPERATORS[operator]]

@@ -102,7 +102,7 @@ class OpenFile:
         return record if self.variable else record.ljust(self.length, b"\0" if self.internal else b" ")
 
     @property
-    def _column(self) -> int:
+    def column(self) -> int:
         return len(self.output or b"")
 
     def _add(self, data: bytes) -> None:
@@ -111,7 +111,7 @@ class OpenFile:
     def put(self, value: Value | str) -> None:
         if self.internal:
             item = internal_item(value)
-            if self._column + len(item) > self.length:
+            if self.column + len(item) > self.length:
                 self.output = None
                 raise FileFault
             self._add(item)
@@ -119,22 +119,22 @@ class OpenFile:
             self._put_text(value)
         else:
             self._put_text(" " * (value >= 0) + to_text(value))
-            self._add(b" " * (self._column < self.length))
+            self._add(b" " * (self.column < self.length))
 
     def _put_text(self, text: str) -> None:
         """As on the screen, an item that does not fit moves whole to the next record, and breaks only if it must."""
         data = text.encode("latin-1")
         for start in range(0, len(data), self.length):
-            if self._column and self._column + len(data) - start > self.length:
+            if self.column and self.column + len(data) - start > self.length:
                 self.end_record()
             self._add(data[start : start + self.length])
 
     def separate(self, symbol: str) -> None:
-        zone = (self._column // _ZONE + 1) * _ZONE
+        zone = (self.column // _ZONE + 1) * _ZONE
         if symbol == ";" or (symbol == "," and self.internal):
             return
         if symbol == "," and zone < self.length:
-            self._add(b" " * (zone - self._column))
+            self._add(b" " * (zone - self.column))
         else:
             self.end_record()
 
@@ -142,9 +142,9 @@ class OpenFile:
         if self.internal:
             raise FileFault
         wanted = (max(column, 1) - 1) % self.length
-        if wanted < self._column:
+        if wanted < self.column:
             self.end_record()
-        self._add(b" " * (wanted - self._column))
+        self._add(b" " * (wanted - self.column))
 
     # Reading
 

@@ -111,12 +111,14 @@ class _Scan:
         self.rates = rates
         self.ticks = rates.start
         self.on = True
+        self.seen_data = False
         self.base = 0
         self.symbols: dict[str, int] = {}
         self.called: set[str] = set()
 
     def line(self, statements: Sequence[ast.Statement]) -> None:
         self.ticks += self.rates.scan_line if self.on else self.rates.scan_off_line
+        self.ticks += (self.on and not self.seen_data) * self.rates.scan_data_search
         for statement in statements:
             if self.on:
                 self.statement(statement)
@@ -131,14 +133,15 @@ class _Scan:
                 return
             case ast.Data() | ast.Image():
                 self.ticks += rates.scan_data
+                self.seen_data |= isinstance(statement, ast.Data)
                 return
             case ast.OptionBase(ast.Number("1")):
                 self.base = 1
-            case ast.Sub():
+            case ast.Sub(_, parameters):
                 self.symbols = {}
-                self.ticks += rates.scan_sub
-            case ast.Def():
-                self.ticks += rates.scan_def
+                self.ticks += rates.scan_sub + len(parameters) * rates.scan_sub_parameter
+            case ast.Def(_, parameter):
+                self.ticks += rates.scan_def + (parameter is not None) * rates.scan_parameter
             case ast.For() | ast.Next():
                 self.ticks += rates.scan_loop
         for node in ast.walk(statement):
@@ -155,6 +158,8 @@ class _Scan:
         rates, name = self.rates, node.name
         passed = len(self.symbols) - 1 - self.symbols.get(name, -1)
         self.ticks += rates.scan_name + len(name) * rates.scan_letter + passed * rates.scan_symbol_passed
+        if isinstance(node, ast.Element) and not declared:
+            self.ticks += rates.scan_element + len(node.subscripts) * rates.scan_subscript
         if name in self.symbols:
             return
         self.symbols[name] = len(self.symbols)

@@ -134,6 +134,11 @@ class Translation:
         ]
         return [item for item, _ in found], [index for _, index in found]
 
+    @cached_property
+    def string_count(self) -> int:
+        """String variables and elements."""
+        return self.prescan.values.count("")
+
     def data_from(self, line: int) -> int:
         """The index of the first item of DATA in or after `line`."""
         return bisect_left(self.data[1], bisect_left(self.numbers, line))

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from tigen.machine.numbers import Value, to_decimal
+from tigen.machine.numbers import LARGEST, Value, to_decimal
 
 _FIELD = re.compile(r"([-+]?(?:#+\.?#*|\.#+)(?:\^{4,5})?)")
 _MOST_DIGITS = 14
@@ -63,7 +63,9 @@ def _number(field: str, value: Value) -> str | None:
     places = max(len(before) - 1, 0)
     if places + len(after) == 0:
         return None
-    size = Context(prec=places + len(after), rounding=ROUND_HALF_UP).plus(size)
+    digits = places + len(after)
+    largest = Context(prec=digits, rounding=ROUND_DOWN).plus(to_decimal(LARGEST))
+    size = min(Context(prec=digits, rounding=ROUND_HALF_UP).plus(size), largest)
     tens = size.adjusted() + 1 - places if size else 0
     return sign + _fixed(size.scaleb(-tens), len(after), point) + _exponent(tens, field.count("^") - 2)
 

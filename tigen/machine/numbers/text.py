@@ -10,6 +10,7 @@ _PLAIN_LIMIT = 10**10
 _TEN_DIGITS = Context(prec=10, rounding=ROUND_HALF_UP)
 _SIX_DIGITS = Context(prec=6, rounding=ROUND_HALF_UP)
 _LAST_DECIMAL = Decimal("1E-10")
+_LARGEST_SHOWN = Decimal("9.99999E127")  # Rounding stops short of overflow.
 _WORD_MAX = 32767
 
 
@@ -50,6 +51,6 @@ def _plain(size: Decimal) -> str | None:
 
 
 def _scientific(size: Decimal) -> str:
-    digits, _, exponent = f"{_SIX_DIGITS.plus(size):.5E}".partition("E")
+    digits, _, exponent = f"{min(_SIX_DIGITS.plus(size), _LARGEST_SHOWN):.5E}".partition("E")
     sign, tens = exponent[0], exponent[1:]
     return f"{digits.rstrip('0')}E{sign}{tens.zfill(2) if len(tens) <= 2 else '**'}"

@@ -51,6 +51,10 @@ class _FileOutput:
     def __init__(self, m: Machine, number: int) -> None:
         self._files, self._number = m.files, number
 
+    def room(self) -> int:
+        file = self._files.open_files[self._number]
+        return file.length - file.column
+
     def text(self, text: str) -> None:
         self._files.print_value(self._number, text)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import TYPE_CHECKING, Any
 
 from tigen.machine import memory, numbers
@@ -85,6 +86,15 @@ def restore(m: Machine, line: int) -> None:
     if line > m.translation.numbers[-1]:
         raise BasicError(Cause.NO_DATA)
     m.data_index = m.translation.data_from(line)
+    _seek_data(m, bisect_left(m.translation.numbers, line))
+
+
+def _seek_data(m: Machine, start: int) -> None:
+    """Charge for finding the next item, from the line with this index. The console does so before it is wanted."""
+    translation = m.translation
+    lines = translation.data[1]
+    found = lines[m.data_index] if m.data_index < len(lines) else len(translation.numbers)
+    m.ticks += (found - start) * translation.rates.data_line_passed
 
 
 def _next_item(m: Machine) -> DataItem:
@@ -92,8 +102,8 @@ def _next_item(m: Machine) -> DataItem:
     if index >= len(items):
         raise BasicError(Cause.NO_DATA)
     m.data_index += 1
-    passed = lines[index] - lines[index - 1] if index else 0
-    m.ticks += len(items[index].text) * rates.read_byte + passed * rates.data_line_passed
+    m.ticks += len(items[index].text) * rates.read_byte
+    _seek_data(m, lines[index])
     return items[index]
 
 

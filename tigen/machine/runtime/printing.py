@@ -21,6 +21,7 @@ _ZONE = 14
 class Output(Protocol):
     """Where a print list goes. `end` is told whether the list ended in a separator."""
 
+    def room(self) -> int: ...
     def text(self, text: str) -> None: ...
     def number(self, number: Value) -> None: ...
     def comma(self) -> None: ...
@@ -36,6 +37,9 @@ class Printer:
 
     def __init__(self, m: Machine) -> None:
         self.m, self.origin, self.width, self.column = m, screen.BOTTOM_ROW, PRINT_WIDTH, m.column
+
+    def room(self) -> int:
+        return self.width - self.column
 
     def text(self, text: str) -> None:
         codes = text.encode("latin-1")
@@ -53,7 +57,7 @@ class Printer:
         m = self.m
         text = to_text(number) if number < 0 else " " + to_text(number)
         memory.demand(m, memory.STRING_RESERVE + memory.STRING_HEADER + len(text))
-        m.ticks += len(text) * m.translation.rates.format_digit
+        m.ticks += bool(number) * m.translation.rates.format_nonzero
         self.text(text)
         if self.column < self.width:
             self._put(b" ")
@@ -176,4 +180,8 @@ def _rows(output: Output, rows: Sequence[str]) -> None:
     for index, row in enumerate(rows):
         if index:
             output.colon()
-        output.text(row)
+        # Formatted text fills the row to its last column, where an item would move whole to the next.
+        room = output.room()
+        output.text(row[:room])
+        if row[room:]:
+            output.text(row[room:])

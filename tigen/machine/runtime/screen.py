@@ -86,7 +86,9 @@ def define(m: Machine, code: int, digits: str) -> None:
         # TI BASIC takes the patterns of the codes from 128 out of the stack's memory.
         memory.claim(m, 8 * (code - m.last_own_code))
         m.last_own_code = code
-    m.ticks += len(digits) * rates.char_digit + max(len(digits) - 1, 0) // _PATTERN_DIGITS * rates.char_pattern
+        m.ticks += rates.char_room
+    m.ticks += len(digits) * rates.char_digit + sum(map(digits.count, "ABCDEF")) * rates.char_letter
+    m.ticks += max(len(digits) - 1, 0) // _PATTERN_DIGITS * rates.char_pattern
     for offset, start in enumerate(range(0, len(digits) or 1, _PATTERN_DIGITS)):
         m.video.patterns[code + offset] = _pattern(digits[start : start + _PATTERN_DIGITS])
 

@@ -60,16 +60,16 @@ def play(m: Machine, milliseconds: int, *voices: Voice) -> bool:
 def wait(m: Machine) -> bool:
     """Scan the keyboard until the last sound is over, as the console does, and start the next."""
     rates, keyboard = m.translation.rates, m.keyboard
-    scans = max(-((m.ticks - min(m.sound_ends, m.deadline)) // rates.poll), 0)
+    scans = max(-((m.ticks - min(m.sound_ends, m.deadline)) // rates.sound_poll), 0)
     if m.counts_sound_scans:
         allowed = len(keyboard.queue) + m.polls_left
         m.polls_left = min(m.polls_left, max(allowed - scans, 0))
         if scans > allowed:
             keyboard.ignore(allowed)
-            m.ticks += allowed * rates.poll
+            m.ticks += allowed * rates.sound_poll
             return not m.pauses()
     keyboard.ignore(scans)
-    m.ticks = min(m.ticks + scans * rates.poll, max(m.ticks, m.sound_ends))
+    m.ticks = min(m.ticks + scans * rates.sound_poll, max(m.ticks, m.sound_ends))
     if m.ticks < m.sound_ends:
         return False
     assert m.next_sound is not None

@@ -40,6 +40,7 @@ def start(m: Machine, translation: Translation, line: int | None = None) -> int:
     m.values, m.stack, m.open_defs = prescan.values[:], [BOTTOM], ()
     m.slack = memory.SYMBOL_RESERVE
     m.free = prescan.room - m.slack
+    m.heap = m.free
     m.last_own_code = 127
     m.data_index = len(translation.data[0]) if prescan.first_data is None else translation.data_from(prescan.first_data)
     m.handler, m.on_warning, m.on_break, m.last_error = None, "PRINT", "STOP", (0, 0, 0, 0)

@@ -128,6 +128,7 @@ def _key(w: Writer, arguments: Arguments) -> None:
     arguments.end()
     w.emit(f"key, status = m.keyboard.scan({unit})")
     w.emit(f"v[{targets[0].slot}] = key; v[{targets[1].slot}] = status")
+    w.emit(f"if status > 0: m.ticks += {w.rates.key_down}")
     if w.following != END:
         # The console looks at the CLEAR key between statements, and it is still down then.
         with w.branch(f"if key == {keyboard.CLEAR} and {unit} not in (1, 2):"):

@@ -79,7 +79,8 @@ def _counter(w: Writer, variable: s.Variable) -> tuple[int, Place]:
 def for_(w: Writer, statement: s.For) -> NoReturn:
     key, counter = _counter(w, statement.variable)
     size = memory.loop_frame(w.setup)
-    w.emit(f"if len(m.stack) > 1: {w.call(flow.forget_loop, 'm', key, size)}")
+    search = f"m.ticks += (len(m.stack) - 1) * {w.rates.for_frame}"
+    w.emit(f"if len(m.stack) > 1: {search}; {w.call(flow.forget_loop, 'm', key, size)}")
     load = push(w, Load(size=size - memory.ENTRY))
     start, limit = (w.keep(number(w, each, load).code) for each in (statement.start, statement.limit))
     step = constant(1) if statement.step is None else number(w, statement.step, load)

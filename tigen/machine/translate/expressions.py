@@ -11,7 +11,7 @@ from tigen.machine.faults import Cause
 from tigen.machine.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import functions
 from tigen.machine.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol, dimensions_of
-from tigen.machine.translate import operators
+from tigen.machine.translate import charges, operators
 from tigen.machine.translate.values import (
     IDLE,
     Load,
@@ -186,15 +186,21 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: Loa
         return _of_string(w, name, string(w, arguments[0], inner), arguments[1:], inner)
     if name == "INT" and isinstance(quotient := arguments[0], s.Binary) and quotient.operator == "/":
         check_depth(w, inner)
-        return operators.whole_quotient(w, *_operands(w, quotient, inner)[:2])
+        return _floored(w, operators.whole_quotient(w, *_operands(w, quotient, inner)[:2]))
     return _of_number(w, name, number(w, arguments[0], inner), load)
+
+
+def _floored(w: Writer, result: Value) -> Value:
+    if not w.extended:
+        charges.unless_zero(w, result, w.rates.int_nonzero)
+    return result
 
 
 def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
     code = value.code
     match name:
         case "INT":
-            return value if value.span else Value(w.keep(w.call(numbers.floor, code)))
+            return _floored(w, value if value.span else Value(w.keep(w.call(numbers.floor, code))))
         case "ABS":
             return Value(w.keep(f"abs({code})"))
         case "SGN":
@@ -202,9 +208,8 @@ def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
         case "CHR$":
             return new_string(w, w.keep(f"chr({as_whole(w, value, 0, LARGEST_WHOLE).code} & 255)"), load, 1)
         case "STR$":
-            text = new_string(w, w.keep(w.call(numbers.to_text, code)), load)
-            w.emit(f"m.ticks += len({text.code}) * {w.rates.string_byte + w.rates.format_digit}")
-            return text
+            charges.unless_zero(w, value, w.rates.format_nonzero)
+            return new_string(w, w.keep(w.call(numbers.to_text, code)), load)
         case "EOF" | "REC":
             return Value(w.keep(f"m.files.{name.lower()}({w.call(numbers.nearest, code)})"))
     check_depth(w, load.nested(operators.POWER_LEVELS))

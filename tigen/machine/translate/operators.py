@@ -6,7 +6,8 @@ import operator
 
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
-from tigen.machine.runtime import functions
+from tigen.machine.runtime import functions, work
+from tigen.machine.translate import charges
 from tigen.machine.translate.values import (
     TRUTH,
     Load,
@@ -65,7 +66,8 @@ def binary(w: Writer, sign: str, left: Value, right: Value, load: Load) -> Value
     if sign == "^":
         check_depth(w, load.nested(POWER_LEVELS - 1))
         w.require(load.size + 50, load.lengths)
-        return Value(w.keep(w.call(numbers.power, left.code, right.code, "m.overflow", right.constant is not None)))
+        return Value(w.keep(w.call(work.power, "m", left.code, right.code, right.constant is not None)))
+    charges.division(w, left, right)
     return Value(w.keep(w.call(numbers.divide, left.code, right.code, "m.overflow")))
 
 
@@ -79,7 +81,8 @@ def arithmetic(w: Writer, sign: str, left: Value, right: Value) -> Value:
                 return constant(corners[0])
             return _pure(w, f"({code})", (min(corners), max(corners)), _combined_test(sign, left, right))
     result = w.keep(code)
-    slowly = w.call(exact, left.code, right.code, "m.overflow")
+    operands = left.code, right.code
+    slowly = w.call(work.multiply, "m", *operands) if sign == "*" else w.call(exact, *operands, "m.overflow")
     w.emit(f"if type({result}) is not int or not -{_QUICK} < {result} < {_QUICK}: {result} = {slowly}")
     return Value(result)
 
@@ -88,6 +91,7 @@ def whole_quotient(w: Writer, left: Value, right: Value) -> Value:
     """INT(left/right). Rounding a quotient of small whole numbers cannot carry it up to the next one."""
     if left.string or right.string:
         w.fail(Cause.MISMATCH)
+    charges.division(w, left, right, guess=True)
     a, b = left.code, right.code
     checks = [] if left.within(-_QUICK, _QUICK) else [f"type({a}) is int and -{_QUICK} < {a} < {_QUICK}"]
     checks += [] if right.within(1, _QUICK) else [f"type({b}) is int and {b} > 0"]
@@ -108,6 +112,8 @@ def _combined_test(sign: str, left: Value, right: Value) -> str | None:
 
 def _relation(w: Writer, sign: str, left: Value, right: Value) -> Value:
     a, b = left.code, right.code
+    if left.string:
+        charges.comparison(w, left, right)
     if left.string and sign not in ("=", "<>"):
         a, b = w.call(functions.signed, a), w.call(functions.signed, b)
     return _truth(w, f"{a} {RELATIONS[sign]} {b}")

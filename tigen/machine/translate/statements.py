@@ -44,7 +44,7 @@ def _restore(w: Writer, statement: s.Restore) -> None:
     if statement.channel is not None:
         dialogue.restore_file(w, statement.channel)
     elif statement.target is None:
-        w.emit("m.data_index = 0")
+        w.do(functions.restore, 0)
     else:
         w.owed += w.pricer.restore(statement.target)
         w.do(functions.restore, statement.target)

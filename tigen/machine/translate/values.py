@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tigen.machine import memory
 from tigen.machine.faults import Cause
 from tigen.machine.ranges import between
+from tigen.machine.runtime import work
 from tigen.machine.translate.writer import Writer
 
 DEEPEST = 23
@@ -80,6 +81,8 @@ def new_string(w: Writer, code: str, load: Load, length: int | None = None) -> V
     value = Value(code, string=True, length=f"len({code})" if length is None else length)
     _, size, lengths = load.holding(value.length)
     w.require(memory.STRING_RESERVE + size, lengths)
+    w.emit(f"m.heap = heap = m.heap - ({value.length} + {memory.STRING_HEADER})")
+    w.emit(f"if heap < 0: {w.call(work.collect_garbage, 'm')}")
     return value
 
 
