@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tigen.api.loading import load, raise_errors, typed_lines
+from tigen.api.loading import Loaded, load, raise_errors, typed_lines
 from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import Rejected, type_in
@@ -26,6 +26,7 @@ from tigen.machine.video import Video
 
 _KEY = re.compile(r"\\x(?P<code>[0-9A-Fa-f]{2})|(?P<enter>\\n|\n)|\\(?P<backslash>\\)|(?P<plain>[^\\])|\\.?", re.DOTALL)
 _FRAME_SECONDS, _LAST_FRAME_SECONDS, _MOST_FRAMES = 0.1, 2.0, 1000
+_INIT_NOTE = "CALL INIT fails without the memory expansion; it prepares for machine code, which tigen does not emulate"
 
 Film = list[tuple[Video, float]]
 """Each different screen, with the seconds for which it stood."""
@@ -115,6 +116,8 @@ def run(
     except Unsupported as refusal:
         found = refusal.diagnostics[0]
         raise Unsupported(found.message, Place(os.fspath(source)), found.hint) from None
+    if machine.error and "INIT" in translation.prescan.called and not ram32k:
+        notes += (Diagnostic(_INIT_NOTE, Place(os.fspath(source)), severity="note"),)
     screen, seconds = tuple(machine.video.rows()), min(machine.seconds, limit)
     return RunResult(state.value, dialect, screen, seconds, (), machine.error, machine.memory(), notes, frames)
 
@@ -139,17 +142,24 @@ def _key_codes(keys: str) -> list[int]:
 def _program(
     source: str | os.PathLike[str], dialect: Dialect | None, typed: bool, progress: Callable[[float], None] | None
 ) -> tuple[Program, Dialect, tuple[Rejected, ...], tuple[Diagnostic, ...]]:
-    """A line that does not parse stays in the program, to fail when it is reached, as on the console."""
     if typed and (lines := typed_lines(source)) is not None:
         dialect = Dialect(dialect) if dialect else read_listing("\n".join(lines), os.fspath(source)).dialect
         program, rejected = type_in(lines, dialect)
         if not program.lines and not rejected:
             raise TigenError("there is no numbered line to run", Place(os.fspath(source)))
         return program, dialect, tuple(rejected), ()
+    loaded = runnable(source, dialect, progress)
+    return loaded.program, loaded.dialect, (), loaded.notes
+
+
+def runnable(
+    source: str | os.PathLike[str], dialect: Dialect | None = None, progress: Callable[[float], None] | None = None
+) -> Loaded:
+    """Load a program to run it. A line that does not parse stays in, to fail when it is reached, as on the console."""
     loaded = load(source, dialect, tolerant=True, progress=progress)
     if loaded.refused or not loaded.program.lines:
         raise_errors(loaded.notes)
-    return loaded.program, loaded.dialect, (), tuple(note for note in loaded.notes if note.severity != "error")
+    return loaded._replace(notes=tuple(note for note in loaded.notes if note.severity != "error"))
 
 
 def _play(machine: Machine, limit: float, polls: int | None, interval: float) -> tuple[State, Film]:

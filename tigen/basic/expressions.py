@@ -123,7 +123,8 @@ class ExpressionParser:
         if kind in PREFIX_BINDING:
             return s.Unary(self.take(), self.expression(PREFIX_BINDING[kind]), at=at)
         if kind in ARITY:
-            return s.Function(self.take(), self.arguments(ARITY[kind]), at=at)
+            function = s.Function(self.take(), self.arguments(ARITY[kind]), at=at)
+            return self.fail("an operator", function) if self.peek() == "(" else function
         if self.accept("("):
             return s.Brackets(self.followed_by(")", self.expression()), at=at)
         return self.fail("a value")

@@ -45,7 +45,7 @@ class Parser(ExpressionParser):
         found: list[s.Statement] = []
         if branch and self.at_target():
             found.append(self._checked(self._bare_goto))
-        elif self.peek() == "ELSE" or (branch and self.peek() == END):
+        elif self.peek() == "ELSE" or (branch and self.peek() in (END, "::", "!")):
             found.append(self._checked(self.statement))
         elif self.peek() not in (END, "::"):
             found += self._statement_and_rest()
@@ -228,11 +228,15 @@ class Parser(ExpressionParser):
         channel = self._channel() if not display and self.peek() == "#" else None
         if self.peek(1) == "USING" and (self.peek() == "," if channel else clauses and self.peek() == ":"):
             self.take()
+        elif self.peek() == "USING" and (clauses or channel):
+            self.expect("," if channel else ":")
         using: s.Expression | s.Target | None = None
         if self.accept("USING"):
             using = self.target() if self.peek() == "line" else self.expression()
         if (clauses or channel or using is not None) and not self.at_ending():
             self.expect(":")
+            if using is not None and (self.at_ending() or self.peek() == ";"):
+                self.fail("a value")
         return s.Print(self._print_items(), display, clauses, channel, using)
 
     # items = { separator | ( TAB "(" expression ")" | expression ) followed by a separator or the end }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tigen.cli.options import dialect_option, json_option
+from tigen.cli.options import dialect_option, disk_option, dsk1_option, json_option, ram32k_option
 from tigen.cli.output import progress, report
 
 if TYPE_CHECKING:
@@ -19,9 +19,9 @@ _STATES = {"ended": "Ended", "waiting": "Waiting for a key", "timeout": "Still r
 @click.command("run")
 @click.argument("file", type=click.Path(readable=False))
 @dialect_option
-@click.option("--ram32k", is_flag=True, help="Attach the 32K memory expansion.")
-@click.option("--disk", is_flag=True, help="Attach a disk controller, with an empty DSK1 held in memory.")
-@click.option("--dsk1", type=click.Path(), metavar="PATH", help="Use this folder of TIFILES or disk image as DSK1.")
+@ram32k_option
+@disk_option
+@dsk1_option
 @click.option("--typed", is_flag=True, help="Take a listing exactly as the console's editor would, with no repairs.")
 @click.option("--keys", default="", help=r"Keys to press. \n is ENTER, \xNN a key by its code, \x00 no key, \\ is \.")
 @click.option(

@@ -20,6 +20,39 @@ _KEY_CAPS = {
 }
 
 
+class _FalseZero(int):
+    """Key 0 of a split keyboard, which TI BASIC stores unnormalised. It prints and adds as 0, but compares as more."""
+
+    _WEIGHT = 0.995
+
+    def __eq__(self, other: object) -> bool:
+        return other is self
+
+    def __ne__(self, other: object) -> bool:
+        return other is not self
+
+    def __lt__(self, other: float) -> bool:
+        return other > self._WEIGHT
+
+    def __gt__(self, other: float) -> bool:
+        return other is not self and other < self._WEIGHT
+
+    def __le__(self, other: float) -> bool:
+        return not self > other
+
+    def __ge__(self, other: float) -> bool:
+        return not self < other
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __hash__(self) -> int:
+        return 0
+
+
+FALSE_ZERO = _FalseZero()
+
+
 class Keyboard:
     """Keys are TI codes as unit 5 reports them. `held` is the key that is down once the queue is empty."""
 

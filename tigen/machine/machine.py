@@ -101,7 +101,7 @@ class Machine:
     def __init__(
         self, translation: Translation, frame: int = 0, seed: int = rnd.POWER_ON_SEED, drive: Drive | None = None
     ) -> None:
-        self.ticks = self.deadline = self.polls_left = self.at = self.moved_until = self.sound_ends = self.column = 0
+        self.ticks = self.deadline = self.polls_left = self.at = self.moved_until = self.sound_ends = 0
         self.first_frame = frame
         self.ended = self.counts_sound_scans = self.tracing = False
         self.video = starting.first_screen(translation.setup)

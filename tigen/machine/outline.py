@@ -16,10 +16,10 @@ _OPEN, _CLOSE, _COMMA, _SEPARATOR = (TOKENS[spelling] for spelling in ("(", ")",
 
 
 class Mention(NamedTuple):
-    """A name, and the number of subscripts written after it."""
+    """A name, and the number of subscripts written after it: None if their bracket is never closed."""
 
     name: str
-    dimensions: int
+    dimensions: int | None
 
 
 class Step(NamedTuple):
@@ -85,13 +85,13 @@ def _mentions(tokens: Sequence[Token]) -> tuple[Mention, ...]:
     )
 
 
-def _count_subscripts(tokens: Sequence[Token]) -> int:
+def _count_subscripts(tokens: Sequence[Token]) -> int | None:
     if not tokens or tokens[0].code != _OPEN:
         return 0
     depth, count = 0, 1
     for token in tokens:
         depth += (token.code == _OPEN) - (token.code == _CLOSE)
         if not depth:
-            break
+            return count
         count += depth == 1 and token.code == _COMMA
-    return count
+    return None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tigen.basic import syntax as s
+from tigen.basic.tokens import codes
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause, Message
 from tigen.machine.outline import Mention, Outline, Step
@@ -16,6 +17,7 @@ from tigen.machine.symbols import Array, ArrayParameter, Function, Parameter, Sc
 from tigen.machine.watch import RESUME, address_of
 
 _DEFAULT_BOUND = 10
+_BRANCHES = codes("THEN ELSE")
 _NOT_AFTER_IF = (s.For, s.Next, s.Def, s.Dim, s.OptionBase, s.Sub)
 _SUBEND, _END = s.Simple("SUBEND"), s.Simple("END")
 
@@ -62,7 +64,7 @@ class Prescan:
                 self._remark(statement)
             elif self._scanning:
                 if self._setup.extended:
-                    self._check_place(statement, after_if)
+                    self._check_place(step, after_if)
                 after_if = after_if or isinstance(statement, s.If)
                 self._statement(step, address_of(number, at, len(self.scopes) - 1))
 
@@ -73,10 +75,11 @@ class Prescan:
         elif switch == "@P+" and not remark.at:
             self._scanning = True
 
-    def _check_place(self, statement: s.Statement, after_if: bool) -> None:
+    def _check_place(self, step: Step, after_if: bool) -> None:
+        statement = step.meant
         if len(self.scopes) > 1 and not self._in_sub and not isinstance(statement, s.Sub) and statement != _END:
             raise BasicError(Cause.AFTER_SUB)
-        if isinstance(statement, s.StrayElse) and not after_if:
+        if not (after_if or isinstance(statement, s.If)) and any(token.code in _BRANCHES for token in step.tokens):
             raise BasicError(Cause.SYNTAX)
         if after_if and (isinstance(statement, _NOT_AFTER_IF) or statement == _SUBEND):
             raise BasicError(Cause.SYNTAX)
@@ -113,7 +116,7 @@ class Prescan:
         match step.statement:
             case s.OptionBase(s.Number("0" | "1" as digit)):
                 self._base = int(digit)
-            case s.OptionBase(s.Number()):
+            case s.OptionBase(s.Number(text)) if len(text) == 1:
                 raise BasicError(Cause.BAD_OPTION)
             case _:
                 raise BasicError(Cause.SYNTAX)
@@ -139,7 +142,7 @@ class Prescan:
         assert isinstance(definition, s.Def)
         name, parameter = definition.name, definition.parameter
         header = [name, "="] if parameter is None else [name, "(", parameter, ")", "="]
-        if [token.text for token in step.tokens[1 : 1 + len(header)]] != header:
+        if [token.text for token in step.tokens[1:-1][: len(header)]] != header:
             raise BasicError(Cause.SYNTAX)
         self._check_new(name)
         numeric_parameter = parameter is not None and not parameter.endswith("$")
@@ -147,6 +150,8 @@ class Prescan:
         # The parameter is a symbol too, but only while this line is scanned.
         borrowed = 0 if parameter is None else self._size(parameter, 8, 8 * numeric_parameter)
         self._reserve(borrowed)
+        if any(mention.name == parameter and mention.dimensions for mention in step.mentions[1:]):
+            raise BasicError(Cause.NAME_CONFLICT)
         self._mention(mention for mention in step.mentions[1:] if mention != (parameter, 0))
         self._reserve(-borrowed)
 
@@ -186,6 +191,8 @@ class Prescan:
     def _mention(self, mentions: Iterable[Mention]) -> None:
         symbols = self.scopes[-1].symbols
         for name, dimensions in mentions:
+            if dimensions is None:
+                raise BasicError(Cause.SYNTAX)
             if (known := symbols.get(name)) is not None:
                 if dimensions_of(known) != dimensions:
                     raise BasicError(Cause.NAME_CONFLICT)

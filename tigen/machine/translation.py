@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.basic.program import Program
@@ -22,6 +23,15 @@ from tigen.machine.watch import END, Site, address_of, line_of, scope_of, site_o
 
 _Context = list[tuple[bytes, int]]
 """For each of some lines, its tokens and how often the program names it."""
+
+
+class LoopEnd(NamedTuple):
+    """A NEXT with its variable, the address after it, and the time that finding it takes."""
+
+    address: int
+    counter: str
+    after: int
+    ticks: int
 
 
 class Blocks(dict[int, Block]):
@@ -77,7 +87,7 @@ class Translation:
         self.counts: Counter[Site] = Counter()
         self.ticks: Counter[Site] = Counter()
         self._pricers: dict[int, pricing.Pricer] = {}
-        self._loop_exits: dict[int, tuple[int | None, int]] = {}
+        self._loop_ends: dict[int, LoopEnd | None] = {}
 
     @cached_property
     def single_steps(self) -> Blocks:
@@ -161,13 +171,13 @@ class Translation:
             self.line_start(self.indexes[line] + 1, scope) if following is None else address_of(line, following, scope)
         )
 
-    def loop_exit(self, address: int) -> tuple[int | None, int]:
-        """The address after the NEXT that pairs with the FOR at `address`, and the ticks that finding it takes."""
-        if address not in self._loop_exits:
-            self._loop_exits[address] = self._find_loop_exit(site_of(address), scope_of(address))
-        return self._loop_exits[address]
+    def matching_next(self, address: int) -> LoopEnd | None:
+        """The NEXT that pairs with the FOR at `address`, by counting."""
+        if address not in self._loop_ends:
+            self._loop_ends[address] = self._find_next(site_of(address), scope_of(address))
+        return self._loop_ends[address]
 
-    def _find_loop_exit(self, start: Site, scope: int) -> tuple[int | None, int]:
+    def _find_next(self, start: Site, scope: int) -> LoopEnd | None:
         depth, passed = 1, []
         for site, step in self.steps(self.indexes[start.line]):
             if site <= start:
@@ -175,10 +185,11 @@ class Translation:
             if step.separated or not site.at:
                 passed.append(step.statement)
             depth += isinstance(step.meant, s.For) - isinstance(step.meant, s.Next)
-            if not depth:
-                lines = self.indexes[site.line] - self.indexes[start.line]
-                return self.after(address_of(*site, scope)), self.pricer(scope).skip_loop(passed, lines)
-        return None, 0
+            if not depth and isinstance(step.meant, s.Next):
+                ticks = self.pricer(scope).skip_loop(passed, self.indexes[site.line] - self.indexes[start.line])
+                address = address_of(*site, scope)
+                return LoopEnd(address, step.meant.variable.name, self.after(address), ticks)
+        return None
 
 
 def _watches_lines(statement: s.Statement) -> bool:

@@ -54,6 +54,8 @@ class Video:
         )
 
     def rows(self) -> list[str]:
-        """The screen as text, one character a cell, with edge characters as spaces and no trailing spaces."""
+        """The screen as text, one character a cell, with the cursor and the edges as spaces, right-trimmed."""
         text = self.cells.decode("latin-1").translate(_AS_SPACES)
+        if self.cursor is not None:
+            text = f"{text[: self.cursor]} {text[self.cursor + 1 :]}"
         return [text[start : start + COLUMNS].rstrip(" ") for start in range(0, CELLS, COLUMNS)]

@@ -9,6 +9,7 @@ from tigen.machine import numbers, replies
 from tigen.machine.faults import Cause
 from tigen.machine.runtime import messages, screen, sound
 from tigen.machine.runtime.editor import LineEditor
+from tigen.machine.runtime.functions import LONGEST_STRING
 from tigen.machine.runtime.printing import Printer, open_row
 from tigen.machine.video import COLUMNS, MARGIN, PRINT_WIDTH, ROWS
 
@@ -27,16 +28,12 @@ def prompt(m: Machine, text: str | None) -> int:
 
 
 def begin_input(m: Machine, column: int) -> None:
-    m.column = column
     sound.beep(m)
-    m.editor = _bottom_editor(m)
-
-
-def _bottom_editor(m: Machine) -> LineEditor:
+    m.column = column
     column = open_row(m)
     screen.write(m, screen.BOTTOM_ROW + column, screen.BLANK_ROW[MARGIN + column :])
     rows = 5 if m.translation.setup.extended else 4
-    return LineEditor((ROWS - 1) * PRINT_WIDTH + column, rows * PRINT_WIDTH - column)
+    m.editor = LineEditor((ROWS - 1) * PRINT_WIDTH + column, rows * PRINT_WIDTH - column)
 
 
 def _take_reply(m: Machine) -> str:
@@ -54,7 +51,8 @@ def input_line(m: Machine) -> list[str]:
 def input_values(m: Machine, strings: Sequence[bool]) -> list[numbers.Value | str] | None:
     """The values of a finished reply. None means that the console has warned, and asks again."""
     text = _take_reply(m)
-    if replies.split(text) is not None:
+    # Bad quotes are found before the row is ended; by TI BASIC, only one left open.
+    if replies.split(text) is not None or not (m.translation.setup.extended or text.count('"') % 2):
         screen.scroll(m)
     overflows: list[bool] = []
     values = replies.values(text, strings, lambda: overflows.append(True))
@@ -68,22 +66,21 @@ def input_values(m: Machine, strings: Sequence[bool]) -> list[numbers.Value | st
 
 
 def begin_accept(m: Machine, target: int, row: int | None, column: int, size: int | None, valid: str | None) -> None:
-    if row is None and size is None:
-        editor = _bottom_editor(m)
-    else:
-        column = open_row(m) if row is None else column
-        start = (ROWS - 1 if row is None else row) * PRINT_WIDTH + column
-        capacity = min(abs(size or PRINT_WIDTH), PRINT_WIDTH - column)
-        editor = LineEditor(start, capacity, scrolls=row is None, keeps_text=(size or 0) < 0)
-        _open_field(m, editor)
-    editor.valid, editor.target = valid, target
-    m.editor = editor
+    """With neither AT nor SIZE there is no field: the reply goes over whatever is on the bottom row, and scrolls."""
+    scrolls = row is None and size is None
+    column = open_row(m) if row is None else column
+    capacity = LONGEST_STRING if scrolls else min(abs(size or PRINT_WIDTH), PRINT_WIDTH - column)
+    start = (ROWS - 1 if row is None else row) * PRINT_WIDTH + column
+    m.editor = LineEditor(start, capacity, scrolls=scrolls, keeps_text=(size or 0) < 0, valid=valid, target=target)
+    if row is None and not scrolls:
+        m.editor.next_column = column + capacity
+    _open_field(m, m.editor)
 
 
 def _open_field(m: Machine, editor: LineEditor) -> None:
     row, column = divmod(editor.start, PRINT_WIDTH)
-    if not editor.keeps_text:
-        screen.write(m, row * COLUMNS + MARGIN + column, b" " * min(editor.capacity, PRINT_WIDTH - column))
+    if not (editor.keeps_text or editor.scrolls):
+        screen.write(m, row * COLUMNS + MARGIN + column, b" " * editor.capacity)
     editor.cursor, editor.length, editor.inserting = 0, editor.capacity * editor.keeps_text, False
 
 
@@ -102,4 +99,6 @@ def accepted(m: Machine, string: bool) -> tuple[int, numbers.Value | str] | None
     if editor.scrolls:
         screen.scroll(m)
         m.column = 0
+    elif editor.next_column is not None:
+        m.column = editor.next_column
     return editor.target, value

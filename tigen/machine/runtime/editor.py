@@ -21,7 +21,8 @@ _REPEAT_AFTER, _REPEAT_EVERY = 254, 30  # scans of a key that stays down
 class LineEditor:
     """A field of `capacity` cells, of which `length` are in use. `start` counts print columns from the top left.
 
-    `valid` is the characters that may be typed, if not all. `target` is the slot that ACCEPT will assign.
+    `valid` is the characters that may be typed, if not all. `target` is the slot that ACCEPT will assign, and
+    `next_column` where printing goes on after a field in the bottom row.
     """
 
     start: int
@@ -31,6 +32,7 @@ class LineEditor:
     keeps_text: bool = False
     valid: str | None = None
     target: int = 0
+    next_column: int | None = None
     cursor: int = 0
     inserting: bool = False
     held_for: int = 0

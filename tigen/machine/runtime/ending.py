@@ -65,10 +65,8 @@ def interrupt(m: Machine, address: int) -> None:
 
 
 def break_here(m: Machine) -> NoReturn:
-    message = Message("break", "BREAKPOINT", line_of(m.at))
-    if m.translation.setup.extended:
-        _stop(m, message, messages.located(m, "* BREAKPOINT"))
-    _stop(m, message, [f"* BREAKPOINT AT {message.line}"], gap=False)
+    line, extended = line_of(m.at), m.translation.setup.extended
+    _stop(m, Message("break", "BREAKPOINT", line), [f"* BREAKPOINT {'IN' if extended else 'AT'} {line}"], gap=extended)
 
 
 def enter_line(m: Machine, address: int) -> None:

@@ -49,12 +49,17 @@ def enters_loop(start: Value, limit: Value, step: Value) -> bool:
     return start <= limit if step > 0 else start >= limit
 
 
-def skip_loop(m: Machine) -> int:
-    address, ticks = m.translation.loop_exit(m.at)
-    if address is None:
+def skip_loop(m: Machine, counter: str) -> int:
+    """Go past the NEXT of a loop that runs no times. Only then does the console look at its variable."""
+    found = m.translation.matching_next(m.at)
+    if found is None:
         raise BasicError(Cause.OPEN_LOOP)
-    m.ticks += ticks
-    return address
+    m.ticks += found.ticks
+    if found.counter != counter:
+        m.at = found.address
+        mismatch = Cause.OPEN_LOOP if m.translation.setup.extended else Cause.NO_LOOP
+        raise BasicError(mismatch if found.counter else Cause.SYNTAX)
+    return found.after
 
 
 def find_loop(m: Machine, slot: int) -> Frame:

@@ -44,12 +44,12 @@ def repeated(m: Machine, text: str, count: int) -> str:
 
 def position(m: Machine, text: str, wanted: str, start: int) -> int:
     translation = m.translation
-    # Extended BASIC looks only at the low byte of the start, but counts from all of it.
-    beyond = (start - 1) & ~0xFF if translation.setup.extended else 0
-    first = start - 1 - beyond
+    first = start - 1
+    if first > LONGEST_STRING and translation.setup.extended:
+        return first & ~0xFF  # it clears only the low byte of its result
     found = text.find(wanted, first) if first < len(text) else -1
     m.ticks += max((len(text) if found < 0 else found) - first, 0) * translation.rates.pos_byte
-    return 0 if found < 0 else found + (beyond or 1)
+    return found + 1
 
 
 def first_code(text: str) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tigen.machine.faults import Cause, Halt, Message
 from tigen.machine.runtime import flow, screen
-from tigen.machine.video import PRINT_WIDTH
+from tigen.machine.video import MARGIN, PRINT_WIDTH
 from tigen.machine.watch import line_of
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def show(m: Machine, rows: Iterable[str]) -> None:
     """End the current row, whatever is on it, and print these."""
     screen.scroll(m)
     for row in rows:
-        screen.write(m, screen.BOTTOM_ROW, row[:PRINT_WIDTH].encode("latin-1"))
+        screen.write(m, screen.BOTTOM_ROW, row[: PRINT_WIDTH + MARGIN].encode("latin-1"))
         screen.scroll(m)
     m.column = 0
 

@@ -120,12 +120,13 @@ class Display(Printer):
 class Field(Printer):
     """DISPLAY with SIZE: one blanked row of that width, after which nothing more is shown."""
 
-    __slots__ = ("_scrolls",)
+    __slots__ = ("_ends_at",)
 
     def __init__(self, m: Machine, row: int | None, column: int, size: int) -> None:
-        self._scrolls = row is None
+        self._ends_at = None
         if row is None:
             row, column = ROWS - 1, open_row(m)
+            self._ends_at = min(column + abs(size), PRINT_WIDTH)
         self.m, self.origin, self.column = m, row * COLUMNS + MARGIN + column, 0
         self.width = min(abs(size), PRINT_WIDTH - column)
         m.ticks += self.width * m.translation.rates.display_blank
@@ -135,9 +136,11 @@ class Field(Printer):
         self.width = self.column = 0
 
     def end(self, pending: bool) -> None:
-        if self._scrolls:
-            screen.scroll(self.m)
-            self.m.column = 0
+        """Without AT the field is part of the bottom row, which goes on after it."""
+        if self._ends_at is not None:
+            self.m.column = self._ends_at * pending
+            if not pending:
+                screen.scroll(self.m)
 
 
 def open_row(m: Machine) -> int:

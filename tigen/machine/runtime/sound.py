@@ -38,16 +38,21 @@ def pitch(hertz: Value) -> int:
     return whole if hertz > 0 else -whole
 
 
+def check_voices(*pitches: int) -> None:
+    """The chip has three tones and one noise."""
+    noises = sum(each < 0 for each in pitches)
+    if noises > 1:
+        raise BasicError(Cause.TWO_NOISES)
+    if len(pitches) - noises > 3:
+        raise BasicError(Cause.FOUR_TONES)
+
+
 def play(m: Machine, milliseconds: int, *voices: Voice) -> bool:
     """Whether the sound has started. If not, the machine is pausing and `wait` must be called until it has."""
     tones, noise = voices, None
-    for voice in voices:
+    for index, voice in enumerate(voices):
         if voice[0] < 0:
-            if noise is not None:
-                raise BasicError(Cause.TWO_NOISES)
-            tones, noise = tuple(other for other in voices if other[0] > 0), voice
-    if len(tones) > 3:
-        raise BasicError(Cause.FOUR_TONES)
+            tones, noise = voices[:index] + voices[index + 1 :], voice
     # The console counts a duration in whole frames.
     seconds = max(abs(milliseconds) * 6 // 100, 1) / 60
     if milliseconds < 0 or m.ticks >= m.sound_ends:

@@ -36,7 +36,7 @@ class Motion(NamedTuple):
 
     @property
     def parked(self) -> bool:
-        return self.y // _FINE == _PARKED
+        return (self.y // _FINE, self.x // _FINE) == (_PARKED, 0)
 
     @property
     def point(self) -> Point:

@@ -70,12 +70,12 @@ class Arguments:
         del self._left[:found]
         return found
 
-    def place(self, string: bool = False) -> Place:
+    def place(self, wrong_type: Cause = Cause.MISUSED_NAME, string: bool = False) -> Place:
         target = expressions.place(self._w, self._take(), _LOAD)
         if target.string != string:
-            self._w.fail(Cause.MISUSED_NAME)
+            self._w.fail(wrong_type)
         return target
 
-    def give(self, code: str) -> None:
+    def give(self, code: str, wrong_type: Cause = Cause.MISUSED_NAME) -> None:
         """Assign a number to the variable that comes next."""
-        expressions.store(self._w, self.place(), Value(code))
+        expressions.store(self._w, self.place(wrong_type), Value(code))

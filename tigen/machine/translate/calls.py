@@ -22,7 +22,9 @@ _VERSION = 110
 def call(w: Writer, statement: s.Call) -> None:
     name = statement.name
     if not name:
-        w.fail(Cause.SYNTAX)
+        w.fail(Cause.SYNTAX if w.extended else Cause.NO_SUBPROGRAM)
+    if name == "FILES" and w.setup.disk and name not in w.translation.subs:
+        _refuse(w, name)
     if name in w.translation.subs:
         control.call_sub(w, statement, w.translation.subs[name])
     known = subprograms.BUILT_IN if w.extended else subprograms.CONSOLE
@@ -49,7 +51,7 @@ def polls(w: Writer, statement: s.Statement) -> bool:
 def _refuse(w: Writer, name: str) -> None:
     if name == "INIT" and not w.setup.ram32k:
         w.fail(Cause.SYNTAX)  # as on the console, which has nowhere to put machine code
-    message = f"line {line_of(w.address)}: CALL {name} needs {subprograms.NEEDS[name]}, which tigen does not emulate"
+    message = f"line {line_of(w.address)}: CALL {name} needs {subprograms.NEEDS.get(name, subprograms.FILES_NEEDS)}, which tigen does not emulate"
     w.throw(w.call(Unsupported, repr(message), None, repr("Run this program in an emulator such as Classic99.")))
 
 
@@ -68,9 +70,7 @@ def _draw(w: Writer, arguments: Arguments, repeat: Callable[..., None]) -> None:
     cell, value = arguments.cell(), arguments.whole(0, LARGEST_WHOLE)
     code = value.code if value.within(0, 255) else f"{value.code} & 255"
     if arguments:
-        count = arguments.whole(0, LARGEST_WHOLE).code
-        arguments.end()
-        w.do(repeat, cell, code, count)
+        w.do(repeat, cell, code, arguments.whole(0, LARGEST_WHOLE).code)
     elif w.logs_writes:
         w.do(screen.write_cell, cell, code)
     else:
@@ -102,7 +102,7 @@ def _char(w: Writer, arguments: Arguments) -> None:
 def _charpat(w: Writer, arguments: Arguments) -> None:
     for _ in arguments.groups():
         digits = w.keep(w.call(screen.pattern_digits, "m", _code(w, arguments, Cause.BAD_ARGUMENT)))
-        store_new(w, arguments.place(string=True), digits)
+        store_new(w, arguments.place(Cause.MISMATCH, string=True), digits)
 
 
 def _charset(w: Writer, arguments: Arguments) -> None:
@@ -127,7 +127,8 @@ def _key(w: Writer, arguments: Arguments) -> None:
     targets = arguments.place(), arguments.place()
     arguments.end()
     w.emit(f"key, status = m.keyboard.scan({unit})")
-    w.emit(f"v[{targets[0].slot}] = key; v[{targets[1].slot}] = status")
+    key = "key" if w.extended else f"key or {w.name(keyboard.FALSE_ZERO)}"
+    w.emit(f"v[{targets[1].slot}] = status; v[{targets[0].slot}] = {key}")
     w.emit(f"if status > 0: m.ticks += {w.rates.key_down}")
     if w.following != END:
         # The console looks at the CLEAR key between statements, and it is still down then.
@@ -146,10 +147,12 @@ def _sound(w: Writer, arguments: Arguments) -> None:
     def checked(check: Callable[..., int]) -> str:
         return w.keep(w.call(check, arguments.number().code))
 
-    milliseconds, voices = checked(sound.duration), []
-    while not voices or (arguments and len(voices) < 4):
-        voices.append(f"({checked(sound.pitch)}, {arguments.whole(0, sound.QUIETEST).code})")
-    arguments.end()
+    milliseconds, pitches, voices = checked(sound.duration), list[str](), list[str]()
+    while not voices or arguments:
+        pitches.append(checked(sound.pitch))
+        if voices:
+            w.emit(w.call(sound.check_voices, *pitches))
+        voices.append(f"({pitches[-1]}, {arguments.whole(0, sound.QUIETEST).code})")
     with w.branch(f"if not {w.call(sound.play, 'm', milliseconds, *voices)}:"):
         w.leave(w.address | RESUME)
 
@@ -163,11 +166,11 @@ def _err(w: Writer, arguments: Arguments) -> None:
     for index in range(4):
         if index == 2 and not arguments:
             return
-        arguments.give(f"m.last_error[{index}]")
+        arguments.give(f"m.last_error[{index}]", Cause.MISMATCH)
 
 
 def _version(w: Writer, arguments: Arguments) -> None:
-    arguments.give(str(_VERSION))
+    arguments.give(str(_VERSION), Cause.MISMATCH)
 
 
 # Sprites
@@ -219,8 +222,8 @@ def _magnify(w: Writer, arguments: Arguments) -> None:
 def _position(w: Writer, arguments: Arguments) -> None:
     for _ in arguments.groups():
         found = w.keep(w.call(sprites.position, "m", arguments.sprite()))
-        arguments.give(f"{found}[0]")
-        arguments.give(f"{found}[1]")
+        arguments.give(f"{found}[0]", Cause.ARGUMENT_LIST)
+        arguments.give(f"{found}[1]", Cause.ARGUMENT_LIST)
 
 
 def _two_points(w: Writer, arguments: Arguments) -> tuple[str, str]:
@@ -232,14 +235,15 @@ def _two_points(w: Writer, arguments: Arguments) -> tuple[str, str]:
 
 
 def _distance(w: Writer, arguments: Arguments) -> None:
-    arguments.give(w.call(sprites.distance, *_two_points(w, arguments)))
+    arguments.give(w.call(sprites.distance, *_two_points(w, arguments)), Cause.ARGUMENT_LIST)
 
 
 def _coinc(w: Writer, arguments: Arguments) -> None:
     if arguments.take_all():
-        arguments.give(w.call(sprites.any_touch, "m"))
+        touching = w.call(sprites.any_touch, "m")
     else:
-        arguments.give(w.call(sprites.near, *_two_points(w, arguments), arguments.whole(0, 255).code))
+        touching = w.call(sprites.near, *_two_points(w, arguments), arguments.whole(0, 255).code)
+    arguments.give(touching, Cause.ARGUMENT_LIST)
 
 
 _BUILT_IN: dict[str, Callable[[Writer, Arguments], None]] = {

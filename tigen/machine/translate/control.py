@@ -11,7 +11,7 @@ from tigen.machine.runtime import ending, flow, starting
 from tigen.machine.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope, Symbol
 from tigen.machine.translate import operators
 from tigen.machine.translate.expressions import Place, evaluate, number, place, store, string, symbol_of, whole
-from tigen.machine.translate.values import IDLE, Load, Value, constant, push
+from tigen.machine.translate.values import Load, Value, constant, push
 from tigen.machine.translate.writer import Writer
 from tigen.machine.watch import END, RESUME, address_of, line_of
 
@@ -57,6 +57,8 @@ def on_jump(w: Writer, statement: s.OnJump) -> NoReturn:
 
 
 def return_(w: Writer, statement: s.Return) -> NoReturn:
+    if w.malformed:
+        w.fail(Cause.NO_GOSUB if w.extended else Cause.SYNTAX)
     if statement.next:
         w.leave(w.call(flow.leave_handler, "m"))
     if statement.target is not None:
@@ -68,16 +70,16 @@ def return_(w: Writer, statement: s.Return) -> NoReturn:
     w.leave(w.call(flow.return_address, "m"))
 
 
-def _counter(w: Writer, variable: s.Variable) -> tuple[int, Place]:
+def _counter(w: Writer, variable: s.Variable, misuse: Cause) -> tuple[int, Place]:
     """The slot by which a loop is known, and its variable."""
     symbol = symbol_of(w, variable)
     if not isinstance(symbol, Scalar | Parameter) or variable.name.endswith("$"):
-        w.fail(Cause.MISUSED_NAME)
+        w.fail(misuse)
     return symbol.slot, place(w, variable)
 
 
 def for_(w: Writer, statement: s.For) -> NoReturn:
-    key, counter = _counter(w, statement.variable)
+    key, counter = _counter(w, statement.variable, Cause.MISUSED_NAME)
     size = memory.loop_frame(w.setup)
     search = f"m.ticks += (len(m.stack) - 1) * {w.rates.for_frame}"
     w.emit(f"if len(m.stack) > 1: {search}; {w.call(flow.forget_loop, 'm', key, size)}")
@@ -96,15 +98,15 @@ def for_(w: Writer, statement: s.For) -> NoReturn:
     with w.branch(f"if {enters}:"):
         _push_frame(w, f"({key}, {w.following}, {limit}, {step_code})", size)
         w.leave(w.following)
-    w.leave(w.call(flow.skip_loop, "m"))
+    w.leave(w.call(flow.skip_loop, "m", repr(statement.variable.name)))
 
 
 def next_(w: Writer, statement: s.Next) -> None:
-    key, counter = _counter(w, statement.variable)
+    key, counter = _counter(w, statement.variable, Cause.NO_LOOP)
     frame = w.keep("m.stack[-1]")
     w.emit(f"if {frame}[0] != {key}: {frame} = {w.call(flow.find_loop, 'm', key)}")
     w.emit(f"_, body, limit, step = {frame}")
-    value = operators.arithmetic(w, "+", Value(f"v[{counter.slot}]"), Value("step"))
+    value = operators.arithmetic(w, "+", Value(f"v[{counter.slot}]"), Value("step"), warns=False)
     store(w, counter, value)
     with w.branch(f"if ({value.code} <= limit if step > 0 else {value.code} >= limit):"):
         w.settle()
@@ -157,6 +159,8 @@ def _pass_array(w: Writer, argument: s.Expression, is_string: bool, parameter: A
 
 def sub(w: Writer, statement: s.Sub) -> NoReturn:
     """Running into a SUB ends the program."""
+    if not w.extended:
+        w.fail(Cause.SYNTAX)
     w.leave(END)
 
 
@@ -190,6 +194,6 @@ def run(w: Writer, statement: s.Run) -> NoReturn:
     if w.malformed:
         w.fail(Cause.SYNTAX)
     if statement.file is not None:
-        w.throw(w.call(starting.run_file, "m", string(w, statement.file, IDLE).code))
+        w.throw(w.call(starting.run_file, "m", string(w, statement.file).code))
     line = None if statement.target is None else line_of(w.line_address(statement.target))
     w.throw(w.call(starting.Restart, "m.translation", line))

@@ -16,6 +16,7 @@ from tigen.machine.translate.writer import Writer
 from tigen.machine.video import PRINT_WIDTH, ROWS
 from tigen.machine.watch import RESUME
 
+_LARGEST_SIZE = 255
 _SEPARATORS = {",": "comma", ":": "colon"}
 
 
@@ -57,7 +58,7 @@ def _wrapped(w: Writer, node: s.Expression, count: int) -> str:
 
 
 def _size(w: Writer, node: s.Expression) -> str:
-    size = whole(w, node, -LARGEST_WHOLE)
+    size = whole(w, node, -_LARGEST_SIZE, _LARGEST_SIZE)
     if not size.constant:
         with w.branch(f"if not {size.code}:"):
             w.fail(Cause.BAD_VALUE)
@@ -73,7 +74,7 @@ def _rounded(w: Writer, node: s.Expression) -> str:
 
 
 def _channel(w: Writer, channel: s.Channel) -> tuple[str, str | None]:
-    return _rounded(w, channel.number), channel.record and _rounded(w, channel.record)
+    return _rounded(w, channel.number), None if channel.record is None else _rounded(w, channel.record)
 
 
 # PRINT and DISPLAY
@@ -128,12 +129,16 @@ def _print_list(w: Writer, output: str, items: Sequence[s.PrintItem]) -> None:
 
 def _print_using(w: Writer, output: str, using: s.Expression | s.Target, items: Sequence[s.PrintItem]) -> None:
     """The values have commas between them, and only a semicolon may end the list."""
-    image = string(w, using).code if isinstance(using, s.Expression) else w.keep(w.call(printing.image, "m", using))
+    if isinstance(using, s.Expression):
+        image = string(w, using, cause=Cause.IMAGE).code
+    else:
+        image = w.keep(w.call(printing.image, "m", using))
     values, rest = [], list(items)
     while rest and isinstance(rest[0], s.Expression) and not isinstance(rest[0], s.Fault):
         values.append(evaluate(w, rest[0]).code)
         del rest[: 2 if len(rest) > 2 and rest[1] == s.Separator(",") else 1]
-    w.emit(w.call(printing.formatted, output, image, f"[{', '.join(values)}]"))
+    if rest[:1] in ([], [s.Separator(";")]):
+        w.emit(w.call(printing.formatted, output, image, f"[{', '.join(values)}]"))
     if rest not in ([], [s.Separator(";")]):
         w.fail(Cause.SYNTAX)
 
@@ -156,8 +161,11 @@ def input_(w: Writer, statement: s.Input) -> None:
 
 
 def _ask(w: Writer, statement: s.Input) -> NoReturn:
-    column = w.keep(w.call(asking.prompt, "m", statement.prompt and string(w, statement.prompt).code))
-    if w.malformed:
+    not_a_string = Cause.MISMATCH if w.extended else Cause.SYNTAX
+    column = w.keep(
+        w.call(asking.prompt, "m", statement.prompt and string(w, statement.prompt, IDLE, not_a_string).code)
+    )
+    if w.malformed and not (statement.whole_line and statement.targets[0].name):
         w.fail(Cause.SYNTAX)
     if statement.whole_line and not statement.targets[0].name.endswith("$"):
         w.fail(Cause.MISUSED_NAME)

@@ -74,10 +74,10 @@ def number(w: Writer, node: s.Expression, load: Load = IDLE, cause: Cause = Caus
     return value
 
 
-def string(w: Writer, node: s.Expression, load: Load = IDLE) -> Value:
+def string(w: Writer, node: s.Expression, load: Load = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
     value = evaluate(w, node, load)
     if not value.string:
-        w.fail(Cause.MISMATCH)
+        w.fail(cause)
     return value
 
 

@@ -71,7 +71,7 @@ def binary(w: Writer, sign: str, left: Value, right: Value, load: Load) -> Value
     return Value(w.keep(w.call(numbers.divide, left.code, right.code, "m.overflow")))
 
 
-def arithmetic(w: Writer, sign: str, left: Value, right: Value) -> Value:
+def arithmetic(w: Writer, sign: str, left: Value, right: Value, warns: bool = True) -> Value:
     native, exact = _ARITHMETIC[sign]
     code = f"{left.code} {sign} {right.code}"
     if left.span and right.span:
@@ -82,7 +82,7 @@ def arithmetic(w: Writer, sign: str, left: Value, right: Value) -> Value:
             return _pure(w, f"({code})", (min(corners), max(corners)), _combined_test(sign, left, right))
     result = w.keep(code)
     operands = left.code, right.code
-    slowly = w.call(work.multiply, "m", *operands) if sign == "*" else w.call(exact, *operands, "m.overflow")
+    slowly = w.call(work.multiply, "m", *operands) if sign == "*" else w.call(exact, *operands, *["m.overflow"] * warns)
     w.emit(f"if type({result}) is not int or not -{_QUICK} < {result} < {_QUICK}: {result} = {slowly}")
     return Value(result)
 

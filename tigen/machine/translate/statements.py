@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tigen.basic import syntax as s
+from tigen.machine.faults import Cause
 from tigen.machine.runtime import functions
 from tigen.machine.translate import calls, control, dialogue
 from tigen.machine.translate.expressions import evaluate, number, place, store
@@ -26,6 +27,8 @@ def _assign(w: Writer, statement: s.Assign) -> None:
         targets.append(place(w, node, load))
         load = push(w, load)
     value = evaluate(w, statement.value, load)
+    if w.malformed:
+        w.fail(Cause.SYNTAX)
     if len(targets) > 1:
         value = value._replace(code=w.keep(value.code))
     for target in reversed(targets):
