@@ -10,10 +10,8 @@ from pathlib import Path
 from tigen.api.compiling import compile_target
 from tigen.api.loading import load
 from tigen.atomic import write_file, write_files
-from tigen.basic import syntax
 from tigen.basic.detect import guess_dialect
 from tigen.basic.dialect import Dialect
-from tigen.basic.parser import parse_line
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.machine.watch import Site
 from tigen.schema import Spec
@@ -153,7 +151,7 @@ def _subjects(
             f"one is a {spec.family} game and the other a {rules.family} game"
         )
     if program is None:
-        builds = [_built(spec, each, templates) for each in ([dialect] if dialect else Dialect)]
+        builds = [built_subject(spec, each, templates) for each in ([dialect] if dialect else Dialect)]
     else:
         builds = [_loaded(spec, dialect, program, notify)]
     return [
@@ -163,16 +161,11 @@ def _subjects(
     ]
 
 
-def _built(spec: Spec, dialect: Dialect, templates: Path | None) -> Subject:
+def built_subject(spec: Spec, dialect: Dialect, templates: Path | None) -> Subject:
     compiled = compile_target(spec, dialect, templates=templates)
-    sites = [
-        Site(line.number, node.at)
-        for line in compiled.program.lines
-        for statement in parse_line(line.tokens, dialect)
-        for node in syntax.walk(statement)
-        if isinstance(node, syntax.Statement)
-    ]
-    origins = {site: place for site in sites if (place := compiled.origin(*site))}
+    origins = {
+        Site(line, at): place for line in compiled.lines for at, place in compiled.origins(line).items() if place
+    }
     return Subject(spec.name, spec, dialect, dialect, compiled.program, origins)
 
 

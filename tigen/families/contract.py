@@ -189,6 +189,10 @@ class Referee(ABC, Generic[G]):
     def greedy_keys(self, game: G, random: Random) -> str:
         """Like `random_keys`, for a player who looks one move ahead."""
 
+    def typical_keys(self, game: G, random: Random) -> str:
+        """Like `random_keys`, for the player whose turns are timed."""
+        return self.random_keys(game, random)
+
 
 @dataclass(frozen=True)
 class Family(Generic[S]):

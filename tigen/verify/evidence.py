@@ -9,7 +9,7 @@ from tigen.families.reading import COLUMNS, UNREADABLE, text
 from tigen.machine.watch import Site, Write
 from tigen.verify import faults
 from tigen.verify.coverage import source_line
-from tigen.verify.faults import Failure
+from tigen.verify.faults import Failure, plainly
 from tigen.verify.results import Mismatch
 from tigen.verify.screen import CELLS
 from tigen.verify.session import Bench, Session
@@ -23,7 +23,7 @@ def explain(bench: Bench, failure: Failure) -> Mismatch:
     """Play a shrunken failure once more, and note all there is to see."""
     fault, moves = failure
     mismatch = Mismatch(
-        _rule(failure), fault.message, bench.subject, moves, cells=fault.cells, found_in=[bench.subject]
+        _rule(bench, failure), fault.message, bench.subject, moves, cells=fault.cells, found_in=[bench.subject]
     )
     if moves is None:
         return mismatch
@@ -41,14 +41,17 @@ def explain(bench: Bench, failure: Failure) -> Mismatch:
     return mismatch
 
 
-def _rule(failure: Failure) -> str:
-    """Shrinking makes every key a plain one if it can, so a key that is not is the cause."""
-    for move in failure.moves or ():
-        if move.touch is not Touch.TAP:
-            return faults.HELD_KEY if move.touch is Touch.HELD else faults.HASTY_KEY
-        if move.key.islower():
-            return faults.LOWER_CASE
-    return failure.fault.rule
+def _rule(bench: Bench, failure: Failure) -> str:
+    """If the same keys pass when they are plainly pressed, the fault lies in the reading of keys."""
+    moves = failure.moves or ()
+    odd = next((move for move in reversed(moves) if move != plainly(move)), None)
+    if odd is None:
+        return failure.fault.rule
+    session = bench.start()
+    for move in moves:
+        if failure.fault.rule in (fault.rule for fault in session.play(plainly(move))) or session.broken:
+            return failure.fault.rule
+    return {Touch.HELD: faults.HELD_KEY, Touch.HASTY: faults.HASTY_KEY, Touch.TAP: faults.LOWER_CASE}[odd.touch]
 
 
 def _stopping_place(session: Session) -> list[Site]:

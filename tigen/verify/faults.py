@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tigen.families.contract import Move, Touch
+from tigen.families.contract import Move
 
 NOT_THE_GAME = "not this game"
 STOPS = "no error or end"
@@ -37,11 +37,16 @@ class Failure(NamedTuple):
     moves: tuple[Move, ...] | None
 
 
+def plainly(move: Move) -> Move:
+    """The same move as a tap, with ALPHA LOCK down."""
+    return Move(move.key.upper(), move.dice)
+
+
 def size(moves: Sequence[Move]) -> tuple[object, ...]:
     """Orders plays from the simplest."""
     return (
         len(moves),
-        sum(move.touch is not Touch.TAP or move.key.islower() for move in moves),
+        sum(move != plainly(move) for move in moves),
         sum(sum(move.dice) for move in moves),
         tuple(moves),
     )

@@ -37,7 +37,7 @@ class _Conduct(NamedTuple):
     counts: dict[Site, int]
 
 
-class _Suite:
+class Suite:
     """The checks of a default verification, and which of their moves run which statements."""
 
     def __init__(self, subject: Subject, effort: Effort) -> None:
@@ -77,12 +77,30 @@ class _Suite:
                 self._after[id(node)] |= self._after[id(child)]
         return len(nodes)
 
-    def reaches(self, site: Site) -> Callable[[Tree], bool]:
+    def fate(self, mutant: Mutant) -> str | None:
+        """The kind of survivor that `mutant` is, or None if it is killed."""
+        reaches = self._reaches(mutant.site)
+        if not any(reaches(node) for tree in self.trees for node in tree.values()):
+            return UNREACHED
+        subject = replace(self.bench.subject, program=mutant.applied_to(self.bench.subject.program))
+        start = Bench(subject, like=self.bench).start()
+        sample = [self._witnesses(mutant.site), self.games]
+        if start.faults or _fails(start, sample):
+            return None
+        changed = Bench(subject, Watch.PROFILE, like=self.bench)
+        kind = _difference(mutant, _conduct(self.profiled, sample), _conduct(changed, sample))
+        if kind in (DECORATION, SOUND):
+            return kind  # were it killed later, that could only raise the score
+        if any(trial(start).failures for trial in self.trials) or _fails(start, self.trees, reaches):
+            return None
+        return kind
+
+    def _reaches(self, site: Site) -> Callable[[Tree], bool]:
         """Whether a node is on a play that runs `site`. Any play may read a DATA line."""
         bit = self.bits.get(site, -1)
         return lambda node: bool(self._after[id(node)] & bit)
 
-    def witnesses(self, site: Site) -> Tree:
+    def _witnesses(self, site: Site) -> Tree:
         """A few plays that run `site` soon: the shortest, and others in different company."""
         bit = self.bits.get(site, -1)
         everywhere = bool(self._at_start & bit)
@@ -100,39 +118,19 @@ def _first_moves(node: Tree) -> list[Move]:
 
 
 @lru_cache(maxsize=1)
-def _suite(subject: Subject, effort: Effort) -> _Suite:
-    return _Suite(subject, effort)
+def _suite(subject: Subject, effort: Effort) -> Suite:
+    return Suite(subject, effort)
 
 
 def _try_mutants(subject: Subject, effort: Effort, batch: Sequence[Mutant]) -> list[str | None]:
-    suite = _suite(subject, effort)
-    return [_fate(suite, mutant) for mutant in batch]
-
-
-def _fate(suite: _Suite, mutant: Mutant) -> str | None:
-    """The kind of survivor that `mutant` is, or None if it is killed."""
-    reaches = suite.reaches(mutant.site)
-    if not any(reaches(node) for tree in suite.trees for node in tree.values()):
-        return UNREACHED
-    subject = replace(suite.bench.subject, program=mutant.applied_to(suite.bench.subject.program))
-    start = Bench(subject, like=suite.bench).start()
-    sample = [suite.witnesses(mutant.site), suite.games]
-    if start.faults or _fails(start, sample):
-        return None
-    kind = _difference(suite, Bench(subject, Watch.PROFILE, like=suite.bench), mutant, sample)
-    if kind in (DECORATION, SOUND):
-        return kind  # were it killed later, that could only raise the score
-    if any(trial(start).failures for trial in suite.trials) or _fails(start, suite.trees, reaches):
-        return None
-    return kind
+    return list(map(_suite(subject, effort).fate, batch))
 
 
 def _fails(start: Session, trees: Iterable[Tree], wanted: Callable[[Tree], bool] | None = None) -> bool:
     return any(session.faults for tree in trees for session, _, _ in walk(start, tree, wanted))
 
 
-def _difference(suite: _Suite, bench: Bench, mutant: Mutant, sample: Sequence[Tree]) -> str:
-    shipped, changed = _conduct(suite.profiled, sample), _conduct(bench, sample)
+def _difference(mutant: Mutant, shipped: _Conduct, changed: _Conduct) -> str:
     if shipped.pictures != changed.pictures:
         return DECORATION
     if shipped.sounds != changed.sounds:

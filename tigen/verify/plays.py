@@ -62,7 +62,7 @@ def whole_games(referee: Referee[Any], seed: str, *, games: int = 0, turns: int 
         cheats = tactics if played % 4 == 3 else []
         for move in _one_game(game, player, cheats, random):
             moves.append(_vary(move, random))
-            turns -= TURN in game.events
+            turns -= game.events.count(TURN)
         played += 1
     return moves
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tigen.families.contract import Move, Touch, play
-from tigen.verify.faults import Failure, size
+from tigen.verify.faults import HANGS, Failure, plainly, size
 from tigen.verify.session import Session
 
 _BUDGET = 6000  # moves on the machine, where a hang counts for many; not seconds, so that the result never varies
-_CONSOLE_SECONDS_A_MOVE = 5
+_MOVES_A_HANG = 150
 
 Moves = tuple[Move, ...]
 
@@ -32,9 +32,8 @@ class _Shrinker:
             return False
         session = self._after(shared).copy()
         for at in range(shared, len(moves)):
-            began = session.machine.seconds
             faults = session.play(moves[at])
-            self.budget -= 1 + int((session.machine.seconds - began) / _CONSOLE_SECONDS_A_MOVE)
+            self.budget -= _MOVES_A_HANG if faults and faults[0].rule == HANGS else 1
             for fault in faults:
                 if fault.rule == self.failure.fault.rule:
                     return self._adopt(Failure(fault, used_dice(self.start, moves[: at + 1])), shared)
@@ -118,6 +117,7 @@ def shrink(start: Session, failure: Failure) -> Failure:
     if not failure.moves:
         return failure
     shrinker = _Shrinker(start, failure._replace(moves=used_dice(start, failure.moves)))
+    shrinker.attempt(tuple(map(plainly, shrinker.moves)))
     before = None
     while shrinker.moves != before:
         before = shrinker.moves

@@ -56,7 +56,7 @@ def time_games(
     by_turn: bool = True,
     spare: int = 0,
 ) -> Timing:
-    """Play `turns` turns as the random player does.
+    """Play `turns` turns as the typical player does.
 
     Without `by_turn` it is quicker, and the turn_ tables are empty. `spare` is memory that no real console has.
     """
@@ -75,7 +75,7 @@ def time_games(
 
     timing.ready_seconds = timing.title_seconds + sum(map(press, improvise(game.copy(), referee.opening(), random)))
     while len(timing.turn_seconds) < turns:
-        for move in improvise(game.copy(), referee.random_keys(game, random), random):
+        for move in improvise(game.copy(), referee.typical_keys(game, random), random):
             counts, times = (dict(translation.counts), dict(translation.times)) if by_turn else ({}, {})
             seconds = press(move)
             for event in set(game.events):

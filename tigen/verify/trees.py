@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from tigen.families.contract import Move
 from tigen.machine.watch import Site
-from tigen.verify.faults import Failure, size
+from tigen.verify.faults import HANGS, Failure, size
 from tigen.verify.session import Session
 
 
@@ -110,6 +110,8 @@ def check_tree(start: Session, tree: Tree) -> Tally:
     tally = Tally()
     for session, path, node in walk(start, tree):
         tally.record(session, path)
+        if HANGS in tally.failures:
+            break  # each hang costs as much as a hundred moves, and there may be thousands
         if not node:
             tally.note_memory(session.machine.memory().free)
     return tally

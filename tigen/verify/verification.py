@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
 
+from tigen.basic.dialect import Dialect
 from tigen.families.contract import Move, improvise
 from tigen.machine.setup import Watch
 from tigen.verify import faults
@@ -60,9 +61,11 @@ def examiner_of(subject: Subject) -> Examiner:
     return examiner
 
 
-def _perform(subject: Subject, effort: Effort, index: int) -> Tally:
-    examiner = examiner_of(subject)
-    return examiner.perform(checks(examiner.bench.referee, effort)[index])
+def _perform(twins: Sequence[Subject], effort: Effort, index: int) -> list[Tally]:
+    """One check of a program in each BASIC that it runs in. The plays are worked out once."""
+    check = checks(examiner_of(twins[0]).bench.referee, effort)[index]
+    plays = list(check.plays())
+    return [examiner_of(subject).perform(check._replace(plays=lambda: plays)) for subject in twins]
 
 
 def _shrink(subject: Subject, failure: Failure) -> Failure:
@@ -79,15 +82,17 @@ def verify_game(
 ) -> tuple[list[Run], list[Mismatch]]:
     """Try the `saved` plays, and then every check. With no `effort`, the saved plays are all, and stay as they are."""
     tallies = {subject: _first_look(subject, saved, still_fails) for subject in subjects}
+    playable = [subject for subject in subjects if _is_playable(tallies[subject][START])]
     tasks = [
-        (subject, index, check.name)
-        for subject in subjects
-        if effort and _is_playable(tallies[subject][START])
-        for index, check in enumerate(checks(examiner_of(subject).bench.referee, effort))
+        (twins, index, check.name)
+        for dialect in Dialect
+        if effort and (twins := [subject for subject in playable if subject.dialect is dialect])
+        for index, check in enumerate(checks(examiner_of(twins[0]).bench.referee, effort))
     ]
-    done = workers.map(_perform, [(subject, effort, index) for subject, index, _ in tasks], progress)
-    for (subject, _, name), tally in zip(tasks, done, strict=True):
-        tallies[subject].setdefault(name, Tally()).add(tally)
+    done = workers.map(_perform, [(twins, effort, index) for twins, index, _ in tasks], progress)
+    for (twins, _, name), results in zip(tasks, done, strict=True):
+        for subject, tally in zip(twins, results, strict=True):
+            tallies[subject].setdefault(name, Tally()).add(tally)
     totals = {subject: _total(by_check) for subject, by_check in tallies.items()}
     mismatches = _mismatches(totals, workers if effort else None)
     runs = [_run(subject, tallies[subject], totals[subject], mismatches, bool(effort)) for subject in subjects]

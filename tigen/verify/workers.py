@@ -6,6 +6,7 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -67,7 +68,7 @@ class Workers:
         if self._pool is None:
             self._pool = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _begin_work)
         try:
-            with _deaf_to_interrupts():
+            with _interrupts_deferred():
                 futures = {self._pool.submit(work, *task): index for index, task in enumerate(tasks)}
             for future in as_completed(futures):
                 yield futures[future], future.result()
@@ -79,16 +80,16 @@ class Workers:
 
 
 @contextlib.contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
-    """Workers started meanwhile inherit this, so Ctrl-C brings no traceback from one that is still importing."""
-    if threading.current_thread() is not threading.main_thread():
+def _interrupts_deferred() -> Iterator[None]:
+    """Workers started meanwhile inherit the mask, so Ctrl-C brings no traceback from one that is still importing."""
+    if sys.platform == "win32":
         yield
         return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _begin_work() -> None:
