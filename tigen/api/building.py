@@ -22,6 +22,8 @@ from tigen.schema.loading import bundled_games
 
 __all__ = ["BuildResult", "BuiltProgram", "build", "compile_target"]
 
+_TURNS_MEASURED = 60  # for the peak of memory: enough to finish a game and start another
+
 
 @dataclass(frozen=True)
 class BuiltProgram:
@@ -148,7 +150,7 @@ class _Builder:
         """A game's peak is that of whole games. A source's keys are unknown, so its peak is before the first."""
         if isinstance(subject, Spec):
             try:
-                timing = played(subject, compiled.program, compiled.dialect, basic)
+                timing = played(subject, compiled.program, compiled.dialect, basic, _TURNS_MEASURED)
                 return Footprint.of(timing.memory, basic)
             except TigenError:
                 message = f"the {compiled.dialect} program stops or hangs when it is played in {basic.full_name}"

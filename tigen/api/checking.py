@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tigen.api.loading import load
+from tigen.api.loading import load, raise_errors
 from tigen.basic.dialect import Dialect
 from tigen.checker.findings import Kind
 from tigen.checker.program import examine
@@ -44,6 +44,8 @@ class CheckResult:
 def check(source: str | Path, dialect: Dialect | str | None = None) -> CheckResult:
     """All the findings in a program of any form. With no `dialect`, the program shows which it is for."""
     loaded = load(source, Dialect(dialect) if dialect else None, tolerant=True)
+    if not loaded.program.lines and not any(loaded.refused):
+        raise_errors(loaded.notes)
     examination = examine(loaded.program, loaded.dialect, loaded.refused)
     findings = []
     for found in examination.findings:

@@ -23,7 +23,7 @@ from tigen.verify.timing import Timing, time_games
 
 Target = str | Path | Spec
 
-_TURNS_PLAYED = 150
+_TURNS_PROFILED = 100
 _LARGEST_SOURCE = 1 << 20
 
 
@@ -49,14 +49,21 @@ class Source:
         return "LOAD1" if file == "LOAD" else file
 
 
+def names_a_game(target: Target) -> bool:
+    """Whether an argument means a spec. A bare word that is no file does, so that a misspelt game gets a suggestion."""
+    if isinstance(target, Spec) or names_a_spec(target):
+        return True
+    return not (set(str(target)) & set("./\\:") or Path(target).is_file())
+
+
 def resolve(target: Target) -> Spec | Source:
     """The valid spec or the source that an argument names."""
     if isinstance(target, Spec):
         validate(target)
         return target
-    path = Path(target)
-    if names_a_spec(target) or not (path.suffix or len(path.parts) > 1 or path.is_file()):
+    if names_a_game(target):
         return load_spec(target)
+    path = Path(target)
     try:
         with path.open("rb") as file:
             data = file.read(_LARGEST_SOURCE + 1)
@@ -81,16 +88,16 @@ def compile_target(
     def profiler(program: Program) -> list[float] | None:
         # A game that a user's template has broken is still compiled, so that the verifier can say what is wrong.
         with contextlib.suppress(TigenError):
-            return _line_counts(program, played(subject, program, dialect, dialect))
+            return _line_counts(program, played(subject, program, dialect, dialect, _TURNS_PROFILED))
         return None
 
     return compile_game(subject, dialect, optimise=optimise, profiler=profiler, templates=templates)
 
 
-def played(spec: Spec, program: Program, dialect: Dialect, basic: Dialect) -> Timing:
+def played(spec: Spec, program: Program, dialect: Dialect, basic: Dialect, turns: int) -> Timing:
     """Seeded games of the program for `dialect`, in the BASIC `basic`, on a console with memory to spare."""
     referee = family_of(spec).referee(spec, dialect)
-    return time_games(program, basic, referee, turns=_TURNS_PLAYED, by_turn=False, spare=SPARE)
+    return time_games(program, basic, referee, turns=turns, by_turn=False, spare=SPARE)
 
 
 def _line_counts(program: Program, timing: Timing) -> list[float]:

@@ -51,48 +51,49 @@ def _target_problem(flow: Flow, statement: s.Statement, target: int, lines: Coll
 
 def unpaired_loops(flow: Flow) -> Iterator[Finding]:
     """The console only counts FORs and NEXTs. Matching them by name shows which is the odd one."""
-    scopes = [0, *flow.where(s.Sub), len(flow.statements)]
-    for start, end in itertools.pairwise(scopes):
-        loops = {index: each for index in range(start, end) if isinstance(each := flow.meant(index), s.For | s.Next)}
-        depths = list(itertools.accumulate(1 if isinstance(each, s.For) else -1 for each in loops.values()))
-        counted_right = not depths or (min(depths) >= 0 and depths[-1] == 0)
+    for start, end in itertools.pairwise([0, *flow.where(s.Sub), len(flow.statements)]):
         opened: dict[int, str] = {}
-        for index, statement in loops.items():
-            name = statement.variable.name
-            if isinstance(statement, s.For):
-                opened[index] = name
-            elif (partner := next((at for at in reversed(opened) if opened[at] == name), None)) is None:
-                hint = "The console takes one NEXT for each FOR, after it in the text."
-                yield _finding(flow, index, Kind.UNPAIRED_LOOP, f"NEXT {name} has no FOR {name} to close", hint)
-            else:
-                if (
-                    counted_right
-                    and (inner := max(opened)) != partner
-                    and _is_closed_later(loops, index, opened[inner])
-                ):
-                    yield _crossed(flow, index, inner, opened[inner])
-                del opened[partner]
+        overtaken: dict[int, int] = {}  # inner FORs, each with the NEXT of an outer loop that came before its own
+        for index in range(start, end):
+            match flow.meant(index):
+                case s.For(variable):
+                    opened[index] = variable.name
+                case s.Next(variable) if variable.name in opened.values():
+                    partner = max(at for at in opened if opened[at] == variable.name)
+                    del opened[partner]
+                    overtaken |= {inner: index for inner in opened if inner > partner}
+                    if partner in overtaken:
+                        yield _crossed(flow, index, overtaken[partner], variable.name)
+                case s.Next(variable):
+                    message = f"NEXT {variable.name} has no FOR {variable.name} to close"
+                    hint = "The console takes one NEXT for each FOR, after it in the text."
+                    yield _finding(flow, index, Kind.UNPAIRED_LOOP, message, hint)
         for index, name in opened.items():
             yield _finding(flow, index, Kind.UNPAIRED_LOOP, f"FOR {name} has no NEXT {name}")
 
 
-def _is_closed_later(loops: dict[int, s.For | s.Next], after: int, name: str) -> bool:
-    return any(at > after and isinstance(each, s.Next) and each.variable.name == name for at, each in loops.items())
+def _crossed(flow: Flow, index: int, outer: int, name: str) -> Finding:
+    certain = all(between + 1 in flow.local(between) for between in range(outer, index))
+    message = f"the loop on {name} is ended by the outer loop's NEXT in line {flow.lines[outer]}, before this one"
+    return _finding(flow, index, Kind.UNPAIRED_LOOP if certain else Kind.CROSSED_LOOPS, message, "Swap the two.")
 
 
-def _crossed(flow: Flow, index: int, inner: int, name: str) -> Finding:
-    message = f"this NEXT ends the loop on {name} from line {flow.lines[inner]} too, so that loop's NEXT may fail"
-    return _finding(flow, index, Kind.CROSSED_LOOPS, message, "Close the inner loop first.")
+def unscanned(flow: Flow) -> set[int]:
+    """The statements between `!@P-` and `!@P+`, which the pre-scan passes over."""
+    hidden, hiding = set(), False
+    for index, statement in enumerate(flow.statements):
+        if isinstance(statement, s.Remark) and statement.tail and not statement.attached:
+            switch = statement.text[:3].upper()
+            hiding = switch == "@P-" or (hiding and (switch != "@P+" or statement.at > 0))
+        if hiding:
+            hidden.add(index)
+    return hidden
 
 
 def prescan_lists(flow: Flow) -> set[int]:
-    """Statements that are jumped over on purpose: they name things to the pre-scan, which `!@P-` then turns off."""
-    switches = [index for index, each in enumerate(flow.statements) if _is_prescan_off(each)]
-    return set(range(switches[-1] if switches else 0)) - flow.live
-
-
-def _is_prescan_off(statement: s.Statement) -> bool:
-    return isinstance(statement, s.Remark) and statement.tail and statement.text.upper().startswith("@P-")
+    """Statements that are jumped over on purpose, since they only name things to a pre-scan that is then turned off."""
+    hidden = unscanned(flow)
+    return set(range(len(flow.statements))) - hidden - flow.live if hidden else set()
 
 
 def dead_code(flow: Flow) -> Iterator[Finding]:
@@ -129,15 +130,11 @@ def returns_into_else(flow: Flow) -> Iterator[Finding]:
     """RETURN goes on after the next `::` on the line, whichever branch that is in."""
     for index, statement in enumerate(flow.statements):
         if isinstance(statement, s.If) and statement.then and _has_separator(statement.otherwise):
-            calls = [inner for inner in flattened(statement.then[-1]) if _is_gosub(inner)]
-            if calls and calls[-1] is list(flattened(statement.then[-1]))[-1]:
+            *_, last = flattened(statement.then[-1])
+            if isinstance(last, s.Gosub) or (isinstance(last, s.OnJump) and last.gosub):
                 message = "the RETURN from this GOSUB lands in the ELSE branch, after its first ::"
                 hint = "Swap the branches, or give the ELSE branch lines of its own."
-                yield Finding(Kind.RETURN_INTO_ELSE, message, flow.lines[index], calls[-1].at, hint)
-
-
-def _is_gosub(statement: s.Statement) -> bool:
-    return isinstance(statement, s.Gosub) or (isinstance(statement, s.OnJump) and statement.gosub)
+                yield Finding(Kind.RETURN_INTO_ELSE, message, flow.lines[index], last.at, hint)
 
 
 def _has_separator(branch: tuple[s.Statement, ...]) -> bool:

@@ -62,10 +62,10 @@ def trial_run(program: Program, dialect: Dialect, *, ram32k: bool = False) -> Ma
     return machine
 
 
-def free_with_expansion(program: Program) -> int:
-    """What Extended BASIC has left in the fuller of its two memories, with the 32K expansion and a disk controller."""
+def free_with_expansion(program: Program, *, disk: bool = True) -> int:
+    """What Extended BASIC has left in the fuller of its two memories, with the 32K expansion."""
     memory = trial_run(program, Dialect.XB, ram32k=True).memory()
-    video = capacity(Setup(Dialect.XB, disk=True)) - memory.peak
+    video = capacity(Setup(Dialect.XB, disk=disk)) - memory.peak
     return min(video, (memory.expansion_free or 0) - SPARE)
 
 

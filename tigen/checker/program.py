@@ -59,14 +59,13 @@ class _Reading:
             *control.returns_into_else(flow),
             *control.early_randomize(flow),
         ]
+        self._trial = trial_run(program, dialect)
         if refused:  # the lines that are missing may hold the jumps, the DATA or the assignments
             self.findings = [each for each in self.findings if each.kind is not Kind.NEVER_SET]
-        else:
-            self.findings += [*control.dead_code(flow), *control.reads_without_data(flow)]
-            self.findings += control.returns_without_caller(flow)
-        self._trial = trial_run(program, dialect)
-        self.findings += self._unscanned()
-        self.findings += self._trial_findings()
+            return
+        self.findings += [*control.dead_code(flow), *control.reads_without_data(flow)]
+        self.findings += [*control.returns_without_caller(flow), *self._unscanned()]
+        self.findings += list(self._trial_findings())
 
     @property
     def errors(self) -> list[Finding]:
@@ -74,9 +73,13 @@ class _Reading:
 
     def _statement_findings(self) -> Iterator[Finding]:
         flow = self.flow
-        lists = control.prescan_lists(flow)
+        lists, hidden = control.prescan_lists(flow), control.unscanned(flow)
+        effective = [
+            s.Remark() if index in hidden and isinstance(each, s.Dim | s.OptionBase) else each
+            for index, each in enumerate(flow.statements)
+        ]
         flaws = [(index, flaw) for index in range(len(flow.statements)) for flaw in self._flaws(index)]
-        for index, flaw in (*flaws, *symbol_flaws(flow.statements, self.dialect)):
+        for index, flaw in (*flaws, *symbol_flaws(effective, self.dialect)):
             if index not in lists or isinstance(flow.meant(index), _DECLARATIONS):
                 yield Finding(flaw.kind, flaw.message, flow.lines[index], flaw.node.at, flaw.hint)
 
@@ -97,7 +100,7 @@ class _Reading:
                 feature = next((name for each in extended for _, name in extended_features(each)), None)
                 message = f"TI BASIC has no {feature}" if feature else "only Extended BASIC has this form of statement"
                 return Flaw(Kind.EXTENDED_ONLY, message, fault)
-        if isinstance(partial, s.Goto) and partial.target:
+        if isinstance(partial, s.Goto | s.Gosub) and partial.target:
             return Flaw(Kind.IGNORED, "the console ignores what follows this line number", fault)
         hint = None
         if isinstance(partial, s.Assign) and fault.expected == "'='":
@@ -166,7 +169,7 @@ class _Reading:
         elif footprint.free >= 0:
             message = f"fits a bare console, but with a disk controller is {-footprint.free_with_one_file:,} bytes too"
             message += " large even after CALL FILES(1)"
-        elif self.dialect is Dialect.XB and self.consoles["ram32k"] >= 0:
+        elif self.dialect is Dialect.XB and free_with_expansion(self.program, disk=False) >= 0:
             message = f"needs the 32K memory expansion: it is {-footprint.free:,} bytes too large without"
         else:
             kind = Kind.MEMORY

@@ -41,20 +41,15 @@ def statement_flaws(statement: s.Statement) -> Iterator[Flaw]:
 
 
 def _wanted(value: s.Expression | None, subject: str, *, string: bool = False) -> Iterator[Flaw]:
-    if value is not None and is_string(value) != string:
+    if value is not None and is_string(value) != string and _joined_comparison(value) is None:
         found, wanted = ("a number", "a string") if string else ("a string", "a number")
-        hint = None
-        if (
-            isinstance(value, s.Binary)
-            and value.operator == "&"
-            and any(map(_is_comparison, (value.left, value.right)))
-        ):
-            hint = '& binds more loosely than a comparison. Write (A$&"B")="AB".'
-        yield Flaw(Kind.TYPE, f"{subject} needs {wanted}, and this is {found}", value, hint)
+        yield Flaw(Kind.TYPE, f"{subject} needs {wanted}, and this is {found}", value)
 
 
-def _is_comparison(node: s.Expression) -> bool:
-    return isinstance(node, s.Binary) and node.operator in COMPARISONS
+def _joined_comparison(node: s.Expression) -> s.Expression | None:
+    """The comparison in the likes of A$&"B"="AB", which is one mistake and not two."""
+    operands = (node.left, node.right) if isinstance(node, s.Binary) and node.operator == "&" else ()
+    return next((each for each in operands if isinstance(each, s.Binary) and each.operator in COMPARISONS), None)
 
 
 def _expression_flaws(node: s.Expression) -> Iterator[Flaw]:
@@ -63,6 +58,9 @@ def _expression_flaws(node: s.Expression) -> Iterator[Flaw]:
             yield Flaw(Kind.SYNTAX, f"{text} is not a number", node)
         case s.Binary(operator, left, right) if operator in COMPARISONS:
             yield from _wanted(right, "this comparison", string=is_string(left))
+        case s.Binary("&") if comparison := _joined_comparison(node):
+            hint = '& binds more loosely than a comparison. Write (A$&"B")="AB".'
+            yield Flaw(Kind.TYPE, "& needs a string, and this comparison is a number", comparison, hint)
         case s.Binary(operator, left, right):
             for operand in (left, right):
                 yield from _wanted(operand, operator, string=operator == "&")

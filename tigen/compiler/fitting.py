@@ -11,7 +11,7 @@ from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS
 from tigen.basic.lister import list_line
-from tigen.basic.printer import to_tokens
+from tigen.basic.printer import expression_tokens, to_tokens
 from tigen.basic.program import Line
 from tigen.basic.tokens import MAX_LINE_NUMBER
 from tigen.checker.nesting import SAFE_LEVELS, levels
@@ -22,6 +22,7 @@ from tigen.compiler.problems import Problems, place_of
 
 _LONGEST_PIECE = 40  # of a string that must be cut: it fits a line even if it is all quotes
 _REMARK_WIDTH = 96
+_WIDEST_TEMPORARY = s.Name("X" * 8)
 
 
 def typeable(statements: Sequence[s.Statement], dialect: Dialect) -> bool:
@@ -99,7 +100,7 @@ class _Splitter:
             case s.Remark(text):
                 rows = textwrap.wrap(text, _REMARK_WIDTH)
                 return [replace(statement, text=" " + row.strip()) for row in rows or [""]]
-            case s.OnJump() if not self._fits(replace(statement, selector=s.Name("X" * 8))):
+            case s.OnJump() if not self._fits(replace(statement, selector=_WIDEST_TEMPORARY)):
                 return self._on_jump(statement)
         return ()
 
@@ -135,16 +136,20 @@ class _Splitter:
 
     def _through_temporaries(self, statement: s.Statement) -> Iterator[s.Statement]:
         """Work out the largest parts beforehand, one by one, until the rest fits."""
+        own = _own_workspace(statement)
         statement = s.rewrite(statement, _in_pieces)
-        for index in itertools.count(1):
-            if self._fits(statement):
-                break
-            part = max(self._movable(statement), key=_weight, default=None)
+        in_use: set[s.Node] = set()
+        while not self._fits(statement):
+            part = max((each for each in self._movable(statement) if each not in in_use), key=_weight, default=None)
             if part is None:
                 message = f"this statement is too long for a line of {self._dialect.full_name}, and cannot be split"
                 self._problems.add(message, place_of(statement))
                 break
-            spare = self._spare(index, string=is_string(part))
+            in_use.difference_update(s.walk(part))
+            string = is_string(part)
+            spares = (self._spare(index, string=string) for index in itertools.count(1))
+            spare = next(each for each in itertools.chain(own if string else (), spares) if each not in in_use)
+            in_use.add(spare)
             yield s.Assign((spare,), part)
             statement = _with_first_replaced(statement, part, spare)
         yield statement
@@ -159,10 +164,20 @@ class _Splitter:
         for node in s.walk(scope) if scope else ():
             if isinstance(node, s.Function | s.Element | s.Binary | s.String | s.Brackets | s.Unary):
                 in_order = draws_seen == 0 or not any(map(_is_draw, s.walk(node)))
-                assignment = s.Assign((s.Name("X" * 8),), node)
+                assignment = s.Assign((_WIDEST_TEMPORARY,), node)
                 if in_order and not any(node is other for other in fixed) and self._fits(assignment):
                     yield node
             draws_seen += _is_draw(node)
+
+
+def _own_workspace(statement: s.Statement) -> list[s.Variable]:
+    """A long constant is built in its own variable, since a temporary would keep a second copy of it alive."""
+    if not isinstance(statement, s.Assign) or not is_string(statement.value):
+        return []
+    target = statement.targets[0]
+    inputs = [node for node in s.walk(statement) if isinstance(node, s.Variable) or _is_draw(node)]
+    narrow = len(expression_tokens(target)) <= len(_WIDEST_TEMPORARY.name)
+    return [replace(target)] if inputs == [target] and narrow else []
 
 
 def _variables_set_by(statement: s.Statement) -> tuple[s.Expression, ...]:
@@ -193,7 +208,7 @@ def _in_pieces(node: s.Node) -> s.Node:
     return s.Binary("&", head, s.String(node.text[cut:]))
 
 
-def _with_first_replaced(statement: s.Statement, part: s.Expression, spare: s.Name) -> s.Statement:
+def _with_first_replaced(statement: s.Statement, part: s.Expression, spare: s.Variable) -> s.Statement:
     """A node that stands in two places is replaced in only the first, as it may hold an RND."""
     pending = [spare]
     return s.rewrite(statement, lambda node: pending.pop() if node is part and pending else node)

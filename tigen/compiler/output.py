@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tigen.basic.dialect import Dialect
+from tigen.basic.editor import remark_padding
 from tigen.basic.parser import parse_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line, Program
+from tigen.basic.syntax import Remark
 from tigen.basic.tokens import MAX_LINE_NUMBER
 from tigen.checker.jumps import flattened, retargeted
 from tigen.compiler.ir import Code, Step
@@ -63,9 +65,12 @@ def assemble(code: Code) -> Compiled:
     lines = {_FIRST_LINE + stride * index: steps for index, steps in enumerate(groups)}
     labels = {label: number for number, steps in lines.items() for label in steps[0].labels}
 
-    def tokens(steps: tuple[Step, ...]) -> bytes:
+    def line(number: int, steps: tuple[Step, ...]) -> Line:
         # A target that is already a number names a line that the original program lacked too.
-        return to_tokens(retargeted(step.statement, lambda to: labels.get(str(to), to)) for step in steps)
+        tokens = to_tokens(retargeted(step.statement, lambda to: labels.get(str(to), to)) for step in steps)
+        if code.dialect is Dialect.TI and isinstance(remark := steps[0].statement, Remark) and tokens[-1:] != b" ":
+            tokens += b" " * remark_padding(len(f"{number} REM{remark.text}"))  # as if it had been typed
+        return Line(number, tokens)
 
-    program = Program(tuple(Line(number, tokens(steps)) for number, steps in lines.items()))
+    program = Program(tuple(line(number, steps) for number, steps in lines.items()))
     return Compiled(program, code, labels, lines)

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
 # An apostrophe starts a comment only after a space, so that DON'T can stand in DATA.
 _DATA_ITEM = re.compile(rf"\s*(?:(?P<string>{_STRING})|(?P<plain>[^,]*?))\s*(?:(?P<comma>,)|(?<=\s)'.*|$)", re.DOTALL)
 _IMAGE = re.compile(rf"\s*(?:(?P<string>{_STRING})|(?P<plain>.*?))\s*$", re.DOTALL)
+_LEADING_ZEROS = re.compile(r"^0+(?=\.?[0-9])")
 
 
 def scan_line(text: str) -> list[Token]:
@@ -42,7 +43,7 @@ def _token(kind: str, text: str, column: int) -> Token:
     if kind == "string":
         return Token(QUOTED, text[1:-1].replace('""', '"'), column)
     if kind == "number":
-        return Token(UNQUOTED, text.upper(), column)
+        return Token(UNQUOTED, _LEADING_ZEROS.sub("", text.upper()), column)
     if text.isascii() and text.upper() in TOKENS:
         return Token(TOKENS[text.upper()], text.upper(), column)
     return Token(NAME, text.lower(), column) if kind == "word" else Token(JUNK, text, column)

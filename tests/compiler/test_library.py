@@ -1,0 +1,141 @@
+"""The macros of templates/library, judged by what the console shows and plays."""
+
+import pytest
+
+from tests.compiler.sources import RUNS, started
+
+IMPORTS = "".join(
+    f'{{% import "library/{name}.j2" as {name} %}}' for name in ("screen", "graphics", "keys", "sound", "dice")
+)
+AWKWARD = "\"A\" :: B! {{ C }}, 'D' _"
+
+everywhere = pytest.mark.parametrize(("dialect", "basic"), RUNS)
+
+
+def waiting(source, dialect, basic, optimise=False):
+    machine = started(f'{IMPORTS}\n{source}\n{{{{ keys.wait("last") }}}}', dialect, basic, optimise)
+    assert machine.run() == "waiting"
+    return machine
+
+
+@everywhere
+@pytest.mark.parametrize("rows", [[1, 24], [5, 6, 20], range(1, 25), [24]])
+def test_a_page_stands_where_it_is_put(rows, dialect, basic):
+    items = [(row, 3 + row % 2 * row, "X" * (28 - row % 2 * row)) for row in rows]
+    shown = waiting(f"CALL HCHAR(1, 1, 42, 768)\n{{{{ screen.page({items}) }}}}", dialect, basic).video.rows()
+    expected = {row: " " * (column - 1) + words for row, column, words in items}
+    assert shown == [expected.get(row, "") for row in range(1, 25)]
+
+
+@everywhere
+@pytest.mark.parametrize("optimise", [False, True])
+def test_words_appear_as_typed(dialect, basic, optimise):
+    source = f"""{{% set words = {AWKWARD!r} %}}
+        {{{{ screen.page([(1, none, words), (2, 20, "R"), (2, 3, "L" ~ chr(130))]) }}}}
+        {{{{ screen.text(3, 3, words) }}}}"""
+    machine = waiting(source, dialect, basic, optimise)
+    assert machine.video.rows()[0:3:2] == ["    " + AWKWARD, "  " + AWKWARD]
+    assert machine.video.cells[34:52] == b"L\x82" + b" " * 15 + b"R"
+
+
+@everywhere
+@pytest.mark.parametrize(
+    ("call", "shown"),
+    [
+        ('text(1, 4, "AB")', "...AB....."),
+        ('text(1, "n - 116", "AB")', "...AB....."),
+        ('text(1, 4, "AAA")', "...AAA...."),
+        ('text(1, 4, "A C")', "...A C...."),
+        ('text(1, 4, "")', ".........."),
+        ('string(1, 4, "STR$(n)")', "...120...."),
+        ('number(1, 4, "n", 5)', "...  120.."),
+        ('number(1, 4, "n", 3)', "...120...."),
+        ("number(1, 4, 0, 3)", "...  0...."),
+        ('number(1, 4, "n - 113", 1)', "...7......"),
+        ('number(1, "2 + 2", "n", 5, "0")', "...00120.."),
+        ('digits(1, 6, "n")', "...120...."),
+        ("blank(1, 4, 2)", "...  ....."),
+    ],
+)
+def test_drawing_touches_only_its_own_cells(call, shown, dialect, basic):
+    machine = waiting(f"n = 120 :: CALL HCHAR(1, 1, 46, 64)\n{{{{ screen.{call} }}}}", dialect, basic)
+    assert machine.video.cells[:64].decode() == shown.ljust(64, ".")
+
+
+@everywhere
+def test_glyphs_and_colours(dialect, basic):
+    patterns = {code: f"{code % 2 * code:02X}" * (code % 8) for code in [40, *range(96, 107), 143]}
+    inks = {1: (2, 3), **dict.fromkeys(range(4, 10), (16, 1)), 10: (5, 6)}
+    source = (
+        f"{{{{ graphics.glyphs({patterns}) }}}}\n{{{{ graphics.colours({inks}) }}}}\n{{{{ graphics.background(7) }}}}"
+    )
+    video = waiting(source, dialect, basic).video
+    assert video.patterns == {code: bytes.fromhex(pattern.ljust(16, "0")) for code, pattern in patterns.items()}
+    assert {number: video.colours[number + 3] for number in inks} == inks
+    assert video.screen_colour == 7
+
+
+@everywhere
+def test_a_key_acts_once_and_in_capitals(dialect, basic):
+    machine = started(IMPORTS + '\nDO\n{{ keys.wait("key") }}\nPRINT CHR$(key);\nLOOP', dialect, basic)
+    machine.run(polls=2)
+    machine.keyboard.press("a", down=9)
+    machine.keyboard.press("B")
+    machine.run()
+    assert machine.video.rows()[-1] == "  AB"
+
+
+@everywhere
+def test_the_dice_depend_on_how_long_the_player_waits(dialect, basic):
+    def first_draw(polls):
+        machine = started(IMPORTS + '\n{{ keys.wait("key") }}\nPRINT RND', dialect, basic)
+        machine.run(polls=polls)
+        machine.keyboard.press("A")
+        machine.run()
+        return tuple(machine.video.rows())
+
+    assert len(set(map(first_draw, range(2, 8)))) == 6
+
+
+@everywhere
+@pytest.mark.parametrize("macro", ["delay({})", 'pause({}, "key")'])
+@pytest.mark.parametrize("optimise", [False, True])
+def test_waits_take_their_time(macro, dialect, basic, optimise):
+    def seconds(wanted):
+        machine = started(f"{IMPORTS}\n{{{{ keys.{macro.format(wanted)} }}}}", dialect, basic, optimise)
+        machine.run(polls=None)
+        return machine.seconds
+
+    # A wait counts passes, and the other BASIC makes them at another pace.
+    low, high = (0.85, 1.05) if dialect is basic else (0.5, 1.5)
+    assert low < (seconds(5) - seconds(1)) / 4 < high
+
+
+@everywhere
+def test_a_key_ends_a_pause(dialect, basic):
+    machine = started(IMPORTS + '\n{{ keys.pause(60, "key") }}\nPRINT key', dialect, basic)
+    machine.keyboard.type("\0\0A")
+    machine.run(polls=None)
+    assert machine.seconds < 3
+    assert "   65" in machine.video.rows()
+
+
+@everywhere
+@pytest.mark.parametrize("count", [2, 9])
+def test_a_tune_plays_every_note(count, dialect, basic):
+    notes = [(100, 220 + note, note) for note in range(count)]
+    machine = started(
+        f"{IMPORTS}\n{{{{ sound.play({notes}) }}}}\n{{{{ sound.play([(50, (440, 660), 3)]) }}}}", dialect, basic
+    )
+    machine.run(polls=None)
+    assert [sound.tones for sound in machine.sounds] == [*(((hz, v),) for _, hz, v in notes), ((440, 3), (660, 3))]
+
+
+@everywhere
+def test_dice_are_the_digits_of_one_rnd(dialect, basic):
+    source = '{{ dice.roll_many(["a", "b", "c"]) }}\n{{ dice.roll("d") }}\nPRINT a; b; c; d'
+    machine = started(f"{IMPORTS}\n{source}", dialect, basic)
+    machine.random.force([(5 * 36 + 0 * 6 + 3 + 0.5) / 216, 0.2])
+    machine.run()
+    assert "   6  1  4  2" in machine.video.rows()
+    assert machine.random.draws == 2
