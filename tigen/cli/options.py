@@ -24,6 +24,11 @@ templates_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of templates that replace the bundled ones of the same name.",
 )
+ram32k_option = click.option("--ram32k", is_flag=True, help="Attach the 32K memory expansion.")
+disk_option = click.option("--disk", is_flag=True, help="Attach a disk controller, with an empty DSK1 held in memory.")
+dsk1_option = click.option(
+    "--dsk1", type=click.Path(), metavar="PATH", help="Use this folder of TIFILES or disk image as DSK1."
+)
 
 
 def complete_game(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:

@@ -1,6 +1,6 @@
 """tigen's own font, which stands in for the console's. As there, lower case is small capitals."""
 
-CURSOR = 30
+from tigen.machine.video import CURSOR
 
 # Codes 32 to 126, twelve to a band. In its cell, a character has a blank row above and a blank column to the left.
 _ART = """

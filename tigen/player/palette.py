@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from tigen.machine.video import Video
-
-TRANSPARENT = 1
-BLACK = 2
+from tigen.machine.video import BLACK, TRANSPARENT, Video
 
 # Index = colour number - 1.
 PALETTE = (

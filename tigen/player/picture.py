@@ -10,8 +10,8 @@ from PIL import Image
 
 from tigen.atomic import write_file
 from tigen.machine import font
-from tigen.machine.video import Video
-from tigen.player.palette import PALETTE, TRANSPARENT, cell_colours
+from tigen.machine.video import CURSOR, TRANSPARENT, Video
+from tigen.player.palette import PALETTE, cell_colours
 
 WIDTH, HEIGHT = 256, 192
 _SPRITES_ON_A_ROW = 4
@@ -22,7 +22,7 @@ def render(video: Video, scale: int = 1) -> Image.Image:
     """A 256x192 picture, times `scale`, whose palette index is the colour number less one."""
     cells = bytearray(video.cells)
     if video.cursor is not None:
-        cells[video.cursor] = font.CURSOR
+        cells[video.cursor] = CURSOR
     tiles = {code: _tile(shape(video, code), *cell_colours(video, code)) for code in set(cells)}
     pixels = bytearray()
     for start in range(0, len(cells), 32):
@@ -49,6 +49,11 @@ def shape(video: Video, code: int) -> bytes:
     return video.patterns.get(code) or font.pattern(code)
 
 
+def sprite_top(row: int) -> int:
+    """A sprite's first row of pixels, from 0. Rows near 256 hang in from above."""
+    return row - 1 - (256 if row > _LAST_SPRITE_ROW else 0)
+
+
 @lru_cache(maxsize=2048)
 def _tile(pattern: bytes, ink: int, paper: int) -> tuple[bytes, ...]:
     return tuple(bytes((ink if row & 0x80 >> x else paper) - 1 for x in range(8)) for row in pattern)
@@ -61,7 +66,7 @@ def _draw_sprites(video: Video, pixels: bytearray) -> None:
     for _, sprite in sorted(video.sprites.items()):  # the lowest number is in front
         if sprite.row == _LAST_SPRITE_ROW:
             break
-        top = sprite.row - 1 - (256 if sprite.row > _LAST_SPRITE_ROW else 0)
+        top = sprite_top(sprite.row)
         rows = _sprite_rows(video, sprite.code)
         for y in range(max(top, 0), min(top + len(rows) * zoom, HEIGHT)):
             on_row[y] += 1

@@ -1,0 +1,22 @@
+import pytest
+
+from tests.player.consoles import screen_of
+from tigen.player.characters import patches
+from tigen.schema import PIPS
+
+
+@pytest.mark.parametrize("size", [1, 2])
+@pytest.mark.parametrize("face", range(1, 7))
+def test_a_die_shows_its_number(size, face):
+    cells = list(enumerate(PIPS.patterns(size)[face - 1]))
+    video = screen_of(
+        "CALL COLOR(13,16,2)::CALL SCREEN(2)",
+        *(f'CALL CHAR({128 + n},"{art}")::CALL HCHAR({2 + n // 2},{5 + n % 2},{128 + n})' for n, art in cells),
+    )
+    marked = [patch for patch in patches(video) if any(map(str.isdigit, patch.text))]
+    assert [(patch.text.strip("┌ "), patch.ink, patch.paper) for patch in marked] == [(str(face), 2, 16)]
+
+
+def test_other_graphics_become_dots_and_control_codes_stay_off_the_terminal():
+    video = screen_of('CALL CHAR(128,"F0F0F0F0F0F0F0F0")::CALL HCHAR(1,1,128)::CALL HCHAR(1,2,27)::CALL HCHAR(1,3,65)')
+    assert [patch.text for patch in patches(video)[:3]] == ["⣿\u2800", "  ", "A "]

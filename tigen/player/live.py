@@ -1,0 +1,99 @@
+"""A machine as a player meets it: at the console's pace, with keys that arrive when they will."""
+
+from __future__ import annotations
+
+from collections import deque
+from math import ceil
+
+from tigen.machine.keyboard import CLEAR
+from tigen.machine.machine import Machine, State
+from tigen.machine.runtime.sound import Sound
+from tigen.machine.video import Video
+from tigen.machine.watch import Write
+
+_BLINKS_A_SECOND = 1.5
+
+
+class LiveConsole:
+    """The interpreter runs a block at a time, so it is usually ahead of the clock, at times by seconds.
+
+    What it wrote and sounded meanwhile is held back, and given out at the moment the console would. For that
+    the machine must log its writes.
+    """
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.now = 0.0
+        self._state = State.TIMEOUT
+        self._typed: deque[int] = deque()
+        self._held: int | None = None
+        self._last_scanned: int | None = None
+        self._shown = bytearray(machine.video.cells)
+        self._writes: deque[Write] = deque()
+        self._sounds: deque[Sound] = deque()
+
+    @property
+    def ended(self) -> bool:
+        return self._state is State.ENDED and not self._writes
+
+    @property
+    def status(self) -> str:
+        """Why nothing is happening, if that needs saying."""
+        if (left := self.machine.translation.prescan_seconds - self.now) > 0:
+            return f"the console reads the program: {ceil(left)} s"
+        return "ended" if self.ended else ""
+
+    def type(self, key: int) -> None:
+        """A keystroke. It is kept until the program looks, so that a quick tap is never lost."""
+        if key == CLEAR:
+            self._typed.clear()
+        self._typed.append(key)
+
+    def hold(self, key: int | None) -> None:
+        """Say which key is still down, if any."""
+        self._held = key
+
+    def advance(self, seconds: float) -> None:
+        """Let `seconds` of console time pass."""
+        self.now += seconds
+        machine = self.machine
+        while self._state is not State.ENDED and machine.seconds < self.now:
+            scanning = self._state is State.WAITING
+            breaking = bool(self._typed) and self._typed[0] == CLEAR
+            machine.keyboard.held = self._next_key() if scanning or breaking else self._held
+            self._state = machine.run(until=self.now, polls=int(scanning))
+        self._writes += machine.writes
+        self._sounds += machine.sounds
+        machine.writes.clear()
+        machine.sounds.clear()
+        while self._writes and self._writes[0].seconds <= self.now:
+            write = self._writes.popleft()
+            self._shown[write.start : write.start + len(write.codes)] = write.codes
+        if not self._writes:
+            self._shown[:] = machine.video.cells
+
+    def _next_key(self) -> int | None:
+        """The key that the coming scan sees. A key typed twice is let go in between."""
+        if not self._typed:
+            self._last_scanned = self._held
+        elif self._typed[0] == self._last_scanned:
+            self._last_scanned = None
+        else:
+            self._last_scanned = self._typed.popleft()
+        return self._last_scanned
+
+    def video(self) -> Video:
+        """The screen at this moment."""
+        ending = self.machine.last_picture if self._writes else None
+        video = (ending or self.machine.video).copy()
+        video.cells[:] = self._shown
+        if self._writes or self.now * _BLINKS_A_SECOND % 1 >= 0.5:
+            video.cursor = None
+        return video
+
+    def new_sound(self) -> Sound | None:
+        """The sound that has begun since the last call, cutting short any before it."""
+        begun = None
+        while self._sounds and self._sounds[0].start <= self.now:
+            begun = self._sounds.popleft()
+        return begun
