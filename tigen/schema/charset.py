@@ -82,9 +82,11 @@ def _choose(group: GlyphGroup, free: list[int], opened: set[int]) -> list[int]:
         runs = [list(range(code, code + count)) for code in free if set(range(code, code + count)) <= set(free)]
         if runs:
             return min(runs, key=cost)
-    elif len(free) >= count:
-        return sorted(sorted(free, key=lambda code: cost([code]))[:count])
-    raise SpecError(group.name, f"too many glyphs: no {count} free codes in a row are left for these", _HINT)
+        raise SpecError(group.name, f"too many glyphs: these need {count} free codes in a row", _HINT)
+    if len(free) < count:
+        excess = counted(count - len(free), "glyph")
+        raise SpecError(group.name, f"{excess} too many: it has {count}, and {len(free)} codes are left for it", _HINT)
+    return sorted(sorted(free, key=lambda code: cost([code]))[:count])
 
 
 def _check_room(taken: set[int], text_ink: Ink, groups: Sequence[GlyphGroup]) -> None:

@@ -127,15 +127,17 @@ def _explain(error: BaseException, path: Path, source: str, line: int | None, na
 
 def _hint(error: BaseException, names: dict[str, object]) -> str | None:
     if isinstance(error, NameError) and error.name:
-        if error.name == "replace":
-            return "Add: from dataclasses import replace"
-        if error.name in sys.modules["tigen.schema"].__all__:
-            return f"Add: from tigen.schema import {error.name}"
+        families = [type(value).__module__ for value in names.values() if isinstance(value, Spec)]
+        for module in ("tigen.schema", *families, "dataclasses"):
+            if hasattr(sys.modules[module], error.name):
+                return f"Add: from {module} import {error.name}"
         return suggestion(error.name, (name for name in names if not name.startswith("_")))
     if isinstance(error, AttributeError) and error.name and error.obj is not None:
         return suggestion(error.name, (name for name in dir(error.obj) if not name.startswith("_")))
     if isinstance(error, ModuleNotFoundError) and (error.name or "").startswith("tigen.spec."):
         return suggestion(error.name or "", (f"tigen.spec.{name.replace('-', '_')}" for name in bundled_games()))
+    if isinstance(error, ImportError) and error.name in sys.modules and (missing := re.search(r"'(\w+)'", error.msg)):
+        return suggestion(missing[1], (name for name in dir(sys.modules[error.name]) if not name.startswith("_")))
     return None
 
 

@@ -27,10 +27,12 @@ class Between:
         size = value if isinstance(value, int) else len(value)
         if self.low <= size <= self.high:
             return
-        unit = "" if isinstance(value, int) else " characters" if isinstance(value, str) else " items"
-        excess = f"{size - self.high} too many" if size > self.high else f"{self.low - size} too few"
         allowed = f"{self.low}" if self.low == self.high else f"{self.low} to {self.high}"
-        raise SpecError("", f"has {size}{unit}, {excess}: it takes {allowed}" if unit else f"is {size}, not {allowed}")
+        if isinstance(value, int):
+            raise SpecError("", f"is {value}, not {allowed}")
+        unit = ("character" if isinstance(value, str) else "item") + "s" * (size != 1)
+        excess = f"{size - self.high} too many" if size > self.high else f"{self.low - size} too few"
+        raise SpecError("", f"has {size} {unit}, {excess}: it takes {allowed}")
 
 
 def validate(record: Record) -> None:

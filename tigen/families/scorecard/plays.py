@@ -100,8 +100,8 @@ class Plays:
     def entries(self) -> Iterator[Play]:
         enter, erase, preview, last = self.enter, self.erase, self.preview, str(len(self.boxes))
         wrong = ("", "0", "00", str(len(self.boxes) + 1), "99", "100", "011", "1234", "/", ":", "1/", ":1", "/9", "X99")
-        for taken in self.boxes:
-            start = self.game(1, [Turn(self.best(taken, jokers=False), taken)])
+        for taken, pick in product(self.boxes, (self.best, self.worst)):
+            start = self.game(1, [Turn(pick(taken), taken)])
             refused = self.keep + self.option(taken)
             yield [*start, *typed(preview + refused + preview + preview + self.option(taken) + last + enter)]
         start = [*self.game(1, ()), *map(Move, self.keep)]
@@ -150,6 +150,7 @@ class Plays:
             for pick in (self.worst, self.best):
                 more = (*turns, *(Turn(pick(box), box) for box in rest))
                 yield self.game(players, (turn for turn in more for _ in range(players)))
+        yield self.game(1, (Turn(self.best(box), box) for box in reversed(self.upper)))
 
     def jokers(self) -> Iterator[Play]:
         five_alike = self.card.joker_box

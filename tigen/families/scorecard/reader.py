@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
 
 from tigen.families.contract import Cell, Field, Page, View
+from tigen.families.reading import area
 from tigen.families.scenery import Eye, cells_of
 from tigen.families.scorecard.reference import PREVIEW, REFUSAL, Column, Game, Phase
 from tigen.families.scorecard.rows import Bonus, Box, Joker, Row, Subtotal, Total
@@ -52,7 +53,7 @@ class Reader:
             values.append(POINTER if playing else "")
             if playing and PREVIEW in game.events:
                 for box in game.allowed():
-                    values[start + box] = f"{POINTER} {game.worth(box)}"
+                    values[start + box] = f"{game.worth(box)}, as a preview"
         return tuple(values)
 
     def _column_values(self, column: Column) -> tuple[Hashable, ...]:
@@ -91,16 +92,7 @@ class Reader:
         return self.eye.page("card", scene, (*dice, *self.card_fields(players), *panel))
 
     def _end_page(self, players: int, winners: tuple[int, ...]) -> Page:
-        place = self.screens.winners
-        names = tuple(
-            Field(
-                f"winner {rank + 1}",
-                "winner",
-                cells_of(Region("", place.row + rank, place.column, place.width)),
-                self._flashing(self.spec.players[player].name.rstrip()),
-            )
-            for rank, player in enumerate(winners)
-        )
+        names = [self._flashing_name(rank, player) for rank, player in enumerate(winners)]
         scene = self.screens.card + self._headings(players) + self.screens.ending
         return self.eye.page("game over", scene, self.card_fields(players), names, animated=True)
 
@@ -111,7 +103,7 @@ class Reader:
         fields = []
         for player in range(players):
             fields += [self._cell(row, player) for row in self.rows]
-            place = self.screens.cell(self.spec.layout.headings_row, player)
+            place = self.screens.heading_pointer(player)
             fields.append(self._pointer(f"the pointer at player {player + 1}", "order of play", place))
         return tuple(fields)
 
@@ -120,16 +112,22 @@ class Reader:
         return Field(f"{row.name} of player {player + 1}", row.name, cells_of(place), self._read_cell)
 
     def _read_cell(self, cells: Sequence[Cell]) -> int | str:
-        if self.eye.shows(cells[:1], [self.spec.pointer.shape]):
-            return f"{POINTER} {self.eye.number(cells[1:])}"
+        *margin, mark = cells[: -self.screens.preview_digits]
+        if self.eye.shows([mark], [self.spec.pointer.shape]) and not self.eye.text(margin):
+            return f"{self.eye.number(cells[-self.screens.preview_digits :])}, as a preview"
         return self.eye.number(cells)
 
     def _pointer(self, name: str, rule: str, place: Region) -> Field:
-        return Field(name, rule, cells_of(place)[:1], self.eye.sign(self.spec.pointer.shape, POINTER))
+        return Field(name, rule, cells_of(place), self.eye.sign(self.spec.pointer.shape, POINTER))
 
-    def _flashing(self, name: str) -> Callable[[Sequence[Cell]], str | None]:
+    def _flashing_name(self, rank: int, player: int) -> Field:
+        """Reads only once another game is on offer, so that the blank before the name is first drawn is no flash."""
+        place, again = self.screens.winners, self.screens.again
+        name = self.spec.players[player].name.rstrip()
+
         def read(cells: Sequence[Cell]) -> str | None:
-            shown = self.eye.text(cells)
-            return shown if shown in (name, "") else None
+            shown = self.eye.text(cells[:-1])
+            return shown if shown in (name, "") and self.eye.text(cells[-1:]) == again.text[-1] else None
 
-        return read
+        cells = area(place.row + rank, place.column, place.width) + cells_of(again.region(""))[-1:]
+        return Field(f"the name of winner {rank + 1}", "winner", cells, read)

@@ -24,13 +24,13 @@ _LETTER_DROP = 2
 
 
 class Prompt:
-    """A place for the pointer, a question, and the field for its answer."""
+    """A question, then a place for the pointer, then the field for the answer."""
 
     def __init__(self, field: str, at: At, question: str, width: int) -> None:
-        self.pointer = at.region(field, 1)
-        self.label = Label(question + " ", at.row, at.column + 1)
-        self.entry = Region(field, at.row, at.column + 1 + len(self.label.text), width)
-        self.scene = Scene(labels=((field, self.label),), regions=(at.region(field, 1 + len(self.label.text) + width),))
+        self.pointer = Region(field, at.row, at.column + len(question), 1)
+        self.entry = Region(field, at.row, self.pointer.column + 1, width)
+        whole = at.region(field, len(question) + 1 + width)
+        self.scene = Scene(labels=((field, Label(question, at.row, at.column)),), regions=(whole,))
 
 
 class Screens:
@@ -41,6 +41,8 @@ class Screens:
         self.rows = Card(spec.rows)
         layout, words = spec.layout, spec.words
         name_width = max(len(player.name) for player in spec.players)
+        self.heading_width = max(1, *(len(player.heading) for player in spec.players))
+        self.preview_digits = len(str(self.rows.highest_box))
 
         self.dice = self._row_of_dice(layout.dice)
         self.player = layout.player.region("layout.player", name_width)
@@ -51,6 +53,7 @@ class Screens:
         self.refused = Region("words.refused", entry.row, entry.last_column + 1, len(words.refused))
         names_column = layout.winner.column + len(words.winner) + 1
         self.winners = Region("layout.winner", layout.winner.row, names_column, name_width, len(spec.players))
+        self.again = Label(f"{words.again} {key_name(spec.keys.again)}", layout.again_row)
 
         self.title = self._title()
         self.help = spec.help_page.scene("help_page")
@@ -68,10 +71,14 @@ class Screens:
         return Region(f"players[{player}]", row, column, layout.stride)
 
     def heading(self, player: int) -> Scene:
-        """The words above a column. The cell before them is the pointer's."""
+        """The words above a column."""
+        pointer = self.heading_pointer(player)
+        words = self.spec.players[player].heading.rjust(self.heading_width)
+        return Scene.of_label(f"players[{player}].heading", Label(words, pointer.row, pointer.column + 1))
+
+    def heading_pointer(self, player: int) -> Region:
         place = self.cell(self.spec.layout.headings_row, player)
-        words = self.spec.players[player].heading.rjust(place.width - 1)
-        return Scene.of_label(f"players[{player}].heading", Label(words, place.row, place.column + 1))
+        return Region(place.field, place.row, place.last_column - self.heading_width, 1)
 
     def characters(self) -> Characters:
         spec = self.spec
@@ -89,7 +96,7 @@ class Screens:
             if not player.name.strip():
                 raise SpecError(f"players[{index}].name", "is blank")
         total, box = self.rows.highest_total, self.rows.highest_box
-        for width, what in ((len(str(total)), f"a total of {total}"), (len(str(box)) + 1, f"a preview of {box}")):
+        for width, what in ((len(str(total)), f"a total of {total}"), (self.preview_digits + 1, f"a preview of {box}")):
             if width > layout.stride:
                 raise SpecError("layout.stride", f"is {counted(width - layout.stride, 'column')} too narrow for {what}")
         inks = {"text_colour": Ink(spec.text_colour), "dice.ink": spec.dice.ink, "pointer.ink": spec.pointer.ink}
@@ -150,9 +157,8 @@ class Screens:
 
     def _ending(self) -> Scene:
         spec, layout = self.spec, self.spec.layout
-        again = Label(f"{spec.words.again} {key_name(spec.keys.again)}", layout.again_row)
         return (
             Scene.of_label("layout.winner", Label(spec.words.winner, layout.winner.row, layout.winner.column))
-            + Scene.of_label("layout.again_row", again)
+            + Scene.of_label("layout.again_row", self.again)
             + Scene(regions=(self.winners,))
         )

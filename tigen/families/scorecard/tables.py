@@ -28,7 +28,6 @@ def tables(spec: ScoreCardGame, dialect: Dialect) -> dict[str, object]:
     card, characters, keys = screens.rows, screens.characters(), spec.keys
     names = _names(spec, screens.player.width)
     prefix = Scene.of_label("", Label(names.prefix, screens.player.row, screens.player.column))
-    heading_width = max(1, *(len(player.heading) for player in spec.players))
     return {
         **character_tables(characters, spec.dice, dialect),
         "screens": screens,
@@ -39,7 +38,7 @@ def tables(spec: ScoreCardGame, dialect: Dialect) -> dict[str, object]:
         "panel_wipe": wipe(screens.panel, screens.card),
         "pointer": characters.codes[spec.pointer.shape],
         "names": names,
-        "headings": [player.heading.rjust(heading_width) for player in spec.players],
+        "headings": [player.heading.rjust(screens.heading_width) for player in spec.players],
         "key_codes": {name: key_code(getattr(keys, name)) for name in ("help", "enter", "erase", "preview", "again")},
         "letters": "".join(keys.dice).upper(),
         "option_digits": OPTION_DIGITS,
