@@ -9,6 +9,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+from tigen.basic import syntax as s
 from tigen.families.contract import Move
 from tigen.machine.setup import Watch
 from tigen.machine.watch import Site
@@ -21,8 +22,8 @@ from tigen.verify.trees import Tree, grow, walk
 from tigen.verify.workers import Progress, Workers
 
 # The kinds of survivor, by the first difference from the shipped program that can be observed.
-DECORATION, SOUND, DELAY, SILENT, UNREACHED = "decoration", "sound", "delay", "silent", "unreached"
-_COSMETIC = (DECORATION, SOUND, DELAY)
+DECORATION, SOUND, OVERDRAW, DELAY = _COSMETIC = "decoration", "sound", "overdraw", "delay"
+SILENT, UNREACHED = "silent", "unreached"
 
 _WITNESSES = 12  # short plays that reach a statement, which are tried first
 _AFTERMATH = 3  # moves that such a play goes on for
@@ -34,6 +35,7 @@ class _Conduct(NamedTuple):
 
     pictures: int
     sounds: int
+    writes: int
     counts: dict[Site, int]
 
 
@@ -88,7 +90,8 @@ class Suite:
         if start.faults or _fails(start, sample):
             return None
         changed = Bench(subject, Watch.PROFILE, like=self.bench)
-        kind = _difference(mutant, _conduct(self.profiled, sample), _conduct(changed, sample))
+        statement = self.bench.translation.statements.get(mutant.site)
+        kind = _difference(mutant, statement, _conduct(self.profiled, sample), _conduct(changed, sample))
         if kind in (DECORATION, SOUND):
             return kind  # were it killed later, that could only raise the score
         if any(trial(start).failures for trial in self.trials) or _fails(start, self.trees, reaches):
@@ -130,15 +133,24 @@ def _fails(start: Session, trees: Iterable[Tree], wanted: Callable[[Tree], bool]
     return any(session.faults for tree in trees for session, _, _ in walk(start, tree, wanted))
 
 
-def _difference(mutant: Mutant, shipped: _Conduct, changed: _Conduct) -> str:
+def _difference(mutant: Mutant, statement: s.Statement | None, shipped: _Conduct, changed: _Conduct) -> str:
     if shipped.pictures != changed.pictures:
         return DECORATION
-    if shipped.sounds != changed.sounds:
-        return SOUND
+    if shipped.sounds != changed.sounds or (isinstance(statement, s.Call) and statement.name == "SOUND"):
+        return SOUND  # which may be the same to the ear, as the console rounds durations to frames
+    if shipped.writes != changed.writes or _draws_constants(statement):
+        return OVERDRAW
     # Any change moves the clock a little. Only work done a different number of times counts as delay.
     if mutant.change == "statement dropped":
         shipped.counts.pop(mutant.site, None)
     return DELAY if _by_line(shipped.counts) != _by_line(changed.counts) else SILENT
+
+
+def _draws_constants(statement: s.Statement | None) -> bool:
+    """Whether a statement does the same to the screen every time, and nothing else."""
+    if not (isinstance(statement, s.Print) or (isinstance(statement, s.Call) and statement.name in ("HCHAR", "VCHAR"))):
+        return False
+    return not any(isinstance(node, s.Name | s.Element | s.Function) for node in s.walk(statement))
 
 
 def _by_line(counts: dict[Site, int]) -> dict[int, int]:
@@ -151,13 +163,14 @@ def _by_line(counts: dict[Site, int]) -> dict[int, int]:
 
 def _conduct(bench: Bench, trees: Sequence[Tree]) -> _Conduct:
     before = dict(bench.translation.counts)
-    pictures, sounds = [], []
+    pictures, sounds, writes = [], [], []
 
     def observe(session: Session) -> None:
         machine = session.machine
         video = machine.video
         pictures.append((session.screen, frozenset(video.patterns.items()), tuple(video.colours)))
         sounds.append(tuple(sound[1:] for sound in machine.sounds))
+        writes.append(tuple(write[2:] for write in machine.writes))
 
     start = bench.start()
     observe(start)
@@ -165,7 +178,7 @@ def _conduct(bench: Bench, trees: Sequence[Tree]) -> _Conduct:
         for session, _, _ in walk(start, tree):
             observe(session)
     counts = {site: count - before.get(site, 0) for site, count in bench.translation.counts.items()}
-    return _Conduct(hash(tuple(pictures)), hash(tuple(sounds)), counts)
+    return _Conduct(hash(tuple(pictures)), hash(tuple(sounds)), hash(tuple(writes)), counts)
 
 
 def mutate(subject: Subject, seed: int, sample: int | None, workers: Workers, progress: Progress | None) -> Mutation:

@@ -40,7 +40,7 @@ def facts(run: Run) -> list[tuple[str, str]]:
     """What a run did, as labels and phrases."""
     reach = run.coverage
     rows = [
-        ("checked", ", ".join(f"{check.name} {check.moves:,}" for check in run.checks if check.moves)),
+        ("moves", "; ".join(f"{check.name}: {check.moves:,}" for check in run.checks if check.moves)),
         ("reached", ", ".join(f"{event} {count:,}" for event, count in run.events.items())),
         ("missed", ", ".join(run.missed_goals)),
         (
@@ -70,7 +70,7 @@ def _run_rows(run: Run, verification: Verification) -> Iterator[str]:
     if not run.moves:
         return
     for label, phrase in facts(run):
-        if run.ok or label == "checked":  # plays end at a failure, so the other figures would mislead
+        if run.ok or label == "moves":  # plays end at a failure, so the other figures would mislead
             yield textwrap.fill(phrase, 110, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
     gaps = run.coverage.gaps if run.ok and verification.complete else ()
     for gap in gaps[:_MOST_GAPS]:
