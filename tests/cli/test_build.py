@@ -27,7 +27,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def build(*arguments, status=0):
-    result = CliRunner().invoke(cli, ["build", *arguments], catch_exceptions=False)
+    result = CliRunner().invoke(cli, ["build", "--jobs", "1", *arguments], catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 
@@ -61,6 +61,7 @@ def test_a_game_is_the_same_program_in_every_form():
         assert f"{entry['memory'][dialect]['free_with_disk']:,}" in summary
     assert list(manifest["programs"]["ti"]["memory"]) == ["ti", "xb"]
     assert "HOW MANY PLAYERS?" in autostarted("build/pig/pig.dsk")
+    build("pig", "--check", "--jobs", "2")  # other processes, with other seeds for hashing
 
 
 def test_a_build_is_the_same_from_any_folder(folder):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from tigen.basic.text import write_listing
 from tigen.compiler import manifest
 from tigen.compiler.pipeline import compile_template
 from tigen.compiler.rendering import quote
-from tigen.errors import Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError
 from tigen.media.cassette import to_wav
 from tigen.media.disk import Disk, DiskFull
 from tigen.media.forms import GEOMETRIES
@@ -32,11 +32,17 @@ _MOST_MENU_ENTRIES = 18
 
 @dataclass(frozen=True)
 class Shipment:
-    """A program, with its entry in the manifest."""
+    """A program, with its listing, its entry in the manifest, and what there is to tell the user of it."""
 
     program: Program
     dialect: Dialect
+    listing: str
     entry: manifest.Entry
+    notes: tuple[Diagnostic, ...]
+
+    @classmethod
+    def of(cls, program: Program, dialect: Dialect, entry: manifest.Entry, notes: Iterable[Diagnostic]) -> Shipment:
+        return cls(program, dialect, write_listing(program, dialect), entry, tuple(notes))
 
     @property
     def file(self) -> TIFile:
@@ -62,7 +68,7 @@ class Package:
         files = {self.disk_name: _new_disk(on_disk[0].name, on_disk)}
         files |= {f"DSK1/{host_name(file.name)}": to_tifiles(file) for file in on_disk}
         for each in self.shipments:
-            files[f"{each.dialect}.bas"] = write_listing(each.program, each.dialect).encode()
+            files[f"{each.dialect}.bas"] = each.listing.encode()
             files[f"{each.dialect}.wav"] = to_wav(to_image(each.program))
         entries = {each.dialect.value: each.entry for each in self.shipments}
         return files | {manifest.FILE: manifest.write(self.name, self.title, entries, files)}
@@ -78,9 +84,12 @@ def earlier_shipment(folder: Path, earlier: manifest.Entry, dialect: Dialect) ->
     try:
         entry = earlier["programs"][dialect]
         program = read_program(Disk((folder / f"{folder.name}.dsk").read_bytes()).read(entry["file"]))
-        return Shipment(program, dialect, entry) if manifest.sha256(to_image(program)) == entry["sha256"] else None
+        unchanged = manifest.sha256(to_image(program)) == entry["sha256"]
     except (KeyError, TypeError, AttributeError, OSError, TigenError):
         return None
+    message = f"the {dialect.full_name} program here is kept from an earlier build"
+    note = Diagnostic(message, Place(str(folder)), severity="note")
+    return Shipment.of(program, dialect, entry, [note]) if unchanged else None
 
 
 def menu_disk(path: Path, packages: Sequence[Package], templates: Path | None, *, replace: bool) -> bytes:

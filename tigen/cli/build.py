@@ -10,6 +10,7 @@ import click
 
 from tigen.basic.dialect import Dialect
 from tigen.cli.options import complete_game, dialect_option, templates_option
+from tigen.cli.verify import jobs_option
 
 if TYPE_CHECKING:
     from tigen.api.building import BuildResult
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 )
 @click.option("--replace", is_flag=True, help="Let --disk overwrite other files of the same names.")
 @templates_option
+@jobs_option
 @click.pass_context
 def command(
     ctx: click.Context,
@@ -46,6 +48,7 @@ def command(
     disk: Path | None,
     replace: bool,
     templates: Path | None,
+    jobs: int | None,
 ) -> None:
     """Compile games or structured BASIC into listings, disks and tapes.
 
@@ -70,6 +73,7 @@ def command(
         disk=disk,
         replace=replace,
         check=check,
+        jobs=jobs,
     )
     report(note for note in result.notes if not (check and note.severity == "note"))
     if not check:

@@ -14,6 +14,7 @@ from tigen.checker.memory import Footprint
 from tigen.compiler.output import Compiled
 from tigen.compiler.rendering import BUNDLED_PREFIX
 from tigen.errors import Place, TigenError
+from tigen.media.cassette import tape_seconds
 
 VERSION = 1
 FILE = "manifest.json"
@@ -25,16 +26,17 @@ def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def describe(compiled: Compiled, file: str, footprints: Iterable[Footprint], tape: float, optimised: bool) -> Entry:
-    """The entry for one program, whose TI name is `file` and whose cassette plays for `tape` seconds."""
+def describe(compiled: Compiled, file: str, footprints: Iterable[Footprint], optimised: bool) -> Entry:
+    """The entry for one program, whose TI name is `file`."""
     program = compiled.program
+    image = to_image(program)
     return {
         "file": file,
         "optimised": optimised,
         "lines": len(program.lines),
         "size": program.size,
-        "sha256": sha256(to_image(program)),
-        "cassette_seconds": round(tape, 1),
+        "sha256": sha256(image),
+        "cassette_seconds": round(tape_seconds(len(image)), 1),
         "memory": {
             each.dialect.value: {
                 "variables": each.variables,
