@@ -25,4 +25,4 @@ def _referee(spec: ConveyorSpec, dialect: Dialect) -> Referee[Any]:
     return ConveyorReferee(spec, dialect)
 
 
-FAMILY = Family(template="conveyor/game.bas.j2", tables=_tables, referee=_referee)
+FAMILY = Family(template="conveyor/main.bas.j2", tables=_tables, referee=_referee)

@@ -1,11 +1,17 @@
-"""Two players of a conveyor game. Each gives the keys of one whole move, in any state of the game."""
+"""The players of a conveyor game. Each gives the keys of one whole move, in any state of the game."""
 
 from __future__ import annotations
 
+import re
 from random import Random
 
-from tigen.families.contract import Move, play
 from tigen.families.conveyor.reference import EMPTY, Game, State
+
+# The greedy player's judgement: what a new box and a point of heat are worth in points, and when the end is near.
+_WORTH_OF_A_BOX, _WORTH_OF_HEAT, _NEAR_THE_END = 20, 3, 8
+
+# It weighs sixteen boards a move, which a search of bytes does far sooner than the reference model's scan.
+_FULL_GROUP = re.compile(rb"[^\0]{5}")
 
 
 def keys_to_a_turn(game: Game) -> str:
@@ -31,30 +37,45 @@ def chance_keys(game: Game, dot: int) -> str:
 
 
 def random_keys(game: Game, random: Random) -> str:
+    """Shoot at any column."""
+    return keys_to_a_turn(game) or random.choice(game.spec.column_keys)
+
+
+def tidy_keys(game: Game, random: Random) -> str:
     """Shoot at an empty cell, or at any if there is none."""
-    if game.state is not State.TURN:
-        return keys_to_a_turn(game)
     keys = game.spec.column_keys
-    return random.choice([key for key, face in zip(keys, game.top, strict=True) if face == EMPTY] or keys)
+    empty = [key for key, face in zip(keys, game.top, strict=True) if face == EMPTY]
+    return keys_to_a_turn(game) or random.choice(empty or keys)
 
 
 def greedy_keys(game: Game, random: Random) -> str:
-    """The shot, shift or skip that gains most at once. Chance is taken in place of one that would only add heat."""
+    """The shot, shift or skip that gains most at once. Chance is taken when all of them would lose."""
     if game.state is not State.TURN:
         return keys_to_a_turn(game)
-    moves = [*game.spec.column_keys, game.keys["skip"], shift_keys(game, "left"), shift_keys(game, "right")]
-    gains = {keys: _gain(game, keys) for keys in moves}
-    if game.chances and max(gains.values()) <= _gain(game, game.keys["skip"]) <= 0:
+    top, die, costs = game.top, game.basket, game.spec.meter
+    gains = {
+        key: _gain(game, [*top[:column], die, *top[column + 1 :]], top[column] * costs.replace)
+        for column, key in enumerate(game.spec.column_keys)
+    }
+    gains[game.keys["skip"]] = _gain(game, top, die * costs.skip)
+    gains[shift_keys(game, "left")] = _gain(game, top[1:] + top[:1], die * costs.shift)
+    gains[shift_keys(game, "right")] = _gain(game, top[-1:] + top[:-1], die * costs.shift)
+    best = max(gains.values())
+    if game.chances and (best < 0 or game.meter + _NEAR_THE_END > costs.limit):
         cells, reach = game.cells(), game.spec.chance_cells
         return chance_keys(game, max(range(len(cells)), key=lambda dot: sum(cells[dot : dot + reach])))
-    best = max(gains.values())
     return random.choice([keys for keys, gain in gains.items() if gain == best])
 
 
-def _gain(game: Game, keys: str) -> int:
-    """Points, less heat, with a bonus for each new box. The dice still to come make no difference to it."""
-    after = game.copy()
-    for key in keys:
-        play(after, Move(key))
-    boxes = len(game.spec.hands) * after.events.count("shift change") + len(after.boxes) - len(game.boxes)
-    return after.score - game.score + 20 * boxes - 3 * (after.meter - game.meter)
+def _gain(game: Game, top: list[int], heat: int) -> int:
+    """What a top row would be worth over the belt as it is, less the heat that it takes to get it."""
+    cells = bytearray(2 * len(top))
+    cells[::2], cells[1::2] = top[::-1], game.belt[::-1]
+    gain, first = -_WORTH_OF_HEAT * heat, 0
+    while group := _FULL_GROUP.search(cells, first):
+        first = group.start() + 1
+        if found := game.judge(tuple(sorted(group[0]))):
+            hand, points = found
+            gain += points + _WORTH_OF_A_BOX * (hand.name not in game.boxes)
+            first = group.end()
+    return gain

@@ -111,8 +111,10 @@ class Reader:
         self._bars = [self._bar(filled) for filled in range(spec.panel.bar_length + 1)]
         self._dark = describe([BLANK] * self._cell_count)
         self._names = [hand.name for hand in spec.hands]
-        # Extended BASIC writes a message over the last in one go, so that the same one twice is seen only once.
-        self._repeats_unseen = dialect is Dialect.XB
+        self._marks = {
+            marked: describe([eye.seen["marker"] if name == marked else BLANK for name in self._names])
+            for marked in (None, *self._names)
+        }
         self._views = {
             State.TITLE: View(Page("title", eye.backdrop, fixed=self._title())),
             State.INSTRUCTIONS: View(Page("instructions", eye.backdrop, fixed=self._fixed(scenery.instructions_page))),
@@ -167,7 +169,7 @@ class Reader:
             self._die("the player's basket", "the player's basket", scenery.layout.basket),
             field("the best score", "the best score", panel.best, spec.score_digits, eye.words),
             field("the message", "the messages", panel.message, scenery.message_width, eye.words),
-            Field("the marker", "the hand's name", self._markers(), self._marked),
+            Field("the marker", "the hand's name", self._markers(), eye.runs),
             field("the tread", "the tread", At(scenery.tread_row, 1), scenery.tread_length, eye.runs),
         )
 
@@ -187,13 +189,16 @@ class Reader:
             Field("the hands marked", "the hand's name", self._markers(), self._marked),
         )
 
-    def _lit_group(self, cells: Sequence[Cell]) -> str | None:
+    def _only(self, glyph: str, cells: Sequence[Cell]) -> list[int]:
+        """Which cells show a glyph. None do if anything else is among them, as when a page scrolls by."""
         shown = [self._eye.glyph(cell) for cell in cells]
-        if self._eye.seen["dot"] in shown or set(shown) == {BLANK}:
+        alone = set(shown) <= {BLANK, self._eye.seen[glyph]}
+        return [index for index, name in enumerate(shown) if alone and name != BLANK]
+
+    def _lit_group(self, cells: Sequence[Cell]) -> str | None:
+        if not (lit := self._only("light", cells)):
             return None
-        lit = [index for index, name in enumerate(shown) if name != BLANK]
-        whole = shown[lit[0] : lit[-1] + 1] == [self._eye.seen["light"]] * DICE
-        return self._group_name(lit[0]) if whole else describe(shown)
+        return self._group_name(lit[0]) if lit == list(range(lit[0], lit[0] + DICE)) else self._eye.runs(cells)
 
     def _group_name(self, first: int) -> str:
         return f"from {'belt' if first % 2 else 'top'} {self._spec.column_keys[-1 - first // 2]}"
@@ -203,11 +208,7 @@ class Reader:
         return shown if shown in map(str.rstrip, self._scenery.messages) else None
 
     def _marked(self, cells: Sequence[Cell]) -> str | None:
-        shown = [self._eye.glyph(cell) for cell in cells]
-        marks = [(name, glyph) for name, glyph in zip(self._names, shown, strict=True) if glyph != BLANK]
-        if len(marks) == 1 and marks[0][1] == self._eye.seen["marker"]:
-            return marks[0][0]
-        return describe(shown) if marks else None
+        return " and ".join(self._names[index] for index in self._only("marker", cells)) or None
 
     def _bar(self, filled: int) -> str:
         colours, length = self._spec.colours.bar, self._spec.panel.bar_length
@@ -236,7 +237,7 @@ class Reader:
             game.basket,
             str(game.best).zfill(spec.score_digits),
             (scenery.game_over if game.state is State.OVER else message).rstrip(),
-            None if scenery.layout.spell_hands else last_hand,
+            self._marks[None if scenery.layout.spell_hands else last_hand],
             self._tread[game.turns % 2 if scenery.rolling else 0],
         )
         return View(self._game_page, values, self._passing(game))

@@ -63,5 +63,8 @@ class ConveyorReferee(Referee[Game]):
     def random_keys(self, game: Game, random: Random) -> str:
         return players.random_keys(game, random)
 
+    def typical_keys(self, game: Game, random: Random) -> str:
+        return players.tidy_keys(game, random)
+
     def greedy_keys(self, game: Game, random: Random) -> str:
         return players.greedy_keys(game, random)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 
 from tigen.families.contract import Move, Scenario, improvise, typed
-from tigen.families.conveyor.players import chance_keys, keys_to_a_turn, random_keys, shift_keys
+from tigen.families.conveyor.players import chance_keys, keys_to_a_turn, shift_keys, tidy_keys
 from tigen.families.conveyor.reference import Game, State
 from tigen.families.conveyor.schema import ConveyorSpec
 from tigen.families.conveyor.script import ROLLS, Script, rolls_of
@@ -131,8 +131,20 @@ def crowded_boards(spec: ConveyorSpec) -> Plays:
         opening = shift_keys(game, random.choice(("left", "right"))) * (seed % 2)
         moves = improvise(game, opening + "".join(random.choices(spec.column_keys, k=3)), random)
         for _ in range(5):
-            moves += improvise(game, random_keys(game, random), random)
+            moves += improvise(game, tidy_keys(game, random), random)
         yield script.moves + moves
+
+
+def gaps(spec: ConveyorSpec) -> Plays:
+    """A gap of one cell, and of two, goes the length of each row of a board that is otherwise full."""
+    for width in (1, 2):
+        on_belt = _start(spec).fill_board()
+        on_belt.quietly(chance_keys(on_belt.peek(), 2 * (spec.columns - width) + 1)).quietly(spec.column_keys[0], 5)
+        on_top = _start(spec).fill_board(first_column=width)
+        for _ in range(spec.columns):
+            on_belt.quietly(on_belt.keys["skip"])
+            on_top.quietly(shift_keys(on_top.peek(), "right"))
+        yield from (on_belt.moves, on_top.moves)
 
 
 BASICS: dict[str, Callable[[ConveyorSpec], Plays]] = {
@@ -140,6 +152,7 @@ BASICS: dict[str, Callable[[ConveyorSpec], Plays]] = {
     "Shift Changes": shift_changes,
     "several games": several_games,
     "crowded boards": crowded_boards,
+    "a gap in every cell": gaps,
     "every action": actions,
     "the meter's boundaries": meter_boundaries,
 }
@@ -147,25 +160,28 @@ BASICS: dict[str, Callable[[ConveyorSpec], Plays]] = {
 
 def each_hand_in_each_group(spec: ConveyorSpec, groups: Iterable[int]) -> Plays:
     for first in groups:
+        script = _start(spec).clear_the_way(first)
         for rolls in rolls_of(spec.hands).values():
-            yield _start(spec).group(first, rolls[first % len(rolls)]).moves
+            yield script.copy().group(first, rolls[first % len(rolls)]).moves
 
 
 def every_roll(spec: ConveyorSpec, first: int) -> Plays:
+    script = _start(spec).clear_the_way(first)
     for roll in ROLLS:
-        yield _start(spec).group(first, roll[::-1] if first % 2 else roll).moves
+        yield script.copy().group(first, roll[::-1] if first % 2 else roll).moves
 
 
 def every_order(spec: ConveyorSpec, first_die: int) -> Plays:
+    script = _start(spec)
     for others in itertools.product(FACES, repeat=DICE - 1):
-        yield _start(spec).group(_last_group(spec), (first_die, *others)).moves
+        yield script.copy().group(_last_group(spec), (first_die, *others)).moves
 
 
 def chance_positions(spec: ConveyorSpec) -> Plays:
     """The dot at each cell, on a full board and on a belt with gaps; and against both ends, and cancelled."""
     cells = 2 * spec.columns
-    gaps = _start(spec).fill_board().hand(rolls_of(spec.hands)[spec.hands[0]][0]).skip().skip()
-    for script in (_start(spec), _start(spec).fill_board(), gaps):
+    gappy = _start(spec).fill_board().hand(rolls_of(spec.hands)[spec.hands[0]][0]).skip().skip()
+    for script in (_start(spec), _start(spec).fill_board(), gappy):
         game = script.peek()
         for dot in range(cells):
             yield script.copy().turn(chance_keys(game, dot), 2 + dot % 5).skip().skip().moves
@@ -215,21 +231,27 @@ def _pressing(choose: Callable[[Game, Random], str]) -> Callable[[Game, Random],
     )
 
 
+def _chance_anywhere(game: Game, random: Random) -> str:
+    """Once Chance is spent its keys mean nothing, and the skip ends the turn."""
+    return chance_keys(game, random.randrange(2 * game.spec.columns)) + game.keys["skip"]
+
+
 def _a_hand_somewhere(game: Game, random: Random) -> Sequence[Move]:
     dice = random.choice(random.choice(list(rolls_of(game.spec.hands).values())))
-    return Script(game).group(random.randint(0, _last_group(game.spec)), random.sample(dice, DICE)).moves
+    first = random.randint(0, _last_group(game.spec))
+    return Script(game).clear_the_way(first).group(first, random.sample(dice, DICE)).moves
 
 
 def _last_box(game: Game, random: Random) -> Sequence[Move]:
     script = Script(game).light_boxes(leave=1).heat_past(random.choice((0, game.spec.meter.limit - 24)))
     event = random.choice(("rescue", "shift change in mid-scan"))
-    return script.seek(functools.partial(_brought_about, {event}), random, tries=20)
+    return script.seek(functools.partial(_brought_about, {event}), random, tries=8)
 
 
 TACTICS: dict[str, Callable[[Game, Random], Sequence[Move]]] = {
     "shoot anywhere": _pressing(lambda game, random: "".join(random.choices(game.spec.column_keys, k=4))),
     "shift": _pressing(lambda game, random: shift_keys(game, random.choice(("left", "right")))),
-    "take Chance": _pressing(lambda game, random: chance_keys(game, random.randrange(2 * game.spec.columns))),
+    "take Chance": _pressing(_chance_anywhere),
     "make a hand somewhere": _a_hand_somewhere,
     "fill the board": lambda game, _: Script(game).fill_board().moves,
     "light the last box": _last_box,

@@ -170,7 +170,7 @@ class Sounds(Record):
     """The game goes on as soon as the last note of a tune has begun, so one note costs next to no time."""
 
     start: Tune
-    shot: Tune
+    shot: PerDialect[Tune]
     hand: Tune
     chance: Tune
     double_time: Tune

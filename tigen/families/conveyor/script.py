@@ -9,7 +9,7 @@ from random import Random
 from typing import Self
 
 from tigen.families.contract import Move, improvise, play, typed
-from tigen.families.conveyor.players import chance_keys, keys_to_a_turn, random_keys
+from tigen.families.conveyor.players import chance_keys, keys_to_a_turn, tidy_keys
 from tigen.families.conveyor.reference import Game, State, judge
 from tigen.schema.hands import DICE, FACES, Hand
 
@@ -38,6 +38,7 @@ class Script:
         self._game = game.copy()
         self._moves: list[Move] = []
         self._held = keys_to_a_turn(game) or game.keys["skip"]
+        self._quiet_dice = 0
         self.spec = game.spec
         self.keys = game.keys
 
@@ -65,7 +66,7 @@ class Script:
         """The next turn. The last of the dice that come on to the belt are `belt`, and any before them are cheap."""
         dealt = self.spec.starting_dice if self._game.state in (State.TITLE, State.INSTRUCTIONS, State.OVER) else 0
         count = dealt + (steps or self._steps())
-        for move in typed(self._held, [*[CHEAPEST] * count, *belt][-count:] + [basket]):
+        for move in typed(self._held, [*[CHEAPEST] * count, *belt, basket][-count - 1 :]):
             play(self._game, move)
             self._moves.append(move)
         self._held = keys
@@ -89,17 +90,19 @@ class Script:
             self.turn(keys, basket, arriving[index * steps : (index + 1) * steps], steps)
         return self
 
+    def clear_the_way(self, first: int) -> Self:
+        """Before a group with three top dice, let Chance make a gap in the belt, or the one ahead of it is full too."""
+        if first and first % 2 == 0:
+            self.turn(chance_keys(self._game, 2 * self.spec.columns - 1))
+        return self
+
     def group(self, first: int, dice: Sequence[int]) -> Self:
-        """Fill the group that starts at a cell. The belt takes the first dice. No other group is full before it."""
+        """Fill the group that starts at a cell, and no other before it. The belt takes the first dice."""
         cells = [divmod(2 * self.spec.columns - 1 - cell, 2) for cell in range(first, first + DICE)]
         belt = [column for column, on_top in cells if not on_top]
         top = [column for column, on_top in cells if on_top]
-        if len(top) == 3:
-            # The middle one goes last. Chance makes a gap in the belt ahead, or the group before this would be full.
-            top = [top[0], top[2], top[1]]
-            if first:
-                self.turn(chance_keys(self._game, 2 * self.spec.columns - 1))
-        return self.arrange(dict(zip(top, dice[len(belt) :], strict=True)), dict(zip(belt, dice, strict=False)))
+        outside_in = [top[0], *top[:0:-1]]
+        return self.arrange(dict(zip(outside_in, dice[len(belt) :], strict=True)), dict(zip(belt, dice, strict=False)))
 
     def hand(self, dice: Sequence[int]) -> Self:
         """Make a group in the quickest way, which is at the left end."""
@@ -119,14 +122,21 @@ class Script:
             self.skip(basket)
         return self
 
-    def fill_board(self) -> Self:
+    def fill_board(self, first_column: int = 0) -> Self:
         """A belt of 1, 2, 3, 1, 2, 3 under a row of 5, 6, 5, 6 makes none of the usual hands, wherever it stands."""
-        arriving = itertools.cycle((1, 2, 3))
-        lead_in = [(self.keys["skip"], CHEAPEST)] * 3
-        for keys, basket in lead_in + [(key, 5 + column % 2) for column, key in enumerate(self.spec.column_keys)]:
-            steps = self._steps()
-            self.turn(keys, basket, list(itertools.islice(arriving, steps)), steps)
+        for _ in range(3):
+            self.quietly(self.keys["skip"])
+        for column in range(first_column, self.spec.columns):
+            self.quietly(self.spec.column_keys[column], 5 + column % 2)
         return self
+
+    def quietly(self, keys: str, basket: int = CHEAPEST) -> Self:
+        """A turn in which the belt goes on with 1, 2, 3, 1, 2, 3."""
+        steps = self._steps()
+        self._quiet_dice += steps
+        return self.turn(
+            keys, basket, [1 + die % 3 for die in range(self._quiet_dice - steps, self._quiet_dice)], steps
+        )
 
     def seek(self, wanted: Callable[[Game], bool], random: Random, tries: int, turns: int = 12) -> list[Move]:
         """The script, and then random play that brings about something, if any of so many tries does."""
@@ -134,7 +144,7 @@ class Script:
         for _ in range(tries):
             game, moves = start.copy(), []
             for _ in range(turns):
-                moves += improvise(game, random.choice([random_keys(game, random)] * 3 + [self.keys["skip"]]), random)
+                moves += improvise(game, random.choice([tidy_keys(game, random)] * 3 + [self.keys["skip"]]), random)
                 if wanted(game):
                     return self.moves + moves
                 if game.state is State.OVER:

@@ -1,0 +1,78 @@
+"""The programs that conveyor specs compile to."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tigen.spec.dice_factory import SPEC
+
+from tests.families import variants
+from tests.families.conveyor.specs import SMALL, random_specs
+from tigen.api.verifying import playthrough
+from tigen.basic.dialect import Dialect
+from tigen.families.conveyor.scenarios import BASICS
+from tigen.schema import At, PerDialect, change
+
+TI, XB = Dialect
+
+
+def broken_rules(spec, dialect, **options):
+    return variants.broken_rules(spec, dialect, optimise=True, only={*BASICS, "every Chance position"}, **options)
+
+
+@variants.examples(3)
+@given(random_specs(), st.sampled_from(Dialect))
+def test_random_specs_build_and_verify(spec, dialect):
+    assert not broken_rules(spec, dialect)
+
+
+def test_every_field_changes_the_program():
+    assert variants.fields_with_no_effect(SMALL) == {"name", "file"}
+
+
+@pytest.mark.parametrize("dialect", Dialect)
+def test_each_dialect_can_have_the_layout_of_the_other(dialect):
+    assert not broken_rules(replace(SMALL, layout=PerDialect(ti=SMALL.layout.xb, xb=SMALL.layout.ti)), dialect)
+
+
+@pytest.mark.parametrize("dialect", Dialect)
+def test_awkward_words_appear_as_typed(dialect):
+    spec = replace(
+        SPEC,
+        title='"Dice"::! {{ a,b }}',
+        hands=change(SPEC.hands, "Yahtzee", name='{% "5" %}'),
+        messages=replace(SPEC.messages, game_over="A::B, '!'"),
+        meter=replace(SPEC.meter, limit=1),
+    )
+    game = playthrough(spec, dialect)
+    assert spec.title in "\n".join(game.screen)
+    game.start()
+    game.press(" ")
+    assert all(text in "\n".join(game.screen) for text in (spec.title, '{% "5" %}', "A::B, '!'"))
+
+
+def test_dice_with_the_wrong_number_of_pips_are_caught():
+    small = "\n".join(" ".join(row.split()[::-1]) for row in SPEC.art.dice.small.strip().split("\n"))
+    spec = replace(SMALL, art=replace(SMALL.art, dice=replace(SMALL.art.dice, small=small)))
+    assert "the belt" in broken_rules(spec, TI)
+
+
+def test_a_program_is_held_to_the_positions_of_the_spec():
+    moved = replace(SMALL, panel=replace(SMALL.panel, best=At(16, 26)))
+    assert "the best score" in broken_rules(moved, TI, built_from=SMALL)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "template", "right", "wrong", "rule"),
+    [
+        (TI, "board_ti", "(spec.columns - 1 - step) % steps", "(spec.columns + step) % steps", "the discard basket"),
+        (TI, "actions", "  meter = meter + heat\n  check_double_time\n", "  meter = meter + heat\n", "the belt"),
+        (TI, "pages", "    lit(box) = 0\n", "", "the score sheet"),
+        (XB, "board_xb", "  tops, belts = 0\n", "  belts = 0\n", "the scan"),
+        (XB, "board_xb", "ELSEIF (belts AND bit(place)) <> 0 THEN", "ELSE", "the score"),
+    ],
+)
+def test_a_planted_fault_is_caught(tmp_path, dialect, template, right, wrong, rule):
+    templates = variants.planted(tmp_path, f"conveyor/{template}.bas.j2", right, wrong)
+    assert rule in broken_rules(SMALL, dialect, templates=templates)

@@ -1,0 +1,84 @@
+"""What a conveyor spec may not say, and what follows from what it does."""
+
+from dataclasses import replace
+
+import pytest
+from tigen.spec.dice_factory import SPEC
+
+from tigen.families.conveyor.banner import banner
+from tigen.families.conveyor.scenery import Scenery
+from tigen.schema import At, Colour, Ink, Label, change, without
+from tigen.schema.record import SpecError
+from tigen.schema.validation import validate
+
+
+def changed(part, **fields):
+    return replace(SPEC, **{part: replace(getattr(SPEC, part), **fields)})
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        (replace(SPEC, columns=5), "starting_dice: is 1 too many for a belt of 5 columns"),
+        (replace(SPEC, columns=14), "keys.shift: the key 'N' is bound twice during a turn: here and by column 14"),
+        (replace(changed("keys", shift="Z"), columns=14), "1 column too far left"),
+        (replace(SPEC, steps=2), "double_time_steps: is 2, and must be more than steps"),
+        (replace(SPEC, columns=3, starting_dice=0, chance_cells=7), "chance_cells: is 1 too many"),
+        (replace(SPEC, score_digits=6), "panel.score: .* 1 column too far right"),
+        (replace(SPEC, hands=change(SPEC.hands, "2 pair", name="Yahtzee")), "used twice"),
+        (replace(SPEC, hands=change(SPEC.hands, "2 pair", name="PAIRÉ")), r"hands\[6\].name: .*E WITH ACUTE"),
+        (replace(SPEC, hands=change(SPEC.hands, "2 pair", name=" ")), r"hands\[6\].name: is blank"),
+        (changed("keys", skip="x"), "bound twice during a turn"),
+        (changed("keys", left="N"), "bound twice during a shift"),
+        (changed("keys", take="D"), "bound twice during Chance"),
+        (changed("keys", first_column="T"), "the TI has 1 key too few"),
+        (changed("keys", first_column="SPACE"), "cannot be shown above a column"),
+        (changed("meter", start=51), "meter.start: is 51, which is already above double_time_above"),
+        (changed("meter", per_turn=0, discard=0), "need never end"),
+        (changed("messages", game_over="  "), "messages.game_over: is blank"),
+        (changed("panel", heat=At(20, 24)), "panel.heat: .* overlaps panel.bar .* by 1 row and 2 columns"),
+        (changed("panel", message=At(8, 3)), "panel.message: .* overlaps layout.ti.last_letter"),
+        (changed("panel", sheet=At(12, 2)), "panel.sheet: .* 1 column too far left"),
+        (changed("title_page", belt_row=12), "overlaps title_page"),
+        (changed("colours", lamps=Ink(Colour.BLACK)), "colours.lamps: BLACK on BLACK cannot be seen"),
+        (changed("art", dot=SPEC.art.light), "art.dot: looks the same as light"),
+        (replace(changed("colours", dice=Ink(Colour.CYAN)), title="Dice Factory"), "1 colour set too many"),
+    ],
+)
+def test_a_mistake_is_refused_in_the_terms_of_the_spec(spec, message):
+    with pytest.raises(SpecError, match=message):
+        validate(spec)
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *(replace(SPEC, columns=columns) for columns in (6, 9, 12)),
+        replace(SPEC, title="A TITLE THAT FILLS THE WIDTH"),
+        replace(SPEC, hands=without(SPEC.hands, "Yahtzee", "2 Pair")),
+        changed("meter", limit=30),
+        changed("meter", limit=750, double_time_above=400),
+        changed("keys", first_column="1", shift="T", skip="ENTER", take="SPACE"),
+    ],
+)
+def test_one_change_needs_no_other(spec):
+    validate(spec)
+
+
+def test_words_follow_the_keys_and_limits_that_they_name():
+    labels = (Label("<first_column>-<last_column> <skip> <limit> <nothing>", 24),)
+    spec = replace(changed("panel", labels=labels), columns=8)
+    assert Scenery(spec, "ti").game_page.words["panel.labels[0]"].text == "A-H SPACE 100 <nothing>"
+
+
+def test_decoration_gives_up_its_colours_to_lower_case_letters():
+    stock, mixed = Scenery(SPEC, "xb"), Scenery(replace(SPEC, title="Dice Factory"), "xb")
+    assert (stock.ink("frames"), stock.ink("tread"), stock.rolling) == (SPEC.colours.frames, SPEC.colours.tread, True)
+    assert (mixed.ink("frames"), mixed.ink("tread"), mixed.rolling) == (SPEC.colours.text, SPEC.colours.text, False)
+    assert mixed.ink("lamps") == SPEC.colours.lamps
+
+
+def test_a_title_is_drawn_large_if_it_fits():
+    assert banner("it") == ["###.###", ".#...#.", ".#...#.", ".#...#.", "###..#."]
+    assert [len(row) for row in banner("DICE FACTORY")] == [15] * 5 + [0] + [27] * 5
+    assert banner("CONVEYOR") is banner("ONE, TWO") is banner("THREE WHOLE LINES") is None
