@@ -33,18 +33,20 @@ COMMANDS = {
 }
 
 _BEFORE_LINE_NUMBERS = {
-    Dialect.TI: codes("GOTO GOSUB THEN ELSE RESTORE BREAK UNBREAK"),
-    Dialect.XB: codes("GOTO GOSUB THEN ELSE RESTORE BREAK UNBREAK RUN USING RETURN ERROR"),
+    Dialect.TI: codes("GOTO GOSUB SUB THEN ELSE RESTORE BREAK UNBREAK"),
+    Dialect.XB: codes("GO GOTO GOSUB THEN ELSE RESTORE BREAK UNBREAK RUN USING RETURN ERROR"),
 }
+_AMONG_LINE_NUMBERS = codes(", TO") | {LINE_NUMBER, QUOTED}  # Extended BASIC goes on expecting them after these
 _GO, _COMMA = TOKENS["GO"], TOKENS[","]
 
 _SPACES = re.compile(" *")
 _DIGITS = re.compile("[0-9]+")
 _WORD = re.compile(NAME_PATTERN, re.IGNORECASE | re.ASCII)
+_UP_TO_BRACKET = re.compile(".[^(]*", re.DOTALL)
 _STRING = re.compile(r'"((?:[^"]|"")*+)"')
 _NUMBER = {
     Dialect.TI: re.compile(r"(?:[0-9]+\.?|\.)[0-9]*(?:E[-+]?[0-9]*)?"),
-    Dialect.XB: re.compile(r"[0-9.]+(?:E[-+]?[0-9.]*)?"),
+    Dialect.XB: re.compile(r"[0-9.](?:[0-9.]|E[-+]?)*"),
 }
 
 
@@ -117,10 +119,10 @@ def type_in(lines: Iterable[str], dialect: Dialect) -> tuple[Program, list[Rejec
 
 
 def remark_padding(typed_length: int) -> int:
-    """The spaces that TI BASIC adds to a remark: the cursor's cell and, at the end of a row, the screen's edge."""
+    """The spaces that TI BASIC adds to a remark: the cursor's cell and, near the start of a row, the screen's edge."""
     if typed_length >= MAX_TYPED_CHARACTERS[Dialect.TI]:
         return 0
-    return {0: 5, 1: 4}.get(typed_length % ROW_WIDTH, 1)
+    return max(1, 5 - typed_length % ROW_WIDTH)
 
 
 class _Tokeniser:
@@ -153,10 +155,10 @@ class _Tokeniser:
         elif word := self.take(_WORD):
             self.word(word.upper(), start)
         elif number := self.take(_NUMBER[self.dialect]):
-            if self.after_operand and not self.extended:
+            if "EE" in number or (self.after_operand and not self.extended):
                 raise self.refusal(Fault.NO_OPERATOR, start)
             self.store_text(UNQUOTED, start, number)
-            self.after_operand = not self.extended
+            self.after_operand |= not self.extended
         elif self.text[start] == '"':
             self.string()
         else:
@@ -199,10 +201,10 @@ class _Tokeniser:
         if symbol not in DIALECT_TOKENS[self.dialect]:
             raise self.refusal(Fault.CHARACTER, start)
         # TI BASIC looks for the comma of a list of lines only directly after the digits.
-        in_list = self.previous == LINE_NUMBER and symbol == "," and (self.extended or self.text[start - 1] != " ")
+        in_list = self.previous == LINE_NUMBER and symbol == "," and self.text[start - 1] != " "
         self.at += len(symbol)
         self.store(TOKENS[symbol], start)
-        self.expects_line_number = in_list
+        self.expects_line_number |= in_list
         if symbol == "!":
             self.remark()
 
@@ -252,13 +254,12 @@ class _Tokeniser:
     def subprogram_name(self) -> None:
         self.skip_spaces()
         start = self.at
-        name = self.take(_WORD).upper()
-        if self.extended:
-            if not name:
-                raise self.refusal(Fault.NO_NAME, start)
-            if name.endswith("$"):
-                raise self.refusal(Fault.CHARACTER, self.at - 1)
-        self.store_text(UNQUOTED, start, name)
+        name = self.take(_WORD if self.extended else _UP_TO_BRACKET).rstrip(" ")
+        if self.extended and not name:
+            raise self.refusal(Fault.NO_NAME, start)
+        if self.extended and name.endswith("$"):
+            raise self.refusal(Fault.CHARACTER, self.at - 1)
+        self.store_text(UNQUOTED, start, name.encode("latin-1").upper().decode("latin-1"))
 
     def store(self, code: int, start: int, data: bytes = b"") -> None:
         self.starts[len(self.tokens)] = start
@@ -268,8 +269,9 @@ class _Tokeniser:
         if len(self.tokens) > self.limit:
             raise self.refusal(Fault.TOO_LONG, start)
         self.previous = code
-        self.after_operand = False
-        self.expects_line_number = code in _BEFORE_LINE_NUMBERS[self.dialect]
+        self.after_operand &= self.extended and code in (QUOTED, UNQUOTED)
+        still_expected = self.expects_line_number and self.extended and code in _AMONG_LINE_NUMBERS
+        self.expects_line_number = still_expected or code in _BEFORE_LINE_NUMBERS[self.dialect]
 
     def store_text(self, code: int, start: int, text: str) -> None:
         if len(text) > 255:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Line
-from tigen.basic.tokens import JUNK, QUOTED, REMARK, SPELLINGS, SYMBOLS, TOKENS, Token, codes, scan
+from tigen.basic.tokens import JUNK, QUOTED, REMARK, SYMBOLS, TOKENS, Token, codes, scan
 
-_WORDS = SPELLINGS.keys() - SYMBOLS
-_FOLLOWED_BY_SPACE = range(TOKENS["ELSE"], TOKENS["STEP"] + 1)
-_NEVER_AFTER_SPACE = SYMBOLS - codes("#")
+_FOLLOWED_BY_SPACE = {*range(TOKENS["ELSE"], TOKENS["STEP"] + 1), TOKENS["USING"]}
+_NEVER_AFTER_SPACE = SYMBOLS - codes("#") | {QUOTED}
 _COLONS = codes(": ::")
 
 
@@ -42,6 +41,4 @@ def _space_between(left: int, right: int, dialect: Dialect) -> bool:
         return True
     if left in SYMBOLS:
         return dialect is Dialect.XB and left == TOKENS[":"] and right in _COLONS
-    if right == QUOTED:
-        return left in _WORDS
     return right not in _NEVER_AFTER_SPACE and JUNK not in (left, right)
