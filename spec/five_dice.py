@@ -5,7 +5,7 @@ from dataclasses import replace
 from tigen.spec.yachtzee import SPEC as BASE
 
 from tigen.families.scorecard.schema import Bonus, Box, Joker, Subtotal, Total
-from tigen.schema import Alike, AnyDice, At, Colour, InARow, Ink, Label, Page, Picture, Sum, SumOfFace
+from tigen.schema import Alike, AnyDice, At, Colour, Glyph, InARow, Ink, Label, Page, Picture, Sign, Sum, SumOfFace
 
 BRAID = """
     ........
@@ -44,7 +44,7 @@ SPEC = replace(
         Joker("Joker", label="JOKERS", box="Five Alike", points=100),
         Total("Total", label="TOTAL"),
     ),
-    layout=replace(BASE.layout, title_row=7, title_dice=At(10, 10), how_many_row=17, card=At(2, 3), winner=At(20, 9)),
+    layout=replace(BASE.layout, title_row=7, title_dice=At(10, 10), how_many_row=17, card=At(2, 3)),
     title_page=Page(pictures=(Picture(BRAID, GOLD, 4, repeat=20), Picture(BRAID, GOLD, 14, repeat=20))),
     help_page=Page(
         labels=(
@@ -67,5 +67,6 @@ SPEC = replace(
         pictures=(Picture(BRAID, GOLD, 2, 3, repeat=28), Picture(BRAID, GOLD, 22, 3, repeat=28)),
     ),
     card_page=Page(pictures=(Picture(BRAID, GOLD, 19, 21, repeat=10),)),
+    divider=Sign(Glyph(BRAID), GOLD),
     screen_colour=Colour.DARK_RED,
 )

@@ -150,7 +150,7 @@ SPEC = ScoreCardGame(
         preview=At(22, 22),
         throw_again=At(23, 3),
         choose=At(24, 3),
-        winner=At(19, 9),
+        winner=At(20, 9),
         again_row=24,
     ),
     title_page=Page(
@@ -181,11 +181,12 @@ SPEC = ScoreCardGame(
         ),
         pictures=(Picture(WAVE, SEA, 2, 3, repeat=28), Picture(WAVE, SEA, 22, 3, repeat=28)),
     ),
-    card_page=Page(pictures=(Picture(WAVE, SEA, 2, 3, repeat=28), Picture(WAVE, SEA, 18, 3, repeat=28))),
+    card_page=Page(),
     screen_colour=Colour.DARK_BLUE,
     text_colour=Colour.WHITE,
     dice=DiceStyle(ink=WHITE, size=PerDialect(ti=1, xb=2)),
     pointer=Sign(Glyph(POINTER), YELLOW),
+    divider=Sign(Glyph(WAVE), SEA),
     tunes=Tunes(
         title=(Note(120, 523), Note(120, 659), Note(120, 784), Note(300, 1047)),
         throw=(Note(120, -6, 6),),

@@ -5,6 +5,7 @@ from tigen.spec.five_dice import SPEC as FIVE_DICE
 from tigen.spec.yachtzee import SPEC as BASE
 
 from tigen.families.scorecard.schema import Box, Player, Total
+from tigen.families.scorecard.screens import Screens
 from tigen.schema import AnyDice, At, Colour, InARow, Sum, change, without
 from tigen.schema.record import SpecError
 from tigen.schema.validation import validate
@@ -16,7 +17,7 @@ MORE_BOXES = tuple(Box(f"More {n}", AnyDice(), Sum(), "MORE") for n in range(9))
     ("fields", "message"),
     [
         ({"rows": BASE.rows + MORE_BOXES}, "layout.card: .* is 2 rows below the screen"),
-        ({"rows": BASE.rows + MORE_BOXES[:1]}, r"card_page.pictures\[1\]: .* overlaps layout.card .* by 1 row"),
+        ({"rows": BASE.rows + MORE_BOXES[:2]}, r"layout.dice \(die 1\): .* overlaps layout.card .* by 1 row"),
         ({"players": (*BASE.players, Player("FIVE", "P5"))}, "layout.card: .* is 4 columns too wide"),
         ({"players": (Player("ANN", "ANNA"),)}, r"players\[0\].heading: 'ANNA' is 1 character too long"),
         ({"players": (Player(" ", "A"),)}, r"players\[0\].name: is blank"),
@@ -46,3 +47,12 @@ def test_mistakes_are_told_in_the_terms_of_the_spec(fields, message):
 def test_the_bundled_art_leaves_room_for_lower_case():
     spec = replace(BASE, title="The quick brown fox jumps", words=replace(BASE.words, help="over the lazy dog {}"))
     assert validate(spec) is None
+
+
+@pytest.mark.parametrize(
+    ("rows", "dividers"), [(BASE.rows, {2, 18}), (BASE.rows[8:], {2, 10}), (BASE.rows + MORE_BOXES[:1], {2})]
+)
+def test_dividers_follow_the_card_and_give_way(rows, dividers):
+    spec = replace(BASE, rows=rows)
+    validate(spec)
+    assert {tile.row for tile in Screens(spec, "ti").card.tiles} == dividers

@@ -127,6 +127,7 @@ class ScoreCardGame(Spec):
     text_colour: Colour
     dice: DiceStyle
     pointer: Sign
+    divider: Sign | None
     tunes: Tunes
 
     def check(self) -> None:

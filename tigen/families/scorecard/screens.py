@@ -10,8 +10,8 @@ from tigen.schema.art import Ink
 from tigen.schema.hands import DICE
 from tigen.schema.keys import key_name
 from tigen.schema.record import SpecError
-from tigen.schema.scene import Characters, Scene, characters, check_scenes
-from tigen.schema.screen import At, Label, Region, check_width, counted
+from tigen.schema.scene import Characters, Picture, Scene, characters, check_scenes
+from tigen.schema.screen import ROWS, SAFE_WIDTH, At, Label, Region, check_width, counted
 
 if TYPE_CHECKING:
     from tigen.families.scorecard.schema import ScoreCardGame
@@ -57,9 +57,10 @@ class Screens:
 
         self.title = self._title()
         self.help = spec.help_page.scene("help_page")
-        self.card = self._card()
         self.panel = self._panel()
         self.ending = self._ending()
+        self.card = self._card()
+        self.card += self._dividers()
 
     def row_of(self, row: Row) -> int:
         return self.spec.layout.card.row + self.spec.rows.index(row)
@@ -136,6 +137,17 @@ class Screens:
             Region("layout.headings_row", layout.headings_row, layout.card.column, width),
         )
         return Scene(labels=tuple(labels), regions=regions) + spec.card_page.scene("card_page")
+
+    def _dividers(self) -> Scene:
+        """They follow the card as it grows or shrinks, and give way to anything else."""
+        spec, top = self.spec, self.spec.layout.card.row
+        if spec.divider is None:
+            return Scene()
+        taken = {row for region in (self.card + self.panel + self.ending).regions for row, _ in region.cells()}
+        rows = [row for row in (top - 1, top + len(spec.rows)) if 1 <= row <= ROWS and row not in taken]
+        glyph, ink = spec.divider.glyph, spec.divider.ink
+        lines = (Picture(glyph.art, ink, row, repeat=SAFE_WIDTH).scene("divider") for row in rows)
+        return sum(lines, Scene())
 
     def _panel(self) -> Scene:
         spec, layout = self.spec, self.spec.layout
