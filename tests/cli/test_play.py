@@ -16,7 +16,7 @@ from tigen.player.palette import PALETTE
 termios = pytest.importorskip("termios", reason="these tests need a POSIX terminal")
 
 PLAY = [sys.executable, "-m", "tigen", "play"]
-PATIENCE = 90
+PATIENCE = 60
 COLOUR_BY_KEY = """100 CALL SCREEN(5)
 110 CALL KEY(0,K,S)
 120 CALL JOYST(1,X,Y)

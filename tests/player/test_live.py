@@ -63,3 +63,12 @@ def test_a_sound_begins_when_the_one_before_it_ends():
         if sound := console.new_sound():
             heard[sound.tones[0][0]] = console.now
     assert heard[880] - heard[440] == pytest.approx(1, abs=0.06)
+
+
+@pytest.mark.parametrize("moment", [1, 1.02, 1.04, 1.06])
+def test_a_tap_is_not_lost_to_a_scan_of_the_joystick(moment):
+    console = live("CALL JOYST(1,X,Y)::CALL KEY(0,K,S)::IF S=0 THEN 1")
+    pass_time(console, moment)
+    console.type(65)
+    pass_time(console, 1)
+    assert console.ended

@@ -12,6 +12,7 @@ from tigen.machine.video import Video
 from tigen.machine.watch import Write
 
 _BLINKS_A_SECOND = 1.5
+_TAP_SECONDS = 0.12  # like a finger's, and long enough for a loop that also scans the joysticks
 
 
 class LiveConsole:
@@ -28,6 +29,7 @@ class LiveConsole:
         self._typed: deque[int] = deque()
         self._held: int | None = None
         self._last_scanned: int | None = None
+        self._tap_ends = 0.0
         self._shown = bytearray(machine.video.cells)
         self._writes: deque[Write] = deque()
         self._sounds: deque[Sound] = deque()
@@ -74,12 +76,15 @@ class LiveConsole:
 
     def _next_key(self) -> int | None:
         """The key that the coming scan sees. A key typed twice is let go in between."""
+        if self.machine.seconds < self._tap_ends and self.machine.editor is None:
+            return self._last_scanned
         if not self._typed:
             self._last_scanned = self._held
         elif self._typed[0] == self._last_scanned:
             self._last_scanned = None
         else:
             self._last_scanned = self._typed.popleft()
+            self._tap_ends = self.machine.seconds + _TAP_SECONDS
         return self._last_scanned
 
     def video(self) -> Video:
