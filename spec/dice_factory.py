@@ -155,7 +155,7 @@ SPEC = ConveyorSpec(
     ),
     colours=Colours(
         screen=Colour.BLACK,
-        text=Ink(Colour.WHITE),
+        text=Colour.WHITE,
         dice=Ink(Colour.WHITE),
         lamps=Ink(Colour.MEDIUM_RED),
         frames=Ink(Colour.LIGHT_BLUE),

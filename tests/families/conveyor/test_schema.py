@@ -6,7 +6,7 @@ import pytest
 from tigen.spec.dice_factory import SPEC
 
 from tigen.families.conveyor.banner import banner
-from tigen.families.conveyor.scenery import Scenery
+from tigen.families.conveyor.stage import Stage
 from tigen.schema import At, Colour, Ink, Label, change, without
 from tigen.schema.record import SpecError
 from tigen.schema.validation import validate
@@ -68,13 +68,13 @@ def test_one_change_needs_no_other(spec):
 def test_words_follow_the_keys_and_limits_that_they_name():
     labels = (Label("<first_column>-<last_column> <skip> <limit> <nothing>", 24),)
     spec = replace(changed("panel", labels=labels), columns=8)
-    assert Scenery(spec, "ti").game_page.words["panel.labels[0]"].text == "A-H SPACE 100 <nothing>"
+    assert Stage(spec, "ti").game_page.words["panel.labels[0]"].text == "A-H SPACE 100 <nothing>"
 
 
 def test_decoration_gives_up_its_colours_to_lower_case_letters():
-    stock, mixed = Scenery(SPEC, "xb"), Scenery(replace(SPEC, title="Dice Factory"), "xb")
+    stock, mixed = Stage(SPEC, "xb"), Stage(replace(SPEC, title="Dice Factory"), "xb")
     assert (stock.ink("frames"), stock.ink("tread"), stock.rolling) == (SPEC.colours.frames, SPEC.colours.tread, True)
-    assert (mixed.ink("frames"), mixed.ink("tread"), mixed.rolling) == (SPEC.colours.text, SPEC.colours.text, False)
+    assert (mixed.ink("frames"), mixed.ink("tread"), mixed.rolling) == (Ink(Colour.WHITE), Ink(Colour.WHITE), False)
     assert mixed.ink("lamps") == SPEC.colours.lamps
 
 

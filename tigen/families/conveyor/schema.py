@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, TypeAlias
 
-from tigen.families.conveyor.scenery import Scenery
+from tigen.families.conveyor.stage import Stage
 from tigen.schema.art import Colour, DiceArt, DieSize, Glyph, Ink, check_legible
 from tigen.schema.hands import FACES, Face, Hand
 from tigen.schema.keys import Key, check_keys, key_code
@@ -126,7 +126,7 @@ class Colours(Record):
     """The bar is divided evenly among the colours of ``bar``, and all of it takes the colour that it has reached."""
 
     screen: Colour
-    text: Ink
+    text: Colour
     dice: Ink
     lamps: Ink
     frames: Ink
@@ -134,7 +134,8 @@ class Colours(Record):
     bar: Annotated[tuple[Colour, ...], Between(1, 8)]
 
     def check(self) -> None:
-        for name in ("text", "dice", "lamps", "frames", "tread"):
+        check_legible("text", Ink(self.text), self.screen)
+        for name in ("dice", "lamps", "frames", "tread"):
             check_legible(name, getattr(self, name), self.screen)
         for index, colour in enumerate(self.bar):
             check_legible(f"bar[{index}]", Ink(colour), self.screen)
@@ -227,7 +228,7 @@ class ConveyorSpec(Spec):
         self._check_hands()
         self._check_turn_keys()
         for dialect in ("ti", "xb"):
-            Scenery(self, dialect).check()
+            Stage(self, dialect).check()
 
     def _check_belt(self) -> None:
         for name in ("starting_dice", "double_time_steps"):

@@ -14,8 +14,8 @@ from typing import Any, assert_never
 
 from tigen.basic.dialect import Dialect
 from tigen.families.conveyor.hashing import PerfectHash, Roll, perfect_hash
-from tigen.families.conveyor.scenery import PALETTE, Backdrop, Scenery
 from tigen.families.conveyor.schema import ConveyorSpec
+from tigen.families.conveyor.stage import Backdrop, Stage
 from tigen.schema import hands
 from tigen.schema.charset import colour_set
 from tigen.schema.hands import DICE, FACES, Hand
@@ -110,29 +110,29 @@ def _points(hand: Hand, counts: Counter[int]) -> int:
 
 
 def template_variables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
-    scenery = Scenery(spec, dialect)
-    charset = scenery.charset
+    stage = Stage(spec, dialect)
+    charset = stage.charset
     glyph = {
         name: code
-        for ink, names in PALETTE.items()
+        for ink, names in stage.palette.items()
         for name, code in zip(names, charset.codes[f"colours.{ink}"], strict=True)
     }
     # For each face, the codes of its cells, row by row. An empty place is face 0.
-    cells = scenery.size**2
+    cells = stage.size**2
     codes = (ord(" "),) * cells + charset.codes["art.dice"]
     faces = [codes[start : start + cells] for start in range(0, len(codes), cells)]
-    on_title = {glyph["brick"], glyph["tread"]}.union(*(faces[face] for face in spec.title_page.dice))
+    on_title = {glyph.get("brick"), glyph["tread"]}.union(*(faces[face] for face in spec.title_page.dice))
     common = math.gcd(spec.meter.limit, spec.panel.bar_length)
     # For each row of a die, the characters of each face from 1.
     slices = [
-        ["".join(map(chr, face[start : start + scenery.size])) for face in faces[1:]]
-        for start in range(0, cells, scenery.size)
+        ["".join(map(chr, face[start : start + stage.size])) for face in faces[1:]]
+        for start in range(0, cells, stage.size)
     ]
     title_dice = [
-        (at.row + down, at.column, row[face - 1]) for at, face in scenery.title_dice for down, row in enumerate(slices)
+        (at.row + down, at.column, row[face - 1]) for at, face in stage.title_dice for down, row in enumerate(slices)
     ]
     return {
-        "board": scenery,
+        "stage": stage,
         "glyph": glyph,
         "faces": faces,
         "slices": [[piece.ljust(2) for piece in row] for row in slices],
@@ -144,9 +144,9 @@ def template_variables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
         "bar_scale": spec.panel.bar_length // common,
         "bar_step": spec.meter.limit // common,
         "bar_colours": _bar_colours(spec),
-        "title_page": _items(scenery.title_page, glyph) + title_dice,
-        "instructions_page": _items(scenery.instructions_page, glyph),
-        "game_page": _items(scenery.game_page, glyph),
+        "title_page": _items(stage.title_page, glyph) + title_dice,
+        "instructions_page": _items(stage.instructions_page, glyph),
+        "game_page": _items(stage.game_page, glyph),
         "key": {name: key_code(key) for name, key in vars(spec.keys).items()},
         "hands": hand_tables(spec.hands),
         "no_hand": FIRST_LETTER,

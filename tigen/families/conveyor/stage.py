@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from tigen.families.conveyor.banner import banner
 from tigen.schema.art import Ink
 from tigen.schema.charset import Charset, GlyphGroup, allot
+from tigen.schema.keys import key_name
 from tigen.schema.record import SpecError
 from tigen.schema.screen import COLUMNS, SAFE_WIDTH, At, Label, Region, centred, check_regions
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from tigen.families.conveyor.schema import ConveyorSpec
 
 # The glyphs that are drawn in each field of `colours`.
-PALETTE = {
+_PALETTE = {
     "lamps": ("brick", "lamp", "light", "dot", "marker"),
     "frames": ("box", "bar_empty", "left_wall", "right_wall", "floor"),
     "bar": ("bar_full",),
@@ -49,7 +50,7 @@ class Backdrop:
         ]
 
 
-class Scenery:
+class Stage:
     """The geometry that follows from a spec. The templates draw by it, and the screen reader looks by it.
 
     The cells of the board stand in consecutive screen columns, against the scan order: belt A is at `left`, top A one
@@ -141,13 +142,19 @@ class Scenery:
     def _fill_in(self, text: str) -> str:
         """Words may name a key or a limit in angle brackets, so that they stay true when it changes."""
         spec = self.spec
-        values = {name: key.upper().replace(" ", "SPACE") for name, key in dataclasses.asdict(spec.keys).items()} | {
+        values = {name: key_name(key) for name, key in vars(spec.keys).items()} | {
             "last_column": spec.column_keys[-1],
             "limit": str(spec.meter.limit),
             "double_time_above": str(spec.meter.double_time_above),
             "chance_cells": str(spec.chance_cells),
         }
         return re.sub(r"<(\w+)>", lambda found: values.get(found[1], found[0]), text)
+
+    @cached_property
+    def palette(self) -> dict[str, tuple[str, ...]]:
+        """For each field of `colours`, the glyphs that this program draws in it."""
+        unused = {"marker": self.layout.spell_hands, "brick": not self.title_page.pictures}
+        return {field: tuple(name for name in names if not unused.get(name)) for field, names in _PALETTE.items()}
 
     @cached_property
     def _colouring(self) -> tuple[Charset, tuple[str, ...]]:
@@ -174,19 +181,21 @@ class Scenery:
 
     def _ink(self, field: str, plain: tuple[str, ...]) -> Ink:
         colours = self.spec.colours
-        return Ink(colours.bar[0]) if field == "bar" else getattr(colours, "text" if field in plain else field)
+        if field in plain:
+            return Ink(colours.text)
+        return Ink(colours.bar[0]) if field == "bar" else getattr(colours, field)
 
     def _allot(self, plain: tuple[str, ...]) -> Charset:
         art = self.spec.art
         cells = tuple(cell for face in art.dice.patterns(self.size) for cell in face)
         groups = [GlyphGroup("art.dice", cells, self.spec.colours.dice)]
-        for field, names in PALETTE.items():
+        for field, names in self.palette.items():
             alone = field == "bar" or (field == "tread" and self.layout.rolling_tread and field not in plain)
             patterns = tuple(getattr(art, name).pattern for name in names)
             groups.append(GlyphGroup(f"colours.{field}", patterns, self._ink(field, plain), alone=alone))
         pages = (self.title_page, self.instructions_page, self.game_page)
         words = [label.text for page in pages for label in page.words.values()]
-        return allot([*words, *self.messages, "0123456789"], self.spec.colours.text, groups)
+        return allot([*words, *self.messages, "0123456789"], Ink(self.spec.colours.text), groups)
 
     def check(self) -> None:
         """Refuse what does not fit the screen, or the console's characters."""
