@@ -52,6 +52,17 @@ def test_a_gosub_that_never_returns_is_found_before_memory_runs_out():
     assert [fault.rule for fault in Bench(replace(subject, program=program)).start().faults] == [faults.STACK]
 
 
+def test_a_program_that_is_too_large_hears_by_how_much():
+    subject = shipped()
+    free = Bench(subject).start().free_memory
+    padding = tokenise(f"1 DIM PADDING({free // 8 + 50})", Dialect.TI)
+    start = Bench(replace(subject, program=replace(subject.program, lines=(padding, *subject.program.lines)))).start()
+    (fault,) = start.faults
+    assert (fault.rule, start.broken) == (faults.MEMORY, False)
+    assert -500 < start.free_memory < -400
+    assert f"{-start.free_memory} bytes short" in fault.message
+
+
 def test_a_stray_character_is_traced_to_its_template_line(tmp_path):
     folder = edit_template(tmp_path, "pig/race.bas.j2", "PROC bank\n", "PROC bank\n  CALL HCHAR(24, 1, 65)\n")
     mismatch = first_mismatch(built_subject(spec_of("pig"), Dialect.XB, folder))

@@ -4,20 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from tigen.basic.dialect import Dialect
 from tigen.machine.machine import Machine, State
-from tigen.machine.setup import Setup
 
 # All in console seconds.
 LONGEST_START = 300.0
 LONGEST_MOVE = 120.0
 LONGEST_PAUSE = 2.5
 LONGEST_SHOW = 60.0  # of polling and drawing by turns
-
-
-def smallest_console(basic: Dialect) -> Setup:
-    """No memory expansion, and a disk controller that takes its buffers from what there is."""
-    return Setup(basic, ram32k=False, disk=True)
 
 
 def settle(machine: Machine, limit: float = LONGEST_MOVE) -> float | None:

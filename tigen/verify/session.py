@@ -13,19 +13,20 @@ from tigen.families import family_of
 from tigen.families.contract import Game, Move, Referee, Touch, View, play
 from tigen.machine.faults import Unsupported
 from tigen.machine.machine import Machine
-from tigen.machine.setup import Watch
+from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.machine.video import Video
 from tigen.machine.watch import Site
 from tigen.schema import Spec
 from tigen.verify import faults
 from tigen.verify.dice import rnd_values
-from tigen.verify.driver import LONGEST_MOVE, LONGEST_START, settle, smallest_console, stoppage
+from tigen.verify.driver import LONGEST_MOVE, LONGEST_START, settle, stoppage
 from tigen.verify.faults import Fault
 from tigen.verify.screen import CELLS, Looks, PageReader, describe, difference
 
 _IDLE_KEYS = "?@#"  # a hasty player presses the first of these that the game ignores
 _HASTY_PRESSES = 6
+_LENT_MEMORY = 16_384  # so that a program that is too large hears by how much, and is still held to the rules
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class Bench:
         self.subject = subject
         self.referee: Referee[Any] = like.referee if like else subject.referee()
         self.looks: Looks = like.looks if like else Looks()
-        self.translation = Translation(subject.program, smallest_console(subject.basic), watch=Watch.WRITES | watch)
+        smallest_console = Setup(subject.basic, ram32k=False, disk=True, spare=_LENT_MEMORY)
+        self.translation = Translation(subject.program, smallest_console, watch=Watch.WRITES | watch)
 
     def start(self) -> Session:
         """RUN, as far as the title screen."""
@@ -77,6 +79,11 @@ class Session:
     @property
     def broken(self) -> bool:
         return bool(self.faults) and self.faults[0].fatal
+
+    @property
+    def free_memory(self) -> int:
+        """Bytes that the smallest console has had to spare at the peak. Below 0, it would say MEMORY FULL."""
+        return self.machine.free - _LENT_MEMORY
 
     def copy(self) -> Session:
         self.machine.writes.clear()
@@ -154,6 +161,11 @@ class Session:
         screen = self.screen = bytes(video.cells)
         if bench.subject.judge_wording:
             self.faults = reader.blemishes(screen)
+        if self.free_memory < 0:
+            message = (
+                f"with a disk controller the console stops with MEMORY FULL: it is {-self.free_memory:,} bytes short"
+            )
+            self.faults = (*self.faults, Fault(faults.MEMORY, message, fatal=False))
         if (values := reader.values(screen)) != view.values:
             self.faults = (self._wrong_field(view, values), *self.faults)
         elif view.page.watched and (fault := self._wrong_in_passing(view, reader, before)):

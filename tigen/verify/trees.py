@@ -112,6 +112,6 @@ def check_tree(start: Session, tree: Tree) -> Tally:
         tally.record(session, path)
         if HANGS in tally.failures:
             break  # each hang costs as much as a hundred moves, and there may be thousands
-        if not node:
-            tally.note_memory(session.machine.memory().free)
+        if not node and not session.broken:
+            tally.note_memory(session.free_memory)
     return tally

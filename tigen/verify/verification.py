@@ -32,7 +32,6 @@ class Examiner:
         self.start = self.bench.start()
         self.start_tally = self._with_coverage(Tally())
         self.start_tally.blame(self.start, ())
-        self.start_tally.note_memory(self.start.machine.memory().free)
 
     def perform(self, check: Check) -> Tally:
         if check.trial:

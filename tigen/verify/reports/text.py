@@ -70,7 +70,8 @@ def _run_rows(run: Run, verification: Verification) -> Iterator[str]:
     if not run.moves:
         return
     for label, phrase in facts(run):
-        if run.ok or label == "moves":  # plays end at a failure, so the other figures would mislead
+        # Plays end at a failure, so most figures of a failed run would mislead.
+        if run.ok or label == "moves" or (label == "memory" and (run.free_memory or 0) < 0):
             yield textwrap.fill(phrase, 110, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
     gaps = run.coverage.gaps if run.ok and verification.complete else ()
     for gap in gaps[:_MOST_GAPS]:
