@@ -16,7 +16,7 @@ from tigen.basic.listing import read_listing
 from tigen.basic.program import Program
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.machine.drives import mount
-from tigen.machine.faults import Message, Unsupported
+from tigen.machine.faults import Message
 from tigen.machine.keyboard import ENTER
 from tigen.machine.machine import Machine, State
 from tigen.machine.memory import Memory
@@ -113,9 +113,9 @@ def run(
         machine.keyboard.press(code, down=int(code != 0))
     try:
         state, frames = _play(machine, limit, polls or None, _FRAME_SECONDS if film else limit)
-    except Unsupported as refusal:
+    except TigenError as refusal:
         found = refusal.diagnostics[0]
-        raise Unsupported(found.message, Place(os.fspath(source)), found.hint) from None
+        raise TigenError(found.message, found.place or Place(os.fspath(source)), found.hint) from None
     if machine.error and "INIT" in translation.prescan.called and not ram32k:
         notes += (Diagnostic(_INIT_NOTE, Place(os.fspath(source)), severity="note"),)
     screen, seconds = tuple(machine.video.rows()), min(machine.seconds, limit)

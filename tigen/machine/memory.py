@@ -20,11 +20,15 @@ _DISK_BUFFERS = 2_088
 
 ENTRY = 8
 """A value, a waiting target or a GOSUB, on the stack."""
-SUB_FRAME = 16
+SUB_FRAME = DEF_FRAME = 16
 OPEN_FILE = 100
 
 # What must be free after making a symbol, pushing an entry or making a string, and while calling a DEF.
 SYMBOL_RESERVE, STACK_RESERVE, STRING_RESERVE, DEF_RESERVE = 65, 17, 66, 95
+SERIES_RESERVE = (42, 50)
+"""And for `^`, SQR, SIN and the like, in TI BASIC and in Extended BASIC."""
+XB_RND_RESERVE = 49
+ACCEPT_RESERVE = 95
 
 STRING_HEADER = 4
 STRING_SIZES = (0, *range(1 + STRING_HEADER, 256 + STRING_HEADER))

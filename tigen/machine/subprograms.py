@@ -13,8 +13,6 @@ NEEDS = {
 }
 """Those of Extended BASIC that the interpreter refuses, with what each needs."""
 
-FILES_NEEDS = "the disk controller to move its buffers under a running program"
-
 BUILT_IN = CONSOLE.union(
     NEEDS,
     {"CHARPAT", "CHARSET", "ERR", "VERSION"},

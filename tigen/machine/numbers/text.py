@@ -31,7 +31,7 @@ def parse(text: str, warn: Warn = ignore) -> Value | None:
 
 def to_text(value: Value) -> str:
     """STR$."""
-    if type(value) is int and -_PLAIN_LIMIT < value < _PLAIN_LIMIT:
+    if isinstance(value, int) and -_PLAIN_LIMIT < value < _PLAIN_LIMIT:
         return str(value)
     size = to_decimal(abs(value))
     return "-" * (value < 0) + (_plain(size) or _scientific(size))

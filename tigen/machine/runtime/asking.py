@@ -72,7 +72,9 @@ def begin_accept(m: Machine, target: int, row: int | None, column: int, size: in
     capacity = LONGEST_STRING if scrolls else min(abs(size or PRINT_WIDTH), PRINT_WIDTH - column)
     start = (ROWS - 1 if row is None else row) * PRINT_WIDTH + column
     m.editor = LineEditor(start, capacity, scrolls=scrolls, keeps_text=(size or 0) < 0, valid=valid, target=target)
-    if row is None and not scrolls:
+    if scrolls:
+        screen.write(m, screen.BOTTOM_ROW + PRINT_WIDTH, screen.BLANK_ROW[-MARGIN:])
+    elif row is None:
         m.editor.next_column = column + capacity
     _open_field(m, m.editor)
 

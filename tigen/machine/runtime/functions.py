@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 LONGEST_STRING = 255
 
 _SIGNED = {code: code ^ 0x80 for code in range(256)}
-_DEEPEST_DEFS = 100
 _OVERTIME_SECONDS = 600
 
 
@@ -65,18 +64,19 @@ def value_of(m: Machine, text: str) -> numbers.Value:
     return value
 
 
-def call(m: Machine, address: int, held: int, *argument: Any) -> Any:
-    """Evaluate the DEF at `address`, while the calling expression holds so many bytes."""
+def call(m: Machine, address: int, held: int, levels: int, *argument: Any) -> Any:
+    """Evaluate the DEF at `address`, while the calling expression holds so many bytes and levels."""
     caller, callers = m.at, m.open_defs
-    memory.claim(m, held, memory.DEF_RESERVE)
-    m.open_defs = (*callers, (caller, held))
-    m.at = address
+    held += memory.DEF_FRAME
+    m.at, m.open_defs = address, (*callers, (caller, held))
+    m.slack -= held
+    memory.demand(m, memory.DEF_RESERVE - memory.DEF_FRAME)
     # A DEF has no way to stop calling itself, so the console's stack is sure to overflow.
-    if caller == address or len(callers) == _DEEPEST_DEFS:
+    if caller == address:
         raise BasicError(Cause.TOO_DEEP)
     if callers and m.ticks > m.deadline + _OVERTIME_SECONDS * m.translation.rates.second:
         raise Overtime
-    result = m.translation.blocks[address](m, m.values, *argument)
+    result = m.translation.blocks[address](m, m.values, levels, *argument)
     m.at, m.open_defs = caller, callers
     m.slack += held
     return result
@@ -115,6 +115,7 @@ def read_number(m: Machine) -> numbers.Value:
     item = _next_item(m)
     if item.quoted or not item.text:
         raise BasicError(Cause.BAD_DATA)
+    memory.demand(m, memory.STRING_RESERVE + memory.ENTRY + memory.STRING_HEADER + len(item.text) + 1)
     if (value := numbers.parse(item.text, m.overflow)) is None:
         raise BasicError(Cause.NO_DATA)
     return value

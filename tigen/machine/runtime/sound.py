@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from tigen.machine.faults import BasicError, Cause
+from tigen.machine.keyboard import debounce
 from tigen.machine.numbers import Value, nearest
 
 if TYPE_CHECKING:
@@ -64,15 +65,14 @@ def play(m: Machine, milliseconds: int, *voices: Voice) -> bool:
 
 def wait(m: Machine) -> bool:
     """Scan the keyboard until the last sound is over, as the console does, and start the next."""
-    rates, keyboard = m.translation.rates, m.keyboard
-    scans = max(-((m.ticks - min(m.sound_ends, m.deadline)) // rates.sound_poll), 0)
+    rates, keyboard, until = m.translation.rates, m.keyboard, min(m.sound_ends, m.deadline)
+    while keyboard.queue and m.ticks < until:
+        m.ticks += rates.sound_poll + (keyboard.scan()[1] == 1) * debounce(rates)
+    scans = max(-((m.ticks - until) // rates.sound_poll), 0)
     if m.counts_sound_scans:
-        allowed = len(keyboard.queue) + m.polls_left
-        m.polls_left = min(m.polls_left, max(allowed - scans, 0))
-        if scans > allowed:
-            keyboard.ignore(allowed)
-            m.ticks += allowed * rates.sound_poll
-            return not m.pauses()
+        if scans > m.polls_left:
+            scans, m.deadline = m.polls_left, -1
+        m.polls_left -= scans
     keyboard.ignore(scans)
     m.ticks = min(m.ticks + scans * rates.sound_poll, max(m.ticks, m.sound_ends))
     if m.ticks < m.sound_ends:

@@ -9,17 +9,19 @@ from tigen.machine.faults import Cause
 from tigen.machine.runtime import sprites
 from tigen.machine.translate import expressions
 from tigen.machine.translate.expressions import Place
-from tigen.machine.translate.values import Load, Value, as_whole, total
+from tigen.machine.translate.values import IDLE, Load, Value, as_whole, push, total
 from tigen.machine.translate.writer import Writer
 from tigen.machine.video import COLUMNS, ROWS
 
-_LOAD = Load(levels=3)
+# Levels of nesting that an argument stands under.
+_USUAL, _STRING, _CELL = 3, 2, 5
 
 
 class Arguments:
     def __init__(self, w: Writer, nodes: Sequence[s.Expression]) -> None:
         self._w = w
         self._left = list(nodes)
+        self._targets = IDLE
 
     def __bool__(self) -> bool:
         return bool(self._left)
@@ -39,21 +41,21 @@ class Arguments:
         while self._left and self._w.extended:
             yield
 
-    def number(self) -> Value:
-        return expressions.number(self._w, self._take(), _LOAD)
+    def number(self, levels: int = _USUAL) -> Value:
+        return expressions.number(self._w, self._take(), Load(levels))
 
     def string(self) -> str:
-        return expressions.string(self._w, self._take(), _LOAD).code
+        return expressions.string(self._w, self._take(), Load(_STRING)).code
 
-    def whole(self, low: int, high: int, cause: Cause = Cause.BAD_VALUE) -> Value:
-        return as_whole(self._w, self.number(), low, high, cause)
+    def whole(self, low: int, high: int, cause: Cause = Cause.BAD_VALUE, levels: int = _USUAL) -> Value:
+        return as_whole(self._w, self.number(levels), low, high, cause)
 
     def colour(self) -> str:
         return self.whole(1, 16).code
 
     def cell(self) -> str:
-        row = as_whole(self._w, self.number(), 1, ROWS, origin=-COLUMNS - 1, step=COLUMNS)
-        return total([row, self.whole(1, COLUMNS)])
+        row = as_whole(self._w, self.number(_CELL), 1, ROWS, origin=-COLUMNS - 1, step=COLUMNS)
+        return total([row, self.whole(1, COLUMNS, levels=_CELL)])
 
     def at_sprite(self) -> bool:
         return bool(self._left) and isinstance(self._left[0], s.Sprite)
@@ -62,7 +64,7 @@ class Arguments:
         node = self._take()
         if not isinstance(node, s.Sprite):
             self._w.fail(Cause.SYNTAX)
-        return expressions.whole(self._w, node.number, 1, sprites.COUNT, _LOAD).code
+        return expressions.whole(self._w, node.number, 1, sprites.COUNT, Load(_USUAL)).code
 
     def take_all(self) -> bool:
         """Pass over the word ALL, if it comes next."""
@@ -71,7 +73,8 @@ class Arguments:
         return found
 
     def place(self, wrong_type: Cause = Cause.MISUSED_NAME, string: bool = False) -> Place:
-        target = expressions.place(self._w, self._take(), _LOAD)
+        target = expressions.place(self._w, self._take(), Load(_USUAL))
+        self._targets = push(self._w, self._targets)
         if target.string != string:
             self._w.fail(wrong_type)
         return target

@@ -16,10 +16,10 @@ from tigen.machine.faults import Cause
 from tigen.machine.runtime import ending
 from tigen.machine.setup import Watch
 from tigen.machine.translate import calls
-from tigen.machine.translate.expressions import ARGUMENT, evaluate, number
+from tigen.machine.translate.expressions import evaluate, number
 from tigen.machine.translate.source import Block, Unreachable
 from tigen.machine.translate.statements import RESUMERS, TRANSLATORS, executes
-from tigen.machine.translate.values import Load
+from tigen.machine.translate.values import ARGUMENT, CALLER_LEVELS, Load, check_depth
 from tigen.machine.translate.writer import Writer
 from tigen.machine.watch import END, RESUME, address_of, site_of
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _MOST_STATEMENTS = 60
 _LONGEST_SKIP = 8
+_XB_DEF_LEVELS = 10  # of nesting that even the simplest DEF needs
 
 
 def translate(translation: Translation, address: int, single: bool) -> tuple[Block, int]:
@@ -49,19 +50,28 @@ def translate(translation: Translation, address: int, single: bool) -> tuple[Blo
 
 
 def _function(w: Writer, definition: s.Def, malformed: bool) -> Block:
-    w.parameter = definition.parameter
+    w.definition = definition
     with suppress(Unreachable):
-        if w.parameter is not None:
-            with w.branch(f"if (type({ARGUMENT}) is str) != {w.parameter.endswith('$')}:"):
+        if definition.parameter is not None:
+            with w.branch(f"if (type({ARGUMENT}) is str) != {definition.parameter.endswith('$')}:"):
                 w.fail(Cause.MISMATCH)
         w.owed += w.pricer.expression(definition.body)
+        if w.extended:
+            check_depth(w, Load(_XB_DEF_LEVELS))
         value = evaluate(w, definition.body, Load(levels=1))
         if malformed:
             w.fail(Cause.SYNTAX)
         if value.string != definition.name.endswith("$"):
             w.fail(Cause.MISMATCH)
         w.leave(value.code)
-    return w.compile(f"m, v, {ARGUMENT}=None", "DEF")
+    return w.compile(f"m, v, {CALLER_LEVELS}, {ARGUMENT}=None", "DEF")
+
+
+def _nothing_after_then(statement: s.If) -> bool:
+    match statement:
+        case s.If(then=(s.Malformed(b""),), otherwise=()):
+            return True
+    return False
 
 
 class _Builder:
@@ -152,6 +162,8 @@ class _Builder:
     def _if(self, statement: s.If, may_skip: bool) -> None:
         w, address, malformed = self.w, self.w.address, self.w.malformed
         condition = number(w, statement.condition)
+        if _nothing_after_then(statement):
+            w.fail(Cause.SYNTAX)
         landing = self._landing(statement) if may_skip else None
         with w.branch(f"if {condition.test or condition.code}:") as then_rejoins:
             w.note_branch(1)

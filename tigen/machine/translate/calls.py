@@ -12,6 +12,7 @@ from tigen.machine.runtime import ending, screen, sound, sprites
 from tigen.machine.translate import control
 from tigen.machine.translate.arguments import Arguments
 from tigen.machine.translate.dialogue import store_new
+from tigen.machine.translate.values import IDLE, push
 from tigen.machine.translate.writer import Writer
 from tigen.machine.watch import END, RESUME, line_of
 
@@ -24,14 +25,14 @@ def call(w: Writer, statement: s.Call) -> None:
     if not name:
         w.fail(Cause.SYNTAX if w.extended else Cause.NO_SUBPROGRAM)
     if name == "FILES" and w.setup.disk and name not in w.translation.subs:
-        _refuse(w, name)
+        _refuse(w, name, "the disk controller to move its buffers under a running program")
     if name in w.translation.subs:
         control.call_sub(w, statement, w.translation.subs[name])
     known = subprograms.BUILT_IN if w.extended else subprograms.CONSOLE
     if name not in known or name not in w.translation.prescan.called:
         w.fail(Cause.NO_SUBPROGRAM)
     if name in subprograms.NEEDS:
-        _refuse(w, name)
+        _refuse(w, name, subprograms.NEEDS[name])
     if _BUILT_IN[name] not in _TIMELESS:
         w.settle()
     arguments = Arguments(w, statement.arguments)
@@ -48,10 +49,10 @@ def polls(w: Writer, statement: s.Statement) -> bool:
     )
 
 
-def _refuse(w: Writer, name: str) -> None:
+def _refuse(w: Writer, name: str, needs: str) -> None:
     if name == "INIT" and not w.setup.ram32k:
         w.fail(Cause.SYNTAX)  # as on the console, which has nowhere to put machine code
-    message = f"line {line_of(w.address)}: CALL {name} needs {subprograms.NEEDS.get(name, subprograms.FILES_NEEDS)}, which tigen does not emulate"
+    message = f"line {line_of(w.address)}: CALL {name} needs {needs}, which tigen does not emulate"
     w.throw(w.call(Unsupported, repr(message), None, repr("Run this program in an emulator such as Classic99.")))
 
 
@@ -63,7 +64,7 @@ def _clear(w: Writer, arguments: Arguments) -> None:
 
 
 def _screen(w: Writer, arguments: Arguments) -> None:
-    w.emit(f"m.video.screen_colour = {arguments.colour()}")
+    w.emit(f"m.video.screen_colour = {arguments.whole(1, 16, levels=4 if w.extended else 2).code}")
 
 
 def _draw(w: Writer, arguments: Arguments, repeat: Callable[..., None]) -> None:
@@ -116,6 +117,7 @@ def _color(w: Writer, arguments: Arguments) -> None:
             w.do(sprites.set_colour, arguments.sprite(), arguments.colour())
         else:
             group = arguments.whole(*((0, 14) if w.extended else (1, 16))).code
+            push(w, IDLE)
             w.emit(f"m.video.colours[{group} + 3] = {arguments.colour()}, {arguments.colour()}")
 
 
@@ -127,6 +129,7 @@ def _key(w: Writer, arguments: Arguments) -> None:
     targets = arguments.place(), arguments.place()
     arguments.end()
     w.emit(f"key, status = m.keyboard.scan({unit})")
+    w.emit(f"if status == 1: m.ticks += {keyboard.debounce(w.rates)}")
     key = "key" if w.extended else f"key or {w.name(keyboard.FALSE_ZERO)}"
     w.emit(f"v[{targets[1].slot}] = status; v[{targets[0].slot}] = {key}")
     w.emit(f"if status > 0: m.ticks += {w.rates.key_down}")

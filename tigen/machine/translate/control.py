@@ -117,9 +117,9 @@ def next_(w: Writer, statement: s.Next) -> None:
 
 def call_sub(w: Writer, statement: s.Call, sub: Scope) -> NoReturn:
     w.do(flow.check_not_running, repr(sub.name))
-    load = Load(size=memory.SUB_FRAME + memory.ENTRY)
+    load = Load(size=memory.SUB_FRAME)
     for name, argument in zip(sub.parameters, statement.arguments, strict=False):
-        _pass(w, argument, name.endswith("$"), sub.symbols[name], push(w, load))
+        _pass(w, argument, name.endswith("$"), sub.symbols[name], load)
     if len(sub.parameters) != len(statement.arguments):
         w.fail(Cause.ARGUMENT_LIST)
     if w.malformed:
@@ -142,7 +142,9 @@ def _pass(w: Writer, argument: s.Expression, is_string: bool, parameter: Symbol,
             w.fail(Cause.ARGUMENT_LIST)
     else:
         shared = Place(str(parameter.slot + 1), is_string)
-        store(w, shared, evaluate(w, argument, load), load)
+        value = evaluate(w, argument, load)
+        push(w, push(w, load))
+        store(w, shared, value, load)
     w.emit(f"v[{parameter.slot}] = {shared.slot}")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 from tigen.basic import syntax as s
-from tigen.machine import numbers
+from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
 from tigen.machine.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import asking, filing, printing, screen, sound
@@ -51,7 +51,7 @@ def _options(w: Writer, clauses: Sequence[s.Clause]) -> _Options:
 
 
 def _wrapped(w: Writer, node: s.Expression, count: int) -> str:
-    value = whole(w, node, -LARGEST_WHOLE)
+    value = whole(w, node, -LARGEST_WHOLE, load=IDLE.nested(1))
     if value.constant is not None:
         return str((max(value.constant, 1) - 1) % count)
     return w.keep(f"({value.code} - 1) % {count} if {value.code} > 0 else 0")
@@ -130,7 +130,7 @@ def _print_list(w: Writer, output: str, items: Sequence[s.PrintItem]) -> None:
 def _print_using(w: Writer, output: str, using: s.Expression | s.Target, items: Sequence[s.PrintItem]) -> None:
     """The values have commas between them, and only a semicolon may end the list."""
     if isinstance(using, s.Expression):
-        image = string(w, using, cause=Cause.IMAGE).code
+        image = string(w, using, push(w, push(w, IDLE)), Cause.IMAGE).code
     else:
         image = w.keep(w.call(printing.image, "m", using))
     values, rest = [], list(items)
@@ -201,6 +201,7 @@ def accept(w: Writer, statement: s.Accept) -> NoReturn:
 
 def resume_accept(w: Writer, statement: s.Accept) -> None:
     _edit(w)
+    w.require(memory.ACCEPT_RESERVE)
     is_string = statement.target.name.endswith("$")
     reply = w.keep(w.call(asking.accepted, "m", is_string))
     with w.branch(f"if {reply} is None:"):

@@ -13,6 +13,8 @@ from tigen.machine.runtime import functions
 from tigen.machine.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol, dimensions_of
 from tigen.machine.translate import charges, operators
 from tigen.machine.translate.values import (
+    ARGUMENT,
+    CALLER_LEVELS,
     IDLE,
     Load,
     Value,
@@ -26,11 +28,13 @@ from tigen.machine.translate.values import (
 )
 from tigen.machine.translate.writer import Writer
 
-ARGUMENT = "x"
-"""The local that holds a DEF's argument."""
-
 # Levels of nesting that a function's arguments stand under, in TI BASIC and in Extended BASIC. The others take 2.
-_LEVELS = {"SEG$": (1, 1), "POS": (1, 1), "RPT$": (1, 1), "INT": (2, 3), "CHR$": (2, 3), "STR$": (2, 3), "LEN": (2, 3)}
+_LEVELS = {
+    "SEG$": (1, 2), "POS": (1, 1), "RPT$": (1, 1),
+    **dict.fromkeys(("ASC", "CHR$", "INT", "LEN", "STR$", "VAL"), (2, 3)),
+    **dict.fromkeys(("ATN", "COS", "EXP", "LOG", "SIN", "SQR", "TAN"), (4, 3)),
+}  # fmt: skip
+_TI_DEF_LEVELS = 7  # that calling a DEF needs
 _SERIES: dict[str, Callable[..., numbers.Value]] = {
     "ATN": numbers.atn, "COS": numbers.cos, "EXP": numbers.exp, "LOG": numbers.log,
     "SIN": numbers.sin, "SQR": numbers.sqr, "TAN": numbers.tan,
@@ -94,7 +98,7 @@ def _literal(w: Writer, text: str) -> Value:
 
 def _operands(w: Writer, node: s.Binary, load: Load) -> tuple[Value, Value, Load]:
     left = evaluate(w, node.left, load)
-    levels = 2 if w.extended and node.operator in operators.RELATIONS else 1
+    levels = 2 if node.operator in operators.RELATIONS else 1
     waiting = push(w, load.nested(levels), left.length)
     return left, evaluate(w, node.right, waiting), waiting
 
@@ -115,14 +119,26 @@ def symbol_of(w: Writer, node: s.Variable) -> Symbol:
 
 def _variable(w: Writer, node: s.Variable, load: Load) -> Value:
     is_string = node.name.endswith("$")
-    if isinstance(node, s.Name) and node.name == w.parameter:
+    if isinstance(node, s.Name) and w.definition and node.name == w.definition.parameter:
         return Value(ARGUMENT, is_string)
     symbol = symbol_of(w, node)
-    if not isinstance(symbol, Function):
-        return Value(f"v[{_slot(w, node, symbol, load)}]", is_string)
-    arguments = [evaluate(w, each, load.nested(2)) for each in (node.subscripts if isinstance(node, s.Element) else ())]
+    if isinstance(symbol, Function):
+        return _defined(w, node, symbol, load)
+    return Value(f"v[{_slot(w, node, symbol, load)}]", is_string)
+
+
+def _defined(w: Writer, node: s.Variable, symbol: Function, load: Load) -> Value:
+    """Call a DEF."""
+    is_string = node.name.endswith("$")
+    written = node.subscripts if isinstance(node, s.Element) else ()
+    arguments = [evaluate(w, each, load.nested(1 + w.extended)) for each in written]
+    if not w.extended:
+        check_depth(w, load.nested(_TI_DEF_LEVELS))
+    levels = f"{CALLER_LEVELS} + {load.levels}" if w.definition else load.levels
+    if arguments and arguments[0].string:
+        load = load.holding(f"len({arguments[0].code})")
     held = "+".join((str(load.size), *load.lengths))
-    result = w.keep(w.call(functions.call, "m", symbol.address, held, *(value.code for value in arguments)))
+    result = w.keep(w.call(functions.call, "m", symbol.address, held, levels, *(each.code for each in arguments)))
     return Value(result, is_string, length=f"len({result})" if is_string else None)
 
 
@@ -152,7 +168,7 @@ def place(w: Writer, node: s.Expression, load: Load = IDLE) -> Place:
     symbol = symbol_of(w, node)
     if isinstance(symbol, Function):
         w.fail(Cause.MISUSED_NAME)
-    slot = _slot(w, node, symbol, load)
+    slot = _slot(w, node, symbol, load.nested(-1))
     return Place(w.keep(slot) if isinstance(node, s.Element) and "v[" in slot else slot, node.name.endswith("$"))
 
 
@@ -176,7 +192,7 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: Loa
     if name == "PI":
         return Value(repr(numbers.PI))
     if name == "RND":
-        w.require(load.size + 49 * w.extended, load.lengths)
+        w.require(load.size + memory.XB_RND_RESERVE * w.extended, load.lengths)
         return Value(w.keep("m.random.draw()"))
     inner = load.nested(_LEVELS.get(name, (2, 2))[w.extended])
     if name in ("MAX", "MIN"):
@@ -186,21 +202,33 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: Loa
         return _of_string(w, name, string(w, arguments[0], inner), arguments[1:], inner)
     if name == "INT" and isinstance(quotient := arguments[0], s.Binary) and quotient.operator == "/":
         check_depth(w, inner)
-        return _floored(w, operators.whole_quotient(w, *_operands(w, quotient, inner)[:2]))
+        return _floored(w, operators.whole_quotient(w, *_operands(w, quotient, inner)[:2]), load)
     return _of_number(w, name, number(w, arguments[0], inner), load)
 
 
-def _floored(w: Writer, result: Value) -> Value:
-    if not w.extended:
+def _floored(w: Writer, result: Value, load: Load) -> Value:
+    if w.extended:
+        _room_for_series(w, load)
+    else:
         charges.unless_zero(w, result, w.rates.int_nonzero)
     return result
+
+
+def _room_for_series(w: Writer, load: Load) -> None:
+    check_depth(w, load.nested(operators.POWER_LEVELS))
+    w.require(load.size + memory.SERIES_RESERVE[w.extended], load.lengths)
+
+
+def room_to_parse(w: Writer, text: str, load: Load) -> None:
+    """To read a number, the console copies its text and adds a space."""
+    new_string(w, text, load._replace(size=load.size + 1))
 
 
 def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
     code = value.code
     match name:
         case "INT":
-            return _floored(w, value if value.span else Value(w.keep(w.call(numbers.floor, code))))
+            return _floored(w, value if value.span else Value(w.keep(w.call(numbers.floor, code))), load)
         case "ABS":
             return Value(w.keep(f"abs({code})"))
         case "SGN":
@@ -212,8 +240,7 @@ def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
             return new_string(w, w.keep(w.call(numbers.to_text, code)), load)
         case "EOF" | "REC":
             return Value(w.keep(f"m.files.{name.lower()}({w.call(numbers.nearest, code)})"))
-    check_depth(w, load.nested(operators.POWER_LEVELS))
-    w.require(load.size + 42 + 8 * w.extended, load.lengths)
+    _room_for_series(w, load)
     return Value(w.keep(w.call(_SERIES[name], code, *["m.overflow"] * (name in ("EXP", "TAN")))))
 
 
@@ -225,7 +252,7 @@ def _of_string(w: Writer, name: str, text: Value, others: Sequence[s.Expression]
             code = f"ord({text.code}[0]) if {text.code} else {w.call(functions.first_code, text.code)}"
             return Value(w.keep(code), span=_BYTE)
         case "VAL":
-            new_string(w, text.code, load.holding(text.length))
+            room_to_parse(w, text.code, push(w, load, text.length))
             return Value(w.keep(w.call(functions.value_of, "m", text.code)))
     load = push(w, load, text.length)
     if name == "POS":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 
-from tigen.machine import numbers
+from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
 from tigen.machine.runtime import functions, work
 from tigen.machine.translate import charges
@@ -65,7 +65,7 @@ def binary(w: Writer, sign: str, left: Value, right: Value, load: Load) -> Value
         return _joined(w, left, right, load)
     if sign == "^":
         check_depth(w, load.nested(POWER_LEVELS - 1))
-        w.require(load.size + 50, load.lengths)
+        w.require(load.size + memory.SERIES_RESERVE[w.extended], load.lengths)
         return Value(w.keep(w.call(work.power, "m", left.code, right.code, right.constant is not None)))
     charges.division(w, left, right)
     return Value(w.keep(w.call(numbers.divide, left.code, right.code, "m.overflow")))

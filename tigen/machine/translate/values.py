@@ -13,6 +13,9 @@ from tigen.machine.translate.writer import Writer
 DEEPEST = 23
 """Levels of the stack on which the console keeps track of an expression."""
 
+ARGUMENT, CALLER_LEVELS = "x", "levels"
+"""The locals of a DEF: its argument, and the nesting at which it was called."""
+
 TRUTH = (-1, 0)
 Span = tuple[int, int]
 
@@ -74,6 +77,10 @@ def push(w: Writer, load: Load, length: int | str | None = None) -> Load:
 def check_depth(w: Writer, load: Load) -> None:
     if load.levels > DEEPEST:
         w.fail(Cause.TOO_DEEP)
+    if w.definition is not None and load.levels > w.deepest:
+        w.deepest = load.levels
+        with w.branch(f"if {CALLER_LEVELS} > {DEEPEST - load.levels}:"):
+            w.fail(Cause.TOO_DEEP)
 
 
 def new_string(w: Writer, code: str, load: Load, length: int | None = None) -> Value:

@@ -27,7 +27,8 @@ class Writer(Source):
         self.logs_writes = Watch.WRITES in translation.watch
         self.address = self.following = entry & ~RESUME
         self.malformed = False
-        self.parameter: str | None = None  # in a DEF
+        self.definition: s.Def | None = None
+        self.deepest = 0  # in a DEF, the nesting that has been checked for
         self.loops = False
 
     def go(self, address: int) -> NoReturn:
