@@ -1,0 +1,1 @@
+"""What the passes need to know about code: its flow, its variables and what it costs."""

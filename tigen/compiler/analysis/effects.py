@@ -1,0 +1,232 @@
+"""What one statement reads and writes, and how to change the expressions in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, TypeVar
+
+from tigen.basic import syntax as s
+from tigen.basic.dialect import Dialect
+from tigen.compiler.analysis.expressions import VOLATILE, Change, negated, parts, with_operands
+from tigen.compiler.analysis.memo import by_identity
+from tigen.compiler.ir import Code
+
+N = TypeVar("N", bound=s.Node)
+
+# The built-in subprograms, each with the arguments that it sets.
+_NONE = slice(0)
+_OUTPUTS = {
+    "KEY": slice(1, 3),
+    "JOYST": slice(1, 3),
+    "GCHAR": slice(2, 3),
+    "CHARPAT": slice(1, None, 2),
+    "SPGET": slice(1, None, 2),
+    "COINC": slice(-1, None),
+    "DISTANCE": slice(-1, None),
+    "POSITION": slice(None),
+    "ERR": slice(None),
+    "VERSION": slice(None),
+    **dict.fromkeys(("CHAR", "CHARSET", "CLEAR", "COLOR", "HCHAR", "SCREEN", "SOUND", "VCHAR", "SAY"), _NONE),
+    **dict.fromkeys(("DELSPRITE", "LOCATE", "MAGNIFY", "MOTION", "PATTERN", "SPRITE"), _NONE),
+}
+BUILT_IN = frozenset(_OUTPUTS)
+_NAMED = (s.Name, s.Element, s.WholeArray)
+
+
+@dataclass(frozen=True, slots=True)
+class Effects:
+    mentions: tuple[str, ...]
+    """Every name, in order, as often as it stands in the statement."""
+    reads: frozenset[str]
+    sets: frozenset[str]
+    """Simple variables whose old value is certainly lost."""
+    changes: frozenset[str]
+    """Variables and arrays that may get a new value."""
+    arrays: frozenset[str]
+    """The names that have subscripts."""
+    volatile: bool
+    """The statement may draw from RND, seed it, or move in a file."""
+
+
+def targets(statement: s.Statement) -> tuple[s.Expression, ...]:
+    """The variables that the statement may assign to."""
+    match statement:
+        case s.Assign() | s.Read() | s.Input():
+            return statement.targets
+        case s.For() | s.Next():
+            return (statement.variable,)
+        case s.Accept(target):
+            return (target,)
+        case s.Call(name, arguments):
+            return tuple(part for part in arguments[_OUTPUTS.get(name, slice(None))] if isinstance(part, _NAMED))
+    return ()
+
+
+@by_identity()
+def expressions(statement: s.Statement) -> tuple[s.Expression, ...]:
+    """Every expression in the statement, parents first, in the order of the text."""
+    return tuple(_expressions(statement))
+
+
+def _expressions(node: s.Node) -> list[s.Expression]:
+    found: list[s.Expression] = []
+    for child in s.children(node):
+        found += parts(child) if isinstance(child, s.Expression) else _expressions(child)
+    return found
+
+
+@by_identity()
+def effects(statement: s.Statement) -> Effects:
+    inside = expressions(statement)
+    named = [node for node in inside if isinstance(node, _NAMED)]
+    mentions = tuple(node.name for node in named)
+    written = [node for node in targets(statement) if isinstance(node, _NAMED)]
+    calls_sub = isinstance(statement, s.Call) and statement.name not in BUILT_IN
+    unread = [] if calls_sub or isinstance(statement, s.Next) else written
+    reads = [] if isinstance(statement, s.Dim) else list(mentions)
+    for node in unread:
+        reads.remove(node.name)
+    return Effects(
+        mentions,
+        frozenset(reads),
+        frozenset(node.name for node in unread if isinstance(node, s.Name)),
+        frozenset(node.name for node in written),
+        frozenset(node.name for node in named if not isinstance(node, s.Name)),
+        calls_sub
+        or isinstance(statement, s.Randomize)
+        or any(isinstance(node, s.Function) and node.name in VOLATILE for node in inside),
+    )
+
+
+def with_values(statement: s.Statement, change: Change) -> s.Statement:
+    """The statement with `change` applied to each expression that it evaluates, subscripts of its targets included.
+
+    ACCEPT is left alone, because the firmware misreads it when its target's subscript has an operator.
+    """
+    if isinstance(statement, _WITHOUT_VALUES):
+        return statement
+    written = targets(statement)
+    if isinstance(statement, s.Call):
+        return _call_with_values(statement, change)
+
+    def visit(field: str, node: s.Expression) -> s.Expression:
+        is_target = written and field in ("targets", "variable")
+        return with_operands(node, change) if is_target else change(node)
+
+    return _with_fields(statement, visit)
+
+
+_WITHOUT_VALUES = (s.Goto, s.Gosub, s.Return, s.Next, s.Data, s.Accept, s.Dim, s.OptionBase, s.Sub, s.Malformed, s.Run)
+
+
+def _with_fields(node: N, visit: Any) -> N:
+    updates = {}
+    for field in node.__match_args__:  # type: ignore[var-annotated]
+        old = getattr(node, field)
+        items = old if isinstance(old, tuple) else (old,)
+        new = tuple(_visited(field, item, visit) for item in items)
+        if any(a is not b for a, b in zip(items, new, strict=True)):
+            updates[field] = new if isinstance(old, tuple) else new[0]
+    return replace(node, **updates) if updates else node
+
+
+def _visited(field: str, item: object, visit: Any) -> object:
+    if isinstance(item, s.Expression):
+        return visit(field, item)
+    return _with_fields(item, visit) if isinstance(item, s.Tab | s.Clause | s.Channel) else item
+
+
+def _call_with_values(call: s.Call, change: Change) -> s.Call:
+    by_reference = range(len(call.arguments))[_OUTPUTS.get(call.name, slice(None))]
+    arguments = []
+    for index, old in enumerate(call.arguments):
+        if index in by_reference and isinstance(old, _NAMED):
+            new = with_operands(old, change)
+        else:
+            new = change(old)
+            if index in by_reference and isinstance(new, _NAMED):  # only brackets keep it a mere value
+                new = old if isinstance(old, s.Brackets) and old.inner is new else s.Brackets(new)
+        arguments.append(new)
+    unchanged = all(a is b for a, b in zip(arguments, call.arguments, strict=True))
+    return call if unchanged else replace(call, arguments=tuple(arguments))
+
+
+def renamed(code: Code, names: Mapping[str, str]) -> Code:
+    """The code with new names for some variables, arrays and DEFs."""
+    names = {old: new for old, new in names.items() if old != new}
+    if not names:
+        return code
+
+    def rename(node: s.Node) -> s.Node:
+        if isinstance(node, s.Def):
+            parameter = node.parameter and names.get(node.parameter, node.parameter)
+            return replace(node, name=names.get(node.name, node.name), parameter=parameter)
+        return replace(node, name=names[node.name]) if isinstance(node, _NAMED) and node.name in names else node
+
+    def change(statement: s.Statement) -> s.Statement:
+        unaffected = names.keys().isdisjoint(effects(statement).mentions) and not isinstance(statement, s.Def)
+        return statement if unaffected else s.rewrite(statement, rename)
+
+    history = {first: names.get(now, now) for first, now in code.names.items()}
+    earlier = set(code.names.values())
+    history |= {old: new for old, new in names.items() if old not in earlier and old not in history}
+    return replace(code.rewritten(change), names=history)
+
+
+@by_identity(8)
+def all_names(code: Code) -> tuple[str, ...]:
+    """Every variable, array, DEF and parameter, in order of first appearance."""
+    found: list[str] = []
+    for step in code.steps:
+        if isinstance(step.statement, s.Def):
+            found += filter(None, (step.statement.name, step.statement.parameter))
+        found += effects(step.statement).mentions
+    return tuple(dict.fromkeys(found))
+
+
+def new_names(code: Code) -> Iterator[str]:
+    """Names that the code does not use, with or without a `$`."""
+    taken = {name.rstrip("$") for name in (*all_names(code), *code.names, *code.names.values())}
+    return (name for number in count(1) if (name := f"T{number}") not in taken)
+
+
+@by_identity(8)
+def opaque_names(code: Code) -> frozenset[str]:
+    """Names that can be read or changed without being mentioned: all that a DEF touches, and SUB parameters."""
+    found: set[str] = set()
+    for step in code.steps:
+        statement = step.statement
+        if isinstance(statement, s.Def):
+            found.update(filter(None, (statement.name, statement.parameter)))
+        if isinstance(statement, s.Def | s.Sub):
+            found.update(effects(statement).mentions)
+    return frozenset(found)
+
+
+@by_identity(8)
+def odd_zeros(code: Code) -> frozenset[str]:
+    """Variables that may hold the zero of a split keyboard, which TI BASIC prints as 0 but finds unequal to 0."""
+    statements = [step.statement for step in code.steps] if code.dialect is Dialect.TI else []
+    found: set[str] = set()
+    for call in statements:
+        if isinstance(call, s.Call) and call.name == "KEY" and call.arguments[:1] not in _WHOLE_KEYBOARDS:
+            found.update(node.name for node in call.arguments[1:2] if isinstance(node, _NAMED))
+    size = 0
+    while size < len(found):
+        size = len(found)
+        for copy in statements:
+            if isinstance(copy, s.Assign) and isinstance(copy.value, _NAMED) and copy.value.name in found:
+                found |= effects(copy).changes
+    return frozenset(found)
+
+
+_WHOLE_KEYBOARDS = [(s.Number(unit),) for unit in "0345"]
+
+
+def opposite(code: Code, condition: s.Expression) -> s.Expression | None:
+    """The negated condition, unless the zero of a split keyboard could tell the difference."""
+    result = negated(condition)
+    odd = any(isinstance(side, _NAMED) and side.name in odd_zeros(code) for side in (condition, result))
+    return None if odd else result

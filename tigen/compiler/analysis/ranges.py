@@ -1,0 +1,325 @@
+"""The values that each variable can ever hold, and from them which expressions cannot go wrong."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from tigen.basic import syntax as s
+from tigen.compiler.analysis.effects import all_names, effects, opaque_names
+from tigen.compiler.analysis.expressions import OPPOSITES, constant, number_in, parts
+from tigen.compiler.analysis.flow import flow_of
+from tigen.compiler.analysis.memo import by_identity
+from tigen.compiler.ir import Code
+
+EXACT = 1e13
+"""Whole numbers up to here are added and multiplied without rounding."""
+# A counter that moves by at most _STRIDE at a time would need many hours of the console's time to get past _FAR.
+_FAR = 1e11
+_STRIDE = 1e4
+_PATIENCE = 4
+_ROUNDING = 1e-11
+_HUGE = 1e120
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+    whole: bool = True
+
+    @property
+    def size(self) -> float:
+        return max(-self.low, self.high)
+
+    @property
+    def exact(self) -> bool:
+        return self.whole and self.size < EXACT
+
+    def within(self, low: float, high: float) -> bool:
+        return low <= self.low and self.high <= high
+
+    def joined(self, other: Range) -> Range:
+        return Range(min(self.low, other.low), max(self.high, other.high), self.whole and other.whole)
+
+
+ANY = Range(-math.inf, math.inf, False)
+_TRUTH = Range(-1, 0)
+_BYTE = Range(0, 255)
+_FUNCTIONS = {
+    "RND": Range(0, 0.99999999999999, False),
+    "SGN": Range(-1, 1),
+    "SIN": Range(-1.001, 1.001, False),
+    "COS": Range(-1.001, 1.001, False),
+    "PI": Range(3, 4, False),
+    "ASC": _BYTE,
+    "LEN": _BYTE,
+    "POS": Range(0, 256),
+}
+_OUTPUTS = {"KEY": Range(-1, 255), "JOYST": Range(-4, 4), "GCHAR": _BYTE}
+_HARMLESS_FUNCTIONS = frozenset({"ABS", "ATN", "INT", "LEN", "MAX", "MIN", "PI", "RND", "SGN", "STR$"})
+_NEVER_WARN = _HARMLESS_FUNCTIONS | {"ASC", "CHR$", "COS", "LOG", "POS", "SEG$", "SIN", "SQR"}
+
+
+def _rounded(low: float, high: float, whole: bool, scale: tuple[float, float] | None = None) -> Range:
+    """A result of arithmetic, widened by what the console's rounding, and Python's, may have done."""
+    if math.isnan(low) or math.isnan(high) or max(-low, high) > _HUGE:
+        return Range(0 if low >= 0 else -math.inf, math.inf, whole)
+    if whole and max(-low, high) < EXACT:
+        return Range(low, high)
+    below, above = scale or (abs(low), abs(high))
+    low, high = low - below * _ROUNDING, high + above * _ROUNDING
+    return Range(0 if 0 < low < 1 / _HUGE else low, 0 if -1 / _HUGE < high < 0 else high, whole)
+
+
+def _sum(a: Range, b: Range) -> Range:
+    scale = abs(a.low) + abs(b.low), abs(a.high) + abs(b.high)
+    return _rounded(a.low + b.low, a.high + b.high, a.whole and b.whole, scale)
+
+
+def _minus(a: Range) -> Range:
+    return Range(-a.high, -a.low, a.whole)
+
+
+def _product(a: Range, b: Range) -> Range:
+    corners = [x * y if x and y else 0 for x in a[:2] for y in b[:2]]
+    return _rounded(min(corners), max(corners), a.whole and b.whole)
+
+
+def _floor(value: float) -> float:
+    return math.floor(value) if math.isfinite(value) else value
+
+
+def remainder_of(node: s.Expression) -> tuple[s.Expression, int] | None:
+    """x and d, if `node` is x-INT(x/d)*d."""
+    match node:
+        case s.Binary("-", x, s.Binary("*", s.Function("INT", (s.Binary("/", y, d),)), e)) | s.Binary(
+            "-", x, s.Binary("*", e, s.Function("INT", (s.Binary("/", y, d),)))
+        ) if x == y and d == e:
+            divisor = constant(d)
+            steady = not any(part == s.Function("RND") for part in parts(x))
+            return (x, divisor) if isinstance(divisor, int) and divisor > 0 and steady else None
+    return None
+
+
+class Ranges:
+    """One range for each name, over the whole run. An array has one for all its elements."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._opaque = opaque_names(code)
+
+    def of(self, node: s.Expression) -> Range:
+        return self._of(node, self._variables)
+
+    def _of(self, node: s.Expression, known: dict[str, Range]) -> Range:
+        if isinstance(node, s.Name | s.Element):
+            return known.get(node.name, ANY)
+        if isinstance(node, s.Binary):
+            return self._of_binary(node, known)
+        match node:
+            case s.Number():
+                value = constant(node)
+                return ANY if value is None else Range(value, value, isinstance(value, int))
+            case s.Brackets(inner) | s.Unary("+", inner):
+                return self._of(inner, known)
+            case s.Unary("-", inner):
+                return _minus(self._of(inner, known))
+            case s.Function("INT", (inner,)):
+                low, high, _ = self._of(inner, known)
+                return Range(_floor(low), _floor(high))
+            case s.Function("ABS", (inner,)):
+                inside = self._of(inner, known)
+                return Range(0, inside.size, inside.whole)
+            case s.Function("MAX" | "MIN" as name, (left, right)):
+                a, b, pick = self._of(left, known), self._of(right, known), max if name == "MAX" else min
+                return Range(pick(a.low, b.low), pick(a.high, b.high), a.whole and b.whole)
+            case s.Function(name):
+                return _FUNCTIONS.get(name, ANY)
+        return ANY
+
+    def _of_binary(self, node: s.Binary, known: dict[str, Range]) -> Range:
+        operator = node.operator
+        if operator in OPPOSITES:
+            return _TRUTH
+        a, b = self._of(node.left, known), self._of(node.right, known)
+        if operator == "-" and a.whole and a.size < EXACT / 10 and (remainder := remainder_of(node)):
+            return Range(0, remainder[1] - 1)
+        if operator in ("+", "-"):
+            return _sum(a, b if operator == "+" else _minus(b))
+        if operator == "*":
+            return _product(a, b)
+        if operator == "/" and (b.low > 0 or b.high < 0):
+            return _product(a, Range(1 / b.high, 1 / b.low, False))
+        if operator in ("AND", "OR", "XOR"):
+            masks = [side.high for side in (a, b) if side.whole and side.low >= 0 and operator == "AND"]
+            return Range(0, min(32767, *masks)) if masks else Range(-32768, 32767)
+        return ANY
+
+    @cached_property
+    def _variables(self) -> dict[str, Range]:
+        """Apply every assignment until no range grows, and widen those that keep growing."""
+        known = {name: ANY if name in self._opaque or "$" in name else Range(0, 0) for name in all_names(self._code)}
+        rules = list(self._rules(known))
+        readers: dict[str, list[int]] = defaultdict(list)
+        for number, (_, inputs, _) in enumerate(rules):
+            for name in inputs:
+                readers[name].append(number)
+        growths: Counter[int] = Counter()
+        pending = dict.fromkeys(range(len(rules)))
+        while pending:
+            number = next(iter(pending))
+            del pending[number]
+            name, _, rule = rules[number]
+            old = known[name]
+            new = _widened(old, old.joined(rule()), growths[number])
+            if new != old:
+                known[name] = new
+                growths[number] += 1
+                pending.update(dict.fromkeys(readers[name]))
+        return known
+
+    def _rules(self, known: dict[str, Range]) -> Iterator[tuple[str, frozenset[str], Callable[[], Range]]]:
+        """For each way that a variable gets a value: its name, the names that the value depends on, and its range."""
+        flow = flow_of(self._code)
+
+        def value(node: s.Expression) -> Callable[[], Range]:
+            return lambda: self._of(node, known)
+
+        def counted(loop: s.For) -> Callable[[], Range]:
+            return lambda: _counted(
+                *(self._of(part or s.Number("1"), known) for part in (loop.start, loop.limit, loop.step))
+            )
+
+        def fixed(given: Range) -> Callable[[], Range]:
+            return lambda: given
+
+        for i, statement in enumerate(flow.statements):
+            reads = effects(statement).reads
+            for name in sorted(effects(statement).changes):
+                if name.endswith("$") or isinstance(statement, s.Next):
+                    continue
+                if isinstance(statement, s.Assign):
+                    yield name, reads, value(statement.value)
+                elif isinstance(statement, s.For):
+                    yield name, reads, counted(statement)
+                    end = flow.loops.get(i, i)
+                    if flow.is_entered_aside(i, end) or any(name in flow.changes(j) for j in range(i + 1, end)):
+                        stepped = s.Binary("+", statement.variable, statement.step or s.Number("1"))
+                        yield name, reads | {name}, value(stepped)
+                elif isinstance(statement, s.Read):
+                    yield name, frozenset(), fixed(self._data)
+                else:
+                    yield (
+                        name,
+                        frozenset(),
+                        fixed(_OUTPUTS.get(statement.name, ANY) if isinstance(statement, s.Call) else ANY),
+                    )
+
+    @cached_property
+    def _data(self) -> Range:
+        found = Range(0, 0)
+        for step in self._code.steps:
+            for item in step.statement.items if isinstance(step.statement, s.Data) else ():
+                if (value := number_in(item.text)) is not None:
+                    found = found.joined(Range(value, value, isinstance(value, int)))
+                elif "E" in item.text and item.text[:1] in "+-.0123456789" and len(item.text) < 16:
+                    return ANY  # it may be a number that overflows
+        return found
+
+    @cached_property
+    def _bounds(self) -> tuple[int, dict[str, tuple[float, ...]]]:
+        """The lowest subscript, and the highest ones of each array that only one DIM names."""
+        base, bounds, seen = 0, {}, set()
+        for step in self._code.steps:
+            if isinstance(step.statement, s.OptionBase):
+                base = int(step.statement.base != s.Number("0"))
+            for array in step.statement.variables if isinstance(step.statement, s.Dim) else ():
+                if isinstance(array, s.Element):
+                    bounds[array.name] = () if array.name in seen else tuple(constant(n) or 0 for n in array.subscripts)
+                    seen.add(array.name)
+        if self._code.main_length() < len(self._code.steps):  # a SUB may have a smaller array of the same name
+            bounds = {name: tuple(min(bound, 10) for bound in highest) for name, highest in bounds.items()}
+        return base, bounds
+
+    def is_in_bounds(self, element: s.Element) -> bool:
+        base, bounds = self._bounds
+        highest = bounds.get(element.name, (10,) * len(element.subscripts))
+        return len(highest) == len(element.subscripts) and all(
+            self.of(subscript).within(base, bound) for subscript, bound in zip(element.subscripts, highest, strict=True)
+        )
+
+    def never_warns(self, node: s.Expression) -> bool:
+        """Whether evaluating `node` a second time, or only once, would look the same."""
+        return not self._code.foreign or not any(map(self._may_warn, parts(node)))
+
+    def is_expendable(self, node: s.Expression) -> bool:
+        """Whether nobody could tell if `node` were not evaluated. Compiled code is taken to raise no errors."""
+        inside = parts(node)
+        if any(isinstance(part, s.Function) and part.name in ("RND", "EOF", "REC") for part in inside):
+            return False
+        if any(isinstance(part, s.Name | s.Element) and part.name in self._opaque for part in inside):
+            return False
+        return not self._code.foreign or self.is_harmless(node)
+
+    def is_harmless(self, node: s.Expression) -> bool:
+        """Whether `node` gives neither an error nor a warning, wherever it is evaluated."""
+        return not any(self._may_warn(part) or self._may_fail(part) for part in parts(node))
+
+    def _may_warn(self, node: s.Expression) -> bool:
+        match node:
+            case s.Number():
+                return constant(node) is None
+            case s.Name(name) | s.Element(name):
+                return name in self._opaque
+            case s.Function(name):
+                return name not in _NEVER_WARN
+            case s.Binary("+" | "-" | "*" | "/" | "^"):
+                return self.of(node).size > _HUGE and not self._is_small_step(node)
+            case s.Binary("&"):
+                return self._code.dialect.value == "xb"
+        return False
+
+    def _is_small_step(self, node: s.Binary) -> bool:
+        """Adding a modest number cannot carry even the largest one over the edge."""
+        return node.operator in "+-" and min(self.of(node.left).size, self.of(node.right).size) < 1e100
+
+    def _may_fail(self, node: s.Expression) -> bool:
+        match node:
+            case s.Element():
+                return not self.is_in_bounds(node)
+            case s.Function(name):
+                return name not in _HARMLESS_FUNCTIONS
+            case s.Binary("AND" | "OR" | "XOR", left, right):
+                return not self.of(left).joined(self.of(right)).within(-32768, 32767)
+            case s.Unary("NOT", operand):
+                return not self.of(operand).within(-32768, 32767)
+        return False
+
+
+def _counted(start: Range, limit: Range, step: Range) -> Range:
+    """A loop's variable, which ends one step past its limit."""
+    past = _sum(limit, step)
+    low = min(start.low, past.low) if step.low < 0 else start.low
+    high = max(start.high, past.high) if step.high > 0 else start.high
+    if start.whole and step.whole:
+        return Range(_floor(low), -_floor(-high))
+    return Range(low, high, False)
+
+
+def _widened(old: Range, new: Range, growths: int) -> Range:
+    def bound(before: float, now: float) -> float:
+        if now <= before or (growths < _PATIENCE and before != _FAR):
+            return now
+        if before == _FAR:
+            return _FAR if now <= _FAR + _STRIDE else math.inf
+        return _FAR if now < _FAR else math.inf
+
+    return Range(-bound(-old.low, -new.low), bound(old.high, new.high), new.whole)
+
+
+@by_identity(8)
+def ranges_of(code: Code) -> Ranges:
+    return Ranges(code)

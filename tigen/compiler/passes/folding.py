@@ -1,0 +1,180 @@
+"""Work out constants, drop needless brackets and words, and simplify where the result is the same to the last digit."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+from tigen.basic import syntax as s
+from tigen.basic.printer import expression_tokens
+from tigen.checker.values import COMPARISONS, is_string
+from tigen.compiler.analysis.effects import odd_zeros, with_values
+from tigen.compiler.analysis.expressions import (
+    OPPOSITES,
+    ZERO,
+    constant,
+    literal,
+    with_operands,
+)
+from tigen.compiler.analysis.memo import by_identity
+from tigen.compiler.analysis.prices import Prices
+from tigen.compiler.ir import Code
+from tigen.machine import numbers
+from tigen.machine.numbers import Value
+
+_ONE = s.Number("1")
+_ARITHMETIC = {"+": numbers.add, "-": numbers.subtract, "*": numbers.multiply, "/": numbers.divide}
+_LOGIC = {"AND": operator.and_, "OR": operator.or_, "XOR": operator.xor}
+_FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "INT": numbers.floor,
+    "ABS": abs,
+    "SGN": numbers.sign,
+    "MAX": max,
+    "MIN": min,
+}
+_ONE_PATTERN = re.compile("[0-9A-F]{2,16}")
+
+
+def run(code: Code) -> Code:
+    fold, prices = folder(code), Prices(code)
+    edits = {}
+    for i, step in enumerate(code.steps):
+        if not step.delay and (new := fold(step.statement)) is not step.statement and prices.fits(new, step.statement):
+            edits[i] = [step.doing(new)]
+    return code.edited(edits)
+
+
+def folder(code: Code) -> Callable[[s.Statement], s.Statement]:
+    return _folder(odd_zeros(code))
+
+
+@lru_cache(maxsize=8)
+def _folder(odd: frozenset[str]) -> Callable[[s.Statement], s.Statement]:
+    """`odd` are the variables whose zero changes when anything is done to it."""
+
+    def is_odd(node: s.Expression) -> bool:
+        return isinstance(node, s.Name | s.Element) and node.name in odd
+
+    def expression(node: s.Expression) -> s.Expression:
+        node = with_operands(node, expression)
+        simpler = _simpler(node)
+        if simpler is None or simpler == node or (is_odd(simpler) and not isinstance(node, s.Brackets)):
+            return node
+        return expression(simpler) if isinstance(simpler, s.Binary | s.Unary) else simpler
+
+    @by_identity()
+    def statement(old: s.Statement) -> s.Statement:
+        new = _plainer(with_values(old, expression))
+        match new:
+            case s.If(s.Binary("<>", tested, zero) | s.Binary("<>", zero, tested)) if zero == ZERO and not is_odd(
+                tested
+            ):
+                return replace(new, condition=tested)
+        return new
+
+    return statement
+
+
+def _plainer(statement: s.Statement) -> s.Statement:
+    match statement:
+        case s.Assign(let=True):
+            return replace(statement, let=False)
+        case s.Goto(spaced=True) | s.Gosub(spaced=True) | s.OnJump(spaced=True):
+            return replace(statement, spaced=False)
+        case s.For(step=step) if step == _ONE:
+            return replace(statement, step=None)
+        case s.Call("HCHAR" | "VCHAR", (*place, count)) if len(place) == 3 and count == _ONE:
+            return replace(statement, arguments=tuple(place))
+        case s.Call("CHAR", (code, s.String(pattern))) if pattern.endswith("0") and _ONE_PATTERN.fullmatch(pattern):
+            return replace(statement, arguments=(code, s.String(pattern.rstrip("0") or "0")))
+    return statement
+
+
+def _simpler(node: s.Expression) -> s.Expression | None:
+    match node:
+        case s.Name() | s.Element() | s.String():
+            return None
+        case s.Number(text):
+            value = constant(node)
+            shortest = None if value is None else literal(value)
+            return shortest if isinstance(shortest, s.Number) and len(shortest.text) < len(text) else None
+        case s.Binary():
+            return _computed(node) or _reduced(node)
+        case s.Brackets(inner) | s.Unary("+", inner) | s.Unary("-", s.Unary("-", inner)):
+            return inner
+        case s.Unary("-", operand) if operand == ZERO:
+            return ZERO
+        case s.Unary("NOT", s.Binary(symbol, left, right)) if symbol in OPPOSITES:
+            return s.Binary(OPPOSITES[symbol], left, right)
+        case s.Unary("NOT", operand):
+            value = constant(operand)
+            return literal(~value) if isinstance(value, int) and _is_word(value) else None
+        case s.Function():
+            return _applied(node)
+    return None
+
+
+def _is_word(value: int) -> bool:
+    return -32768 <= value <= 32767
+
+
+def _computed(node: s.Binary) -> s.Expression | None:
+    symbol, a, b = node.operator, constant(node.left), constant(node.right)
+    if isinstance(node.left, s.String) and isinstance(node.right, s.String):
+        first, second = node.left.text, node.right.text
+        if symbol == "&" and len(first + second) <= 255:
+            return s.String(first + second)
+        return literal(-((first == second) == (symbol == "="))) if symbol in ("=", "<>") else None
+    if a is None or b is None:
+        return None
+    if symbol in OPPOSITES:
+        return literal(-COMPARISONS[symbol](a, b))
+    if symbol in _LOGIC:
+        fit = isinstance(a, int) and isinstance(b, int) and _is_word(a) and _is_word(b)
+        return literal(_LOGIC[symbol](a, b)) if fit else None
+    if symbol == "^":
+        small = isinstance(a, int) and isinstance(b, int) and 0 <= b < 64 and abs(a**b) < numbers.WHOLE_LIMIT
+        return literal(a**b) if small else None
+    value = _ARITHMETIC[symbol](a, b) if symbol in _ARITHMETIC else numbers.LARGEST
+    if abs(value) >= numbers.LARGEST:  # the warning is part of the program
+        return None
+    result = literal(value)
+    return result if len(expression_tokens(result)) <= len(expression_tokens(node)) + 2 else None
+
+
+def _reduced(node: s.Binary) -> s.Expression | None:
+    """Identities that rounding cannot break."""
+    symbol, left, right = node.operator, node.left, node.right
+    if is_string(left) or is_string(right):
+        return {left: right, right: left}.get(s.String("")) if symbol == "&" else None
+    a, b = constant(left), constant(right)
+    if (b == 0 and symbol in ("+", "-")) or (b == 1 and symbol in ("*", "/")):
+        return left
+    if (a == 0 and symbol == "+") or (a == 1 and symbol == "*"):
+        return right
+    if a == 0 and symbol == "-":
+        return s.Unary("-", right)
+    if symbol in ("+", "-") and isinstance(right, s.Unary) and right.operator == "-":
+        return s.Binary("-" if symbol == "+" else "+", left, right.operand)
+    return None
+
+
+def _applied(call: s.Function) -> s.Expression | None:
+    values = [constant(argument) for argument in call.arguments]
+    if call.name in _FUNCTIONS and None not in values:
+        return literal(_FUNCTIONS[call.name](*values))
+    match call.name, call.arguments, values:
+        case "LEN", [s.String(text)], _:
+            return literal(len(text))
+        case "ASC", [s.String(text)], _ if text:
+            return literal(ord(text[0]))
+        case "CHR$", _, [int(code)] if 32 <= code <= 126:
+            return s.String(chr(code))
+        case "STR$", _, [int(whole)]:
+            return s.String(numbers.to_text(whole))
+        case "SEG$", [s.String(text), _, _], [_, int(start), int(length)] if 1 <= start <= 255 and 0 <= length <= 255:
+            return s.String(text[start - 1 : start - 1 + length])
+    return None

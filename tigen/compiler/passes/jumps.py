@@ -1,0 +1,90 @@
+"""Thread jumps, decide constant branches, and invert a branch round a jump."""
+
+from __future__ import annotations
+
+from tigen.basic import syntax as s
+from tigen.compiler.analysis.effects import opposite
+from tigen.compiler.analysis.expressions import constant
+from tigen.compiler.analysis.flow import branch_targets, flow_of, is_call, is_jump, references, retargeted
+from tigen.compiler.analysis.prices import Prices
+from tigen.compiler.analysis.ranges import ranges_of
+from tigen.compiler.ir import Code, Step, branch
+from tigen.compiler.passes.dead_code import with_tidy_labels
+from tigen.machine import numbers
+
+
+def run(code: Code) -> Code:
+    code = with_tidy_labels(_threaded(code))
+    prices = Prices(code)
+    edits: dict[int, list[Step]] = {}
+    for i, step in enumerate(code.steps):
+        if i in edits or not references(step.statement):
+            continue
+        following = code.steps[i + 1] if i + 1 < len(code.steps) else None
+        match step.statement, following:
+            case s.If(test, (s.Goto(str(then)),), ()), Step(s.Goto(str(other)), labels=()) if prices.fits(
+                both := branch(test, then, other)
+            ):
+                edits[i], edits[i + 1] = [step.doing(both)], []
+            case _:
+                new = _simpler(code, step.statement, () if following is None else following.labels)
+                if new is not step.statement:
+                    edits[i] = [] if new is None else [step.doing(new)]
+    return run(code.edited(edits)) if edits else code
+
+
+def _threaded(code: Code) -> Code:
+    """The code with no jump to a GOTO."""
+    onward = {
+        label: step.statement.target
+        for step in code.steps
+        if isinstance(step.statement, s.Goto)
+        for label in step.labels
+    }
+    final: dict[str, s.Target] = {}
+    for label, target in onward.items():
+        seen = {label}
+        while target in onward and target not in seen:
+            seen.add(str(target))
+            target = onward[str(target)]
+        if target not in seen:  # else it is an endless loop
+            final[label] = target
+    if not final:
+        return code
+    return code.rewritten(lambda old: retargeted(old, final) if is_jump(old) or is_call(old) else old)
+
+
+def _simpler(code: Code, statement: s.Statement, next_labels: tuple[str, ...]) -> s.Statement | None:
+    """What does the same as a statement that names a line: itself, something simpler, or None for nothing."""
+    flow = flow_of(code)
+    match statement:
+        case s.Goto(target) if target in next_labels:
+            return None
+        case s.Goto(target) if target in flow.index:
+            there = flow.statements[flow.index[target]]
+            if there in (s.Return(), s.Simple("END"), s.Simple("STOP"), s.Simple("SUBEXIT")):
+                return there
+        case s.Gosub(target) if target in flow.index and flow.statements[flow.index[target]] == s.Return():
+            return None
+        case s.OnJump(selector, targets, gosub) if (value := constant(selector)) is not None:
+            choice = numbers.nearest(value)
+            if 1 <= choice <= len(targets):
+                return s.Gosub(targets[choice - 1]) if gosub else s.Goto(targets[choice - 1])
+        case s.If():
+            return _simpler_branch(code, statement, next_labels)
+    return statement
+
+
+def _simpler_branch(code: Code, statement: s.If, next_labels: tuple[str, ...]) -> s.Statement | None:
+    condition, (then, otherwise) = statement.condition, branch_targets(statement)
+    if (value := constant(condition)) is not None:
+        target = then if value else otherwise
+        return None if target is None else s.Goto(target)
+    if otherwise in next_labels:
+        return branch(condition, then)
+    if (then == otherwise or (otherwise is None and then in next_labels)) and ranges_of(code).is_expendable(condition):
+        return s.Goto(then)
+    if otherwise is not None and then in next_labels and (inverted := opposite(code, condition)) is not None:
+        shorter = branch(inverted, otherwise)
+        return shorter if Prices(code).fits(shorter, statement) else statement
+    return statement

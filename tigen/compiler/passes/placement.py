@@ -1,0 +1,106 @@
+"""Put the lines that are jumped to most at the end of the listing, where the console's search begins."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import accumulate
+from math import fsum
+from typing import NamedTuple
+
+from tigen.basic import syntax as s
+from tigen.basic.dialect import Dialect
+from tigen.compiler.analysis.flow import falls_through, flow_of, is_call, is_jump, references
+from tigen.compiler.analysis.prices import Prices
+from tigen.compiler.ir import Code, Step
+from tigen.compiler.passes.block_order import chains
+from tigen.compiler.passes.cold_blocks import PACKED_STEPS
+
+_STEPS_A_PACKED_LINE = 2.5
+
+
+class _Piece(NamedTuple):
+    steps: range
+    arrivals: float
+
+
+def run(code: Code) -> Code:
+    """Each jump costs the lines after its target, so the best order of pieces is by arrivals for each line."""
+    pieces = _Cutter(code).pieces()
+    order = [pieces[0], *sorted(pieces[1:], key=lambda piece: piece.arrivals / len(piece.steps))]
+    if order == pieces:
+        return code
+    labels, steps = code.new_labels(), list(code.steps)
+    jumps: dict[int, list[Step]] = {}
+    for piece in pieces[:-1]:
+        last, onward = steps[piece.steps[-1]], piece.steps.stop
+        if falls_through(last.statement):
+            steps[onward] = steps[onward].labelled(*steps[onward].labels or (next(labels),))
+            jump = last.doing(s.Goto(steps[onward].labels[0]))
+            jumps[onward] = [replace(jump, labels=(), runs=min(last.runs, steps[onward].runs))]
+    placed = [
+        step
+        for piece in order
+        for step in (*steps[piece.steps.start : piece.steps.stop], *jumps.get(piece.steps.stop, ()))
+    ]
+    return code.with_steps([*placed, *steps[code.main_length() :]])
+
+
+class _Cutter:
+    """Cuts a piece in two wherever placing the halves apart is worth a GOTO between them."""
+
+    def __init__(self, code: Code) -> None:
+        self._code, self._flow, self._prices = code, flow_of(code), Prices(code)
+        self._packed = code.dialect is Dialect.XB
+        self._per_step = self._prices.rates.line_passed / (_STEPS_A_PACKED_LINE if self._packed else 1)
+        self._whole: set[int] = set(range(code.first_action()))  # no cut before these
+        self._arrivals = self._count_arrivals()
+        self._sums = [0.0, *accumulate(self._arrivals)]
+
+    def _count_arrivals(self) -> list[float]:
+        flow, steps = self._flow, self._code.steps
+        arrivals = [0.0] * len(steps)
+        for i, step in enumerate(steps):
+            if not (is_jump(step.statement) or is_call(step.statement)):
+                continue
+            targets = [flow.index[label] for label in references(step.statement)]
+            shares = [step.runs / len(targets)] * len(targets)
+            if isinstance(step.statement, s.If):
+                shares = [flow.taken(i), step.runs - flow.taken(i)]
+            for target, share in zip(targets, shares, strict=False):
+                if self._packed and is_jump(step.statement) and 0 < target - i <= PACKED_STEPS + 1:
+                    self._whole.update(range(i + 1, target + 1))
+                else:
+                    arrivals[target] += share
+        return arrivals
+
+    def pieces(self) -> list[_Piece]:
+        pieces = [_Piece(chain, self._sums[chain.stop] - self._sums[chain.start]) for chain in chains(self._code)]
+        number = 0
+        while number < len(pieces):
+            piece, others = pieces[number], pieces[:number] + pieces[number + 1 :]
+            cuts = [self._cut(piece, others, at) for at in piece.steps[1:] if self._can_cut(at)]
+            gain, head, tail = max(cuts, key=lambda cut: cut[0], default=(0, piece, piece))
+            if gain > 0:
+                pieces[number : number + 1] = [head, tail]
+            else:
+                number += 1
+        return pieces
+
+    def _can_cut(self, at: int) -> bool:
+        turning_point = self._arrivals[at] > 0 or isinstance(self._flow.statements[at - 1], s.If)
+        return turning_point and self._flow.innermost[at] is None and at not in self._whole
+
+    def _cut(self, piece: _Piece, others: list[_Piece], at: int) -> tuple[float, _Piece, _Piece]:
+        steps, after = self._code.steps, self._sums[piece.steps.stop] - self._sums[at]
+        crossing = min(steps[at - 1].runs, max(steps[at].runs - self._arrivals[at], 0))
+        head = _Piece(range(piece.steps.start, at), piece.arrivals - after)
+        tail = _Piece(range(at, piece.steps.stop), after + crossing)
+        gains = [_mutual(piece, other) - _mutual(head, other) - _mutual(tail, other) for other in others]
+        own = head.arrivals * len(tail.steps) - _mutual(head, tail) - crossing * len(tail.steps)
+        return (fsum(gains) + own) * self._per_step - self._prices.of(s.Goto(""), crossing), head, tail
+
+
+def _mutual(a: _Piece, b: _Piece) -> float:
+    """The steps of one piece that searches for the other pass, in the better order. The entry must come first."""
+    a_first, b_first = a.arrivals * len(b.steps), b.arrivals * len(a.steps)
+    return a_first if a.steps.start == 0 else b_first if b.steps.start == 0 else min(a_first, b_first)

@@ -1,0 +1,101 @@
+"""Put a procedure in the place of its GOSUB: always if that is the only one, and otherwise where it pays."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import fsum
+
+from tigen.basic import syntax as s
+from tigen.compiler.analysis.effects import effects
+from tigen.compiler.analysis.expressions import is_literal
+from tigen.compiler.analysis.flow import Flow, copied, falls_through, flow_of, is_jump
+from tigen.compiler.analysis.prices import Prices
+from tigen.compiler.ir import Code, Step
+
+
+def run(code: Code) -> Code:
+    flow, new_label = flow_of(code), code.new_labels().__next__
+    edits: dict[int, list[Step]] = {}
+    copied_steps: set[int] = set()
+    for entry, sites in sorted(flow.callers.items()):
+        body = _body(flow, entry)
+        if body is None or any(i in edits for i in body) or not copied_steps.isdisjoint(sites):
+            continue  # what calls or is called by something just changed waits for the next round
+        steps = [code.steps[i] for i in body]
+        all_runs = fsum(code.steps[site].runs for site in sites)
+        chosen = _worth_inlining(code, sites, steps)
+        for site in chosen:
+            share = code.steps[site].runs / all_runs if all_runs else 0
+            after = new_label()
+            inlined = [_leaving(step, after) for step in copied(steps, new_label, share)]
+            edits[site] = [*inlined, replace(code.steps[site], statement=s.Remark(), labels=(after,))]
+        if chosen:
+            left = fsum(code.steps[site].runs for site in sites if site not in chosen) / (all_runs or 1)
+            edits |= {i: [replace(code.steps[i], runs=code.steps[i].runs * left)] for i in body}
+            copied_steps.update(body)
+    return _without_markers(code.edited(edits), code) if edits else code
+
+
+def _without_markers(code: Code, original: Code) -> Code:
+    """A remark stood in for each GOSUB, to hold the label that the RETURNs now jump to."""
+    first = original.first_action()
+    return code.edited({i: [] for i, step in enumerate(code.steps) if i >= first and step.statement == s.Remark()})
+
+
+def _leaving(step: Step, after: str) -> Step:
+    return step.doing(s.Goto(after)) if isinstance(step.statement, s.Return) else step
+
+
+def _body(flow: Flow, entry: int) -> range | None:
+    """The procedure's steps, if they stand together, are its alone, and leave no loop open at a RETURN."""
+    body = range(entry, entry + len(flow.bodies[entry]))
+    if flow.bodies[entry] != set(body) or flow.is_entered_aside(entry, body[-1]) or entry in flow.entries:
+        return None
+    if any(before not in body for before in flow.predecessors[entry]) or any(i in body for i in flow.callers[entry]):
+        return None
+    if flow.innermost[entry] is not None or falls_through(flow.statements[body[-1]]):
+        return None
+    for i in body:
+        if flow.statements[i] == s.Simple("SUBEND") or (
+            i in flow.loops and (flow.loops[i] not in body or flow.is_left_early(i))
+        ):
+            return None
+    return body
+
+
+def _worth_inlining(code: Code, sites: list[int], body: list[Step]) -> list[int]:
+    plain = [site for site in sites if isinstance(code.steps[site].statement, s.Gosub) and not code.steps[site].delay]
+    if len(sites) == 1:
+        return plain
+    # A copy of a branch might go only one way, and then no test could cover the other.
+    if any(step.delay or (is_jump(step.statement) and not code.foreign) for step in body):
+        return []
+    prices = Prices(code)
+    copy = fsum(prices.of(step.statement, 0) for step in body[:-1])
+    gains = {site: _spared(code, prices, site, body) - copy for site in plain}
+    if len(plain) == len(sites) and fsum(min(gain, 0) for gain in gains.values()) + copy + prices.of(s.Return(), 0) > 0:
+        return plain
+    return [site for site, gain in gains.items() if gain > 0]
+
+
+def _spared(code: Code, prices: Prices, site: int, body: list[Step]) -> float:
+    """The call and the return, and the setting of such parameters as could then be put straight into the body."""
+    call = code.steps[site]
+    spared = [prices.of(call.statement, call.runs), call.runs * (prices.jump + prices.time(s.Return()))]
+    mentions = [name for step in body for name in effects(step.statement).mentions]
+    changed = {name for step in body for name in effects(step.statement).changes}
+    while site and not code.steps[site].labels and isinstance(setting := code.steps[site - 1].statement, s.Assign):
+        site -= 1
+        parameter, value = setting.targets[0], setting.value
+        uses = mentions.count(parameter.name)
+        if not isinstance(parameter, s.Name) or not uses or parameter.name in changed:
+            break
+        if uses == 1 or is_literal(value) or isinstance(value, s.Name):
+            growth = (prices.size(setting) - prices.size(s.Assign((parameter,), parameter))) * uses * prices.byte
+            kept = (
+                prices.of(s.Assign((parameter,), parameter), call.runs)
+                if uses == 1
+                else prices.of(setting, call.runs) - growth
+            )
+            spared.append(kept)
+    return fsum(spared)
