@@ -4,7 +4,7 @@ import pytest
 
 from tests.verify.subjects import edit_template, shipped, typed_in
 from tigen.api.compiling import compile_target
-from tigen.api.verifying import spec_of
+from tigen.api.subjects import spec_of
 from tigen.basic.dialect import Dialect
 from tigen.basic.lister import list_line
 from tigen.verify.checks import Effort

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.verify.subjects import edit_template, first_mismatch, running, shipped
-from tigen.api.verifying import built_subject, playthrough, spec_of, verify
+from tigen.api.subjects import built_subject, spec_of
+from tigen.api.verifying import playthrough, verify
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.errors import TigenError
@@ -14,7 +15,7 @@ from tigen.verify import faults
 from tigen.verify.checks import Effort, checks
 from tigen.verify.session import Bench
 from tigen.verify.trees import check_tree, grow
-from tigen.verify.verification import verify_game
+from tigen.verify.verification import verify_subjects
 from tigen.verify.workers import Workers
 
 
@@ -37,7 +38,7 @@ def test_classic_yachtzee_breaks_exactly_three_rules():
     ],
 )
 def test_another_program_gets_one_verdict_and_no_further_checks(lines, rule, words):
-    (run,), (mismatch,) = verify_game([running(*lines)], Effort(), [], Workers(1))
+    (run,), (mismatch,) = verify_subjects([running(*lines)], Effort(), [], Workers(1))
     assert (mismatch.rule, run.moves, run.ok) == (rule, 0, False)
     assert words in mismatch.message
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tigen.api.verifying import GameOrSpec, spec_of
+from tigen.api.subjects import GameOrSpec, spec_of
 from tigen.verify.simulation import Simulation, simulate_spec
 from tigen.verify.workers import Progress, Workers, stage
 

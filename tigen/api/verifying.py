@@ -2,31 +2,22 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
-from tigen.api.compiling import compile_target
-from tigen.api.loading import load
-from tigen.atomic import write_file, write_files
-from tigen.basic.detect import guess_dialect
+from tigen.api.subjects import GameOrSpec, Notify, built_subject, held_to, in_each_basic, loaded_subject, spec_of
+from tigen.atomic import write_files
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic, Place, TigenError
-from tigen.machine.watch import Site
-from tigen.schema import Spec
-from tigen.schema.loading import bundled_games, load_spec
-from tigen.schema.validation import validate
+from tigen.schema.loading import bundled_games
 from tigen.verify.checks import Effort
-from tigen.verify.faults import Fault
+from tigen.verify.mutation import mutate_runs
 from tigen.verify.playthrough import Playthrough
 from tigen.verify.replay import Replay, read_replay
-from tigen.verify.results import Mismatch, Verification
-from tigen.verify.session import Subject
-from tigen.verify.verification import verify_game
+from tigen.verify.results import Verification
+from tigen.verify.saved import SavedFailures
+from tigen.verify.verification import verify_subjects
 from tigen.verify.workers import Progress, Workers, stage
-
-GameOrSpec = str | os.PathLike[str] | Spec
 
 THOROUGH_TURNS = 30_000
 _SECONDS_A_FRAME, _SECONDS_AT_THE_END = 1.0, 4.0
@@ -37,17 +28,17 @@ def verify(
     dialect: Dialect | str | None = None,
     program: str | Path | None = None,
     against: GameOrSpec | None = None,
-    templates: Path | None = None,
+    templates: str | Path | None = None,
     seed: int = 0,
     thorough: bool = False,
     turns: int | None = None,
-    replay: Path | None = None,
+    replay: str | Path | None = None,
     mutate: bool = False,
     sample: int | None = None,
-    failures: Path | None = None,
+    failures: str | Path | None = None,
     jobs: int | None = 1,
     progress: Progress | None = None,
-    notify: Callable[[Diagnostic], None] | None = None,
+    notify: Notify | None = None,
 ) -> Verification:
     """Verify games, by default all the bundled ones. The options are those of `tigen verify`.
 
@@ -56,47 +47,43 @@ def verify(
     """
     verification = Verification(seed, complete=replay is None)
     notify = notify or verification.notes.append
-    recorded = read_replay(Path(replay)) if replay else None
-    if recorded:
-        games, against = _games_to_replay(recorded, Path(str(replay)), games, against)
-        if recorded.program and program is None:
-            notify(_note(f"this failure was found in {recorded.program}; without --program, a fresh build is played"))
+    mutate = mutate or sample is not None
+    effort: Effort | None = Effort(seed, thorough, THOROUGH_TURNS * thorough if turns is None else turns)
+    recorded = None
+    if replay is not None:
+        if mutate:
+            raise TigenError("--replay plays one failure, so it cannot be combined with --mutate")
+        recorded, effort, failures = read_replay(Path(replay)), None, None
+        games, against = _games_to_replay(recorded, Path(replay), games, against)
         if program is None:
             dialect = dialect or recorded.dialect
+            if recorded.program:
+                notify(_note(f"this failure was found in {recorded.program}; with no --program, a new build is played"))
     if program is not None and len(games) != 1:
         raise TigenError("--program needs one game to hold it to", hint=f"Try: tigen verify GAME --program {program}")
-    if recorded and mutate:
-        raise TigenError("--replay plays one failure, so it cannot be combined with --mutate")
     specs = [spec_of(game) for game in games or bundled_games()]
     rules = spec_of(against) if against else None
-    effort = Effort(seed, thorough, (THOROUGH_TURNS if thorough else 0) if turns is None else turns)
-
-    def still_fails(subject: Subject, fault: Fault) -> None:
-        notify(_note(f"a saved failure still fails ({subject}): {fault.rule}"))
-
+    only = Dialect(dialect) if dialect else None
+    saved = SavedFailures(Path(failures) if failures else None, notify)
     with Workers(jobs) as workers:
         for index, spec in enumerate(specs):
-            subjects = _subjects(spec, Dialect(dialect) if dialect else None, program, rules, templates, notify)
-            share = stage(progress, index, len(specs))
-            checking = stage(share, 0, 1 + 2 * mutate)
-            if recorded:
-                runs, mismatches = verify_game(subjects, None, [recorded.moves], workers)
+            if program is None:
+                builds = workers.map(
+                    built_subject, [(spec, each, templates) for each in Dialect if only in (None, each)]
+                )
             else:
-                saved = [each.moves for each in _saved(failures, notify) if each.game == spec.name]
-                runs, mismatches = verify_game(subjects, effort, saved, workers, checking, still_fails)
-                if failures:
-                    _save(mismatches, failures, program, notify)
-            verification.runs += runs
-            verification.mismatches += mismatches
+                builds = [loaded_subject(spec, only, program, notify)]
+            subjects = [each for build in builds for each in in_each_basic(held_to(build, rules) if rules else build)]
+            first = [recorded.moves] if recorded else saved.plays_of(spec.name)
+            stages = [stage(stage(progress, index, len(specs)), part, 1 + mutate) for part in range(2)]
+            runs, mismatches = verify_subjects(subjects, effort, first, workers, stages[0], notify if effort else None)
+            saved.add(mismatches, program)
             if mutate and mismatches:
                 notify(_note(f"{spec.name} is not mutated, since it fails as it is"))
             elif mutate:
-                from tigen.verify import mutation
-
-                # A ti program is mutated in TI BASIC only.
-                firsts = list({run.subject.dialect: run for run in reversed(runs)}.values())[::-1]
-                for part, run in enumerate(firsts):
-                    run.mutation = mutation.mutate(run.subject, seed, sample, workers, stage(share, 1 + part, 3))
+                mutate_runs(runs, seed, sample, workers, stages[1])
+            verification.runs += runs
+            verification.mismatches += mismatches
     return verification
 
 
@@ -105,18 +92,13 @@ def playthrough(
     dialect: Dialect | str | None = None,
     *,
     program: str | Path | None = None,
-    templates: Path | None = None,
+    templates: str | Path | None = None,
 ) -> Playthrough:
     """A game at its title screen, for a scenario of your own."""
-    chosen = Dialect(dialect) if dialect else None if program else Dialect.TI
-    return Playthrough(_subjects(spec_of(game), chosen, program, None, templates, lambda note: None)[0])
-
-
-def spec_of(game: GameOrSpec) -> Spec:
-    if isinstance(game, Spec):
-        validate(game)
-        return game
-    return load_spec(game)
+    spec, only = spec_of(game), Dialect(dialect) if dialect else None
+    if program is None:
+        return Playthrough(built_subject(spec, only or Dialect.TI, templates))
+    return Playthrough(loaded_subject(spec, only, program, lambda note: None))
 
 
 def _note(message: str) -> Diagnostic:
@@ -134,77 +116,6 @@ def _games_to_replay(
             hint = f"Name its spec: tigen verify SPEC.py --replay {path}"
             raise TigenError(f"{name!r} is not a bundled game", Place(str(path)), hint)
     return (recorded.game,), against or recorded.against
-
-
-def _subjects(
-    spec: Spec,
-    dialect: Dialect | None,
-    program: str | Path | None,
-    rules: Spec | None,
-    templates: Path | None,
-    notify: Callable[[Diagnostic], None],
-) -> list[Subject]:
-    """The programs of a game, each in every BASIC that it is meant for."""
-    if rules and rules.family != spec.family:
-        raise TigenError(
-            f"{spec.name} cannot be held to the rules of {rules.name}: "
-            f"one is a {spec.family} game and the other a {rules.family} game"
-        )
-    if program is None:
-        builds = [built_subject(spec, each, templates) for each in ([dialect] if dialect else Dialect)]
-    else:
-        builds = [_loaded(spec, dialect, program, notify)]
-    return [
-        replace(build, basic=basic, spec=rules or spec, judge_wording=rules is None)
-        for build in builds
-        for basic in (Dialect if build.basic is Dialect.TI else [Dialect.XB])
-    ]
-
-
-def built_subject(spec: Spec, dialect: Dialect, templates: Path | None) -> Subject:
-    compiled = compile_target(spec, dialect, templates=templates)
-    origins = {
-        Site(line, at): place for line in compiled.lines for at, place in compiled.origins(line).items() if place
-    }
-    return Subject(spec.name, spec, dialect, dialect, compiled.program, origins)
-
-
-def _loaded(spec: Spec, dialect: Dialect | None, source: str | Path, notify: Callable[[Diagnostic], None]) -> Subject:
-    loaded = load(source, dialect, tolerant=True)
-    if loaded.refused or not loaded.program.lines:
-        load(source, dialect)  # which says what is wrong with it
-    for note in loaded.notes:
-        notify(replace(note, severity="warning") if note.severity == "error" else note)
-    # `--dialect xb` with a program that TI BASIC could run asks for the ti build in Extended BASIC.
-    built_for = Dialect.TI if dialect is Dialect.TI else guess_dialect(loaded.program)
-    return Subject(spec.name, spec, built_for, dialect or built_for, loaded.program)
-
-
-def _saved(folder: Path | None, notify: Callable[[Diagnostic], None]) -> list[Replay]:
-    replays = []
-    for path in sorted(Path(folder).glob("*.json")) if folder else ():
-        try:
-            replays.append(read_replay(path))
-        except TigenError as error:
-            notify(replace(error.diagnostics[0], severity="warning"))
-    return replays
-
-
-def _save(
-    mismatches: Sequence[Mismatch], folder: Path, program: str | Path | None, notify: Callable[[Diagnostic], None]
-) -> None:
-    for mismatch in mismatches:
-        if mismatch.moves is None:
-            continue
-        subject = mismatch.subject
-        against = None if subject.judge_wording else subject.spec.name
-        found_in = None if program is None else str(program)
-        replay = Replay(subject.name, mismatch.moves, subject.dialect, against, found_in, mismatch.rule)
-        try:
-            write_file(Path(folder) / replay.file_name, replay.to_bytes())
-            mismatch.replay = Path(folder) / replay.file_name
-        except TigenError as error:  # the verdict matters more than the file
-            notify(replace(error.diagnostics[0], severity="warning"))
 
 
 def write_reports(

@@ -58,7 +58,6 @@ def command(games: tuple[str, ...], as_json: bool, **options: Any) -> None:
     from tigen.verify.reports import data, text
 
     files = {name: options.pop(name) for name in ("junit", "html", "screenshot", "gif")}
-    options["mutate"] |= options["sample"] is not None
     with progress("Verifying") as advance:
         result = verify(*games, **options, failures=_FAILURES, progress=advance, notify=lambda note: report([note]))
     click.echo(json.dumps(data.as_json(result), indent=2) if as_json else text.report(result, coloured))

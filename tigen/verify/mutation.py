@@ -16,10 +16,10 @@ from tigen.machine.watch import Site
 from tigen.verify.checks import Effort, checks
 from tigen.verify.coverage import source_line
 from tigen.verify.mutants import Mutant, mutants
-from tigen.verify.results import Mutation, Survivor
+from tigen.verify.results import Mutation, Run, Survivor
 from tigen.verify.session import Bench, Session, Subject
 from tigen.verify.trees import Tree, grow, walk
-from tigen.verify.workers import Progress, Workers
+from tigen.verify.workers import Progress, Workers, stage
 
 # The kinds of survivor, by the first difference from the shipped program that can be observed.
 DECORATION, SOUND, OVERDRAW, DELAY = _COSMETIC = "decoration", "sound", "overdraw", "delay"
@@ -179,6 +179,15 @@ def _conduct(bench: Bench, trees: Sequence[Tree]) -> _Conduct:
             observe(session)
     counts = {site: count - before.get(site, 0) for site, count in bench.translation.counts.items()}
     return _Conduct(hash(tuple(pictures)), hash(tuple(sounds)), hash(tuple(writes)), counts)
+
+
+def mutate_runs(
+    runs: Sequence[Run], seed: int, sample: int | None, workers: Workers, progress: Progress | None
+) -> None:
+    """Give each program's first run its score. Its twin in Extended BASIC has the same mutants."""
+    firsts = [run for at, run in enumerate(runs) if not at or runs[at - 1].subject.dialect is not run.subject.dialect]
+    for index, run in enumerate(firsts):
+        run.mutation = mutate(run.subject, seed, sample, workers, stage(progress, index, len(firsts)))
 
 
 def mutate(subject: Subject, seed: int, sample: int | None, workers: Workers, progress: Progress | None) -> Mutation:

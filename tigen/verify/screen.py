@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
@@ -19,11 +20,13 @@ _TRANSPARENT, _BLACK = 1, 2
 class Look:
     """What each code looks like under one set of patterns and colours."""
 
-    def __init__(self, video: Video) -> None:
+    def __init__(self, video: Video, readings: dict[tuple[object, ...], Hashable]) -> None:
         self.patterns = dict(video.patterns)
         self.colours = list(video.colours)
         self.screen_colour = video.screen_colour
         self.backdrop = _BLACK if video.screen_colour == _TRANSPARENT else video.screen_colour
+        self.cell = cache(self._cell)
+        self._readings = readings
         self._readers: dict[Page, PageReader] = {}
 
     def fits(self, video: Video) -> bool:
@@ -33,9 +36,15 @@ class Look:
             and self.screen_colour == video.screen_colour
         )
 
-    def cell(self, code: int) -> Cell:
+    def _cell(self, code: int) -> Cell:
         ink, paper = (self.backdrop if colour == _TRANSPARENT else colour for colour in self.colours[code // 8])
         return Cell(code, self.patterns.get(code), ink, paper)
+
+    def read(self, field: Field, codes: Iterable[int]) -> Hashable:
+        cells = tuple(map(self.cell, codes))
+        if (key := (field.read, cells)) not in self._readings:
+            self._readings[key] = field.read(cells)
+        return self._readings[key]
 
     def reader(self, page: Page) -> PageReader:
         if page not in self._readers:
@@ -49,12 +58,13 @@ class Looks:
     def __init__(self) -> None:
         self._known: dict[Hashable, Look] = {}
         self._last: Look | None = None
+        self._readings: dict[tuple[object, ...], Hashable] = {}  # shared, as a new colour leaves most cells the same
 
     def of(self, video: Video) -> Look:
         if self._last is None or not self._last.fits(video):
             key = (frozenset(video.patterns.items()), tuple(video.colours), video.screen_colour)
             if key not in self._known:
-                self._known[key] = Look(video)
+                self._known[key] = Look(video, self._readings)
             self._last = self._known[key]
         return self._last
 
@@ -66,8 +76,7 @@ class _Readings(dict[Any, Hashable]):
         self.field, self.look = field, look
 
     def __missing__(self, codes: int | Sequence[int]) -> Hashable:
-        cells = [self.look.cell(code) for code in ([codes] if isinstance(codes, int) else codes)]
-        reading = self[codes] = self.field.read(cells)
+        reading = self[codes] = self.look.read(self.field, [codes] if isinstance(codes, int) else codes)
         return reading
 
 
@@ -116,7 +125,7 @@ class PageReader:
             yield Fault(STRAY, message, strays, fatal=False)
 
     def read(self, field: Field, screen: bytes) -> Hashable:
-        return field.read([self._look.cell(screen[cell]) for cell in field.cells])
+        return self._look.read(field, (screen[cell] for cell in field.cells))
 
     def passing(self, before: bytes, writes: Iterable[Write]) -> tuple[tuple[Hashable, ...], ...]:
         """What each watched field showed while `writes` were made on the screen `before`."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from random import Random
 
 from tigen.basic.dialect import Dialect
+from tigen.errors import Diagnostic
 from tigen.families.contract import Move, improvise
 from tigen.machine.setup import Watch
 from tigen.verify import faults
@@ -71,16 +72,16 @@ def _shrink(subject: Subject, failure: Failure) -> Failure:
     return shrink(examiner_of(subject).start, failure)
 
 
-def verify_game(
+def verify_subjects(
     subjects: Sequence[Subject],
     effort: Effort | None,
     saved: Sequence[Sequence[Move]],
     workers: Workers,
     progress: Progress | None = None,
-    still_fails: Callable[[Subject, Fault], None] | None = None,
+    notify: Callable[[Diagnostic], None] | None = None,
 ) -> tuple[list[Run], list[Mismatch]]:
     """Try the `saved` plays, and then every check. With no `effort`, the saved plays are all, and stay as they are."""
-    tallies = {subject: _first_look(subject, saved, still_fails) for subject in subjects}
+    tallies = {subject: _first_look(subject, saved, notify) for subject in subjects}
     playable = [subject for subject in subjects if _is_playable(tallies[subject][START])]
     tasks = [
         (twins, index, check.name)
@@ -88,7 +89,8 @@ def verify_game(
         if effort and (twins := [subject for subject in playable if subject.dialect is dialect])
         for index, check in enumerate(checks(examiner_of(twins[0]).bench.referee, effort))
     ]
-    done = workers.map(_perform, [(twins, effort, index) for twins, index, _ in tasks], progress)
+    # The long checks come late in the list. Starting with them leaves short ones to even out the cores at the end.
+    done = workers.map(_perform, [(twins, effort, index) for twins, index, _ in reversed(tasks)], progress)[::-1]
     for (twins, _, name), results in zip(tasks, done, strict=True):
         for subject, tally in zip(twins, results, strict=True):
             tallies[subject].setdefault(name, Tally()).add(tally)
@@ -99,7 +101,7 @@ def verify_game(
 
 
 def _first_look(
-    subject: Subject, saved: Sequence[Sequence[Move]], still_fails: Callable[[Subject, Fault], None] | None
+    subject: Subject, saved: Sequence[Sequence[Move]], notify: Callable[[Diagnostic], None] | None
 ) -> dict[str, Tally]:
     """Whether the program starts and is this game at all, and how the saved failures fare."""
     examiner = examiner_of(subject)
@@ -112,9 +114,9 @@ def _first_look(
     tallies = {START: opening}
     if saved and _is_playable(opening):
         tallies[SAVED] = examiner_of(subject).perform(Check(SAVED, lambda: saved))
-        if still_fails:
+        if notify:
             for failure in tallies[SAVED].failures.values():
-                still_fails(subject, failure.fault)
+                notify(Diagnostic(f"a saved failure still fails ({subject}): {failure.fault.rule}", severity="note"))
     return tallies
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -55,6 +56,8 @@ class Workers:
     ) -> list[T]:
         """`work(*task)` for each task, with the results in the tasks' order."""
         results: dict[int, T] = {}
+        if progress:
+            progress(0.0)
         for index, result in self._finish(work, tasks):
             results[index] = result
             if progress:
@@ -62,7 +65,7 @@ class Workers:
         return [results[index] for index in range(len(tasks))]
 
     def _finish(self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, T]]:
-        if self._jobs == 1 or len(tasks) <= 1:
+        if self._jobs == 1 or len(tasks) <= 1 or not _can_be_sent(tasks[0]):
             yield from ((index, work(*task)) for index, task in enumerate(tasks))
             return
         if self._pool is None:
@@ -77,6 +80,15 @@ class Workers:
                 "a worker process ended unexpectedly",
                 hint='Try --jobs 1. A script that asks for several jobs must do so under if __name__ == "__main__".',
             ) from error
+
+
+def _can_be_sent(task: object) -> bool:
+    """A user's spec may have a class of its own, which no other process can import."""
+    try:
+        pickle.dumps(task)
+    except (pickle.PicklingError, AttributeError):
+        return False
+    return True
 
 
 @contextlib.contextmanager

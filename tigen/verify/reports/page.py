@@ -22,6 +22,7 @@ from tigen.verify.timing import time_games
 
 _TURNS_TIMED = 200
 _TURNS_SHOWN = 12  # the picture of a game in progress is taken after so many
+_MOST_TURNS = 500
 
 
 class ListedLine(NamedTuple):
@@ -52,7 +53,7 @@ def _screenshots(subject: Subject) -> dict[str, Video]:
     session = Bench(subject).start()
     referee, random, turns = session.bench.referee, Random(0), 0
     pictures = {"Title": session.picture()}
-    while not session.broken and "Game over" not in pictures:
+    while not session.broken and "Game over" not in pictures and turns < _MOST_TURNS:
         for move in improvise(session.game.copy(), referee.greedy_keys(session.game, random), random):
             if not session.broken:
                 session.play(move)

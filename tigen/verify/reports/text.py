@@ -48,7 +48,7 @@ def facts(run: Run) -> list[tuple[str, str]]:
             f"{_share(reach.statements_reached, reach.statements)} statements, "
             f"{_share(reach.branches_taken, reach.branches)} branches",
         ),
-        ("memory", "" if run.free_memory is None else f"{run.free_memory:,} bytes free at the peak, with a disk"),
+        ("memory", "" if run.free_memory is None else _memory(run.free_memory)),
         ("mutants", _score(run.mutation) if run.mutation else ""),
     ]
     return [(label, phrase) for label, phrase in rows if phrase]
@@ -56,6 +56,10 @@ def facts(run: Run) -> list[tuple[str, str]]:
 
 def _share(part: int, whole: int) -> str:
     return f"{part * 1000 // whole / 10 if whole else 100:g}% of {whole:,}"  # rounded down: 100% means all
+
+
+def _memory(free: int) -> str:
+    return f"{abs(free):,} bytes {'free' if free >= 0 else 'short'} at the peak, with a disk controller"
 
 
 def _score(mutation: Mutation) -> str:
