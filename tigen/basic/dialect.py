@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Dialect(StrEnum):
+    """TI BASIC or Extended BASIC."""
+
     TI = "ti"
     XB = "xb"
 
