@@ -75,7 +75,8 @@ def add_to_disk(
     opened = [each for source in sources for each in ([_open_raw(source, raw)] if raw else open_all(source, progress))]
     if name is not None and len(opened) > 1:
         raise TigenError(f"--name names one file, and there are {len(opened)}")
-    files, notes = [], []
+    files: list[TIFile] = []
+    notes = []
     for each in opened:
         chosen = each.name if name is None else require_legal(name)
         if any(file.name == chosen for file in files):

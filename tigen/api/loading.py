@@ -86,7 +86,7 @@ def _from_listing(opened: Opened, listing: Listing, tolerant: bool) -> Loaded:
 
 def _from_tokens(opened: Opened, file: TIFile, dialect: Dialect | None) -> Loaded:
     program, layout = read_program(file), layout_of(file)
-    dialect = dialect or (guess_dialect(program) if layout == "program" else Dialect.XB)
+    dialect = dialect or (Dialect.XB if layout == "long" else guess_dialect(program))
     form = "merge" if layout == "merge" and opened.form != "dsk" else opened.form
     return Loaded(program, dialect, opened.name, form, opened.notes, opened.source)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from tigen.basic.program import Line
 from tigen.basic.repairs import repair
 from tigen.basic.source import Finding, Text
 from tigen.basic.tokens import MAX_LINE_BYTES, NAME, TOKENS, scan
+
+_ONE_WORD = re.compile(r" *[0-9]+ *([A-Za-z]\w*) +")
 
 
 class Reading(NamedTuple):
@@ -61,9 +64,16 @@ def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: boo
 
 
 def _refused(refusal: Refusal, text: Text, dialect: Dialect) -> Finding:
-    reason = f"a line holds at most {MAX_LINE_BYTES} bytes of tokens" if refusal.fault is Fault.TOO_LONG else None
-    hint = f"{dialect.full_name} answers {refusal.message}."
-    return Finding("error", reason or refusal.reason, text.origins[refusal.column - 1], hint)
+    reason, index = refusal.reason, refusal.column - 1
+    if refusal.fault is Fault.TOO_LONG:
+        reason = f"a line holds at most {MAX_LINE_BYTES} bytes of tokens"
+    elif refusal.fault is Fault.NO_OPERATOR and (word := _ONE_WORD.fullmatch(text.string, 0, index)):
+        reason, index = _not_a_statement(word[1].upper()), word.start(1)
+    return Finding("error", reason, text.origins[index], f"{dialect.full_name} answers {refusal.message}.")
+
+
+def _not_a_statement(word: str) -> str:
+    return f"{word} is not a statement, and no = follows it"
 
 
 def _length_warning(reading: Reading, line: Line, dialect: Dialect) -> Iterator[Finding]:
@@ -94,7 +104,7 @@ def _syntax_findings(reading: Reading, line: Line, statements: Sequence[s.Statem
 def _describe(statement: s.Malformed) -> tuple[str, int]:
     tokens = scan(statement.tokens)
     if tokens and tokens[0].code == NAME and not any(token.text == "=" for token in tokens):
-        return f"{tokens[0].text} is not a statement, and no = follows it", statement.at
+        return _not_a_statement(tokens[0].text), statement.at
     return f"expected {statement.fault.expected}", statement.fault.at
 
 

@@ -26,12 +26,16 @@ def leading_number(row: Text) -> int | None:
 def unwrap(rows: Sequence[Text], read: Callable[[Text], Reading]) -> tuple[list[Text], list[Finding]]:
     """The rows with each wrapped line made whole. A listing is wrapped only if no row is wider than LIST's."""
     numbered = [index for index, row in enumerate(rows) if leading_number(row) is not None]
-    body = [row.string.rstrip() for row in rows[numbered[0] : numbered[-1] + 1]] if numbered else []
-    margin = min((match.end() for row in body if row and (match := PROMPT.match(row))), default=0)
-    longest = max(map(len, body), default=0) - margin
-    width = next((width for width in WIDTHS if width - 1 <= longest <= width), None)
-    if width is None:
+    # A title or a signature may start with a number, and be of any width.
+    for first, last in ((0, -1), (1, -1), (0, -2), (1, -2)):
+        left_out = numbered[:first] + numbered[len(numbered) + last + 1 :]
+        if len(numbered) > len(left_out) and not any(read(rows[index]).sound for index in left_out):
+            layout = _layout(rows[numbered[first] : numbered[last] + 1])
+            if layout is not None:
+                break
+    else:
         return list(rows), []
+    margin, width = layout
     if len(rows) > 3 and not any(row.string.strip() for row in rows[numbered[0] + 1 : numbered[-1] + 1 : 2]):
         single_spaced = _Joiner([row for row in rows if row.string.strip()], margin, width, read)
         if single_spaced.is_wrapped():
@@ -39,6 +43,14 @@ def unwrap(rows: Sequence[Text], read: Callable[[Text], Reading]) -> tuple[list[
     joiner = _Joiner(rows, margin, width, read)
     joiner.is_wrapped()
     return joiner.result()
+
+
+def _layout(rows: Sequence[Text]) -> tuple[int, int] | None:
+    """The margin and the width at which these rows may have been wrapped."""
+    body = [row.string.rstrip() for row in rows]
+    margin = min((match.end() for row in body if row and (match := PROMPT.match(row))), default=0)
+    longest = max(map(len, body), default=0) - margin
+    return next(((margin, width) for width in WIDTHS if width - 1 <= longest <= width), None)
 
 
 class _Joiner:
@@ -92,6 +104,8 @@ class _Joiner:
     def could_continue(self, first: int, row: int) -> bool:
         """Whether the layout allows `row` to be more of the line that starts at `first`."""
         if row >= len(self.rows) or (row - first) * self.width > _LONGEST_LINE:
+            return False
+        if len(self.rows[row - 1].string.rstrip()) > self.margin + self.width:
             return False
         blank = not self.rows[row].string.strip()
         if self.shortfall(row - 1) <= 1 and not blank:

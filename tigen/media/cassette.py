@@ -51,7 +51,7 @@ def to_wav(image: bytes) -> bytes:
     """A mono, 16-bit recording at 44,100 Hz."""
     bits = "".join(f"{byte:08b}" for byte in tape_bytes(image)) + "00"  # so that the last bit has a closing edge
     high, low = (struct.pack("<h", level) * _HALF_CELL_SAMPLES for level in (_AMPLITUDE, -_AMPLITUDE))
-    halves = []
+    halves: list[bytes] = []
     for bit in bits:  # the level flips at the start of every cell, and again in the middle of a 1
         if bit == "1":
             halves += (high, low)

@@ -68,8 +68,9 @@ class Sound:
 def openness(steps: Steps, span: int = 128) -> Floats:
     """For each `span` cells, how nearly alike in size the steps between cells are: 1 if clean, about 0.64 for noise."""
     sizes = np.abs(steps.values[: len(steps.values) // (2 * span) * 2 * span]).reshape(-1, span, 2)
-    ratio: Floats = sizes.mean(axis=1) ** 2 / ((sizes**2).mean(axis=1) + 1e-30)
-    return ratio.max(axis=1, initial=0)
+    ratio = sizes.mean(axis=1) ** 2 / ((sizes**2).mean(axis=1) + 1e-30)
+    best: Floats = ratio.max(axis=1, initial=0)
+    return best
 
 
 def moving_mean(values: NDArray[np.number], width: int) -> Floats:
@@ -112,8 +113,8 @@ def _grid(times: Floats, weights: Floats, duration: float, memory: int) -> Float
 
     # Count half cells by the measured speed, then correct the count by where the edges fall.
     rough = np.cumsum(_speeds(gathered(times * GRID_HZ))) / _BIN_HZ
-    pointer = gathered(np.interp(times, centres, rough))
-    pointer = moving_mean(moving_mean(pointer, memory + 1), memory // 2 + 1)[::8]
+    off_grid = gathered(np.interp(times, centres, rough))
+    pointer = moving_mean(moving_mean(off_grid, memory + 1), memory // 2 + 1)[::8]
     size = np.abs(pointer)
     firm = size > 0.35 * moving_mean(size, 257)  # through a dropout, carry on at the same speed
     if not firm.any():

@@ -59,7 +59,7 @@ class _Framer:
         self.scores = self.sync_scores()
 
     def sync_scores(self) -> Floats:
-        """For each half cell, how like a sync is what ends there. Steps alternate through zeros, and not through ones."""
+        """How like a sync is what ends at each half cell. Steps alternate through zeros, and not through ones."""
         zeros, ones = np.zeros(len(self.scaled)), np.zeros(len(self.scaled))
         for parity in (0, 1):
             steps = np.pad(np.clip(self.scaled[parity::2], -1, 1), (_SYNC_ZEROS + 7, 0))

@@ -17,7 +17,7 @@ _MARGIN = 1.25  # seconds at each end of a window that belong to its neighbour: 
 _EXCERPTS, _EXCERPT = 8, 2048
 _TURNS = (0, 45, 90, 135)
 _SIGNAL = 0.8  # an openness that noise does not reach
-_CLEAR = 0.05  # wrong bits to be expected in a copy that needs no second hearing
+_CLEAR = 0.05  # wrong bits to be expected in a clear copy
 
 
 def listen(recording: Recording, progress: Callable[[float], None] | None = None) -> Iterator[Copy]:
@@ -41,12 +41,17 @@ def listen(recording: Recording, progress: Callable[[float], None] | None = None
             progress(min(1.0, (start + _WINDOW) / total))
 
 
+def is_clear(copy: Copy) -> bool:
+    """Whether a copy needs no second hearing."""
+    return not copy.header and copy.doubt < _CLEAR and is_confirmed(copy.data)
+
+
 def _hear(samples: Samples, rate: float, usual: Treatment) -> tuple[list[Copy], Treatment]:
     """The window's copies, and the treatment to start the next with."""
     sound = Sound(samples, rate)
     copies = find_copies(sound.steps(usual))
     inner = [copy for copy in copies if _MARGIN < copy.seconds < sound.count / rate - _MARGIN and not copy.header]
-    if inner and all(copy.doubt < _CLEAR and is_confirmed(copy.data) for copy in inner):
+    if inner and all(map(is_clear, inner)):
         return copies, usual
     best, clarity = _tune(samples, rate, usual)
     if clarity < _SIGNAL and not copies:
@@ -65,11 +70,13 @@ def _tune(samples: Samples, rate: float, usual: Treatment) -> tuple[Treatment, f
     def clarity(treatment: Treatment) -> float:
         if treatment not in heard:
             spans = np.append(openness(excerpts.steps(treatment)), 0)
-            heard[treatment] = float(np.mean(np.maximum(spans, 0.7))), float(spans.max())
-        return heard[treatment][0]
+            heard[treatment] = float(np.mean(-np.log10(np.clip(1 - spans, 0.01, 0.3)))), float(spans.max())
+        # A leader is a plain tone, equally clear at any turn: leave the usual way only for a real gain.
+        return heard[treatment][0] + 0.005 * (treatment == usual)
 
     best = max((usual._replace(mix=mix, turn=turn) for mix in mixes(len(samples)) for turn in (0, 90)), key=clarity)
     best = max((best._replace(turn=turn) for turn in _TURNS), key=clarity)
     best = max((best._replace(floor=floor) for floor in (250, 500)), key=clarity)
     best = max((best._replace(turn=(best.turn + nudge) % 180) for nudge in (0, -20, 20)), key=clarity)
+    best = max((usual, best), key=clarity)
     return best, heard[best][1]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from tigen.media.demodulator import Floats
 from tigen.media.framing import SUREST, expected_errors, to_bytes
 
 _MOST_DISPUTES = 4
+_FAINT_STEPS = 16
+_LEAD = 7.0  # in log-odds, that a reading must have over any other that the checksum would pass
 _MOST_UNKNOWN = 1.0  # wrong bits to be expected where neither copy can be heard
 
 
@@ -46,7 +48,25 @@ def recover(first: Floats, second: Floats) -> tuple[bytes, Outcome]:
     if len(found) != 1:
         return b"", Outcome.LOST
     data = found.pop()
+    if _has_rival(data, first, second):
+        return b"", Outcome.LOST
     return data[:RECORD_BYTES], (Outcome.REBUILT, Outcome.ONE_COPY, Outcome.WHOLE)[copies.count(data)]
+
+
+def _has_rival(data: bytes, first: Floats, second: Floats) -> bool:
+    """Whether a reading nearly as likely passes the checksum too: two faint steps misheard can cancel in a sum."""
+    signs = np.unpackbits(np.frombuffer(data, np.uint8)) * 2.0 - 1
+    better = np.maximum(first * signs, second * signs)
+    support = np.where(better >= SUREST, better, (first + second) * signs)
+    costs = np.maximum(support[:-1], support[1:])  # a step belongs to the bits on both sides of it
+    change = -signs * (128 >> np.arange(len(signs)) % 8)
+    change[-8:] *= -1  # the checksum's own bits
+    changes = change[:-1] + change[1:]
+    faintest = np.argsort(costs)[:_FAINT_STEPS].tolist()
+    return bool(costs[faintest[0]] < _LEAD) and any(
+        costs[a] + costs[b] < _LEAD and abs(a - b) > 1 and (changes[a] + changes[b]) % 256 == 0
+        for a, b in combinations(faintest, 2)
+    )
 
 
 def _guesses(first: Floats, second: Floats, disputed: NDArray[np.intp]) -> list[bytes]:

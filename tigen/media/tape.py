@@ -10,7 +10,7 @@ import numpy as np
 from tigen.basic import image
 from tigen.media.cassette import COPY_BYTES, MAX_RECORDS, RECORD_BYTES, SYNC, record_count
 from tigen.media.framing import Copy
-from tigen.media.listening import listen
+from tigen.media.listening import is_clear, listen
 from tigen.media.recovery import Outcome, is_confirmed, recover
 from tigen.media.wav import Recording
 
@@ -40,13 +40,13 @@ def read_tape(stream: BinaryIO, progress: Callable[[float], None] | None = None)
 
 
 def _clearest(copies: Iterable[Copy]) -> Iterator[Copy]:
-    """Of several readings of one copy, the clearest. The checksum has no say, or it would have many chances to err."""
+    """Of several readings of one copy, the clearest. The checksum only breaks ties, or it would often err."""
     pending: list[Copy] = []
     for copy in copies:
         while pending and pending[0].seconds < copy.seconds - 1:
             yield pending.pop(0)
         same = [old for old in pending if old.header == copy.header and abs(old.seconds - copy.seconds) < 0.02]
-        if all(copy.doubt < old.doubt for old in same):
+        if all((not is_clear(copy), copy.doubt) < (not is_clear(old), old.doubt) for old in same):
             pending = [old for old in pending if not any(old is other for other in same)]
             pending = sorted([*pending, copy], key=lambda each: each.seconds)
     yield from pending
@@ -69,10 +69,10 @@ def _files(group: list[Copy], duration: float) -> Iterator[TapeFile]:
     good = list(filter(_is_good, copies))
     if group[0].header:
         block = _Block.after(group[0], copies, duration)
-        file = block.read()
         # A leader that runs into noise can look like a header: then the program itself is the better guide.
-        if block.count and not (file.error and not block.record(0)[0] and good and image.is_image(good[0].data)):
-            yield file
+        misled = not block.record(0)[0] and any(image.is_image(copy.data) for copy in good[:3])
+        if block.count and not (misled and good[0].seconds < block.end):
+            yield block.read()
             good = [copy for copy in good if copy.seconds > block.end]
     while good:
         opening = next((copy for copy in good if image.is_image(copy.data)), None)

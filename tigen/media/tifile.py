@@ -122,7 +122,7 @@ def pad(data: bytes, unit: int) -> bytes:
 
 
 def unpack_variable(sectors: bytes, longest: int) -> list[bytes]:
-    records = []
+    records: list[bytes] = []
     for start in range(0, len(sectors), SECTOR):
         sector, at = sectors[start : start + SECTOR], 0
         # A record of 255 bytes fills its sector, and its length looks like the end mark.

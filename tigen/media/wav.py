@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 import struct
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,13 +78,13 @@ class Recording:
                     row[at : at + wanted] += frames[:, phase, channel]
         return result
 
-    def _samples(self, data: bytes) -> NDArray[np.generic]:
+    def _samples(self, data: bytes) -> NDArray[Any]:
         if self._float:
             samples = np.frombuffer(data, f"<f{self._width}")
             with np.errstate(invalid="ignore"):
                 return np.where(np.abs(samples) <= _LOUDEST, samples, 0)  # this drops NaN too
         if self._width == 3:  # each with the last byte of the one before, which is too faint to matter
-            return np.ndarray(len(data) // 3, "<i4", b"\0" + data, strides=3) >> 8
+            return np.ndarray(len(data) // 3, "<i4", b"\0" + data, strides=3)
         return np.frombuffer(data, "u1" if self._width == 1 else f"<i{self._width}")
 
 
