@@ -96,6 +96,7 @@ def test_a_fault_is_found_once_at_its_place(dialect, text, kind, line, caret, wo
         ("ti", "GOSUB 130 | PRINT 1 | END | INPUT A | IF A THEN 160 | PRINT 2 | RETURN"),
         ("xb", "GOTO 120 :: A,B$ :: CALL HCHAR | !@P- | A=1 :: CALL HCHAR(A,A,65)"),
         ("xb", "INPUT C :: IF C THEN GOSUB 120 :: X=1 ELSE A=1 :: B=2 | END | RETURN"),
+        ("xb", "GOTO 120 :: READ A,B$ :: DIM C(3) :: CALL HCHAR | !@P- | A,C(3)=1 :: CALL HCHAR(A,C(3),65)"),
         ("xb", "INPUT C :: IF C THEN 110 :: PRINT 1 | END"),
         ("xb", "ON ERROR 120 | END | PRINT 1 :: RETURN NEXT"),
         ("xb", "CALL F(A,B()) :: PRINT A | SUB F(X,Y()) :: X=Y(5) :: SUBEND"),

@@ -130,6 +130,12 @@ def test_a_users_template_changes_the_game_even_if_it_breaks_it():
     assert "PIG" in autostarted("build/pig/pig.dsk")
 
 
+def test_a_template_in_the_wrong_place_gets_a_warning():
+    Path("mine").mkdir()
+    Path("mine/screen.j2").write_text("")
+    assert str(Path("mine/library/screen.j2")) in build("hello.bas", "--templates", "mine").stderr
+
+
 def test_what_does_not_fit_is_refused_with_the_amount():
     def excess(elements, status):
         Path("big.bas").write_text(f"DIM a({elements})\nINPUT i, a(i)\nPRINT a(i)")

@@ -188,6 +188,17 @@ PROGRAMS = {
         """,
         "2",
     ),
+    "continued lines": (
+        """
+        READ a, _ ' the first
+             b
+        PRINT a ' not continued _
+        PRINT b; "_"
+        DATA 1, _
+             2
+        """,
+        "1 2 _",
+    ),
     "names": (
         """
         a_name_that_is_very_long_one = 1 :: A_Name_That_Is_Very_Long_Two = 2

@@ -1,4 +1,8 @@
-"""Building games and structured BASIC into the files that emulators and consoles load."""
+"""Building games and structured BASIC into the files that emulators and consoles load.
+
+The compiler and the interpreter take a while to import. They are imported only where they are used, so that a
+process which leaves the compiling to workers does not first make them wait for that.
+"""
 
 from __future__ import annotations
 
@@ -8,18 +12,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from tigen.api.compiling import Source, Target, compile_target, resolve
-from tigen.api.packaging import Package, Shipment, earlier_shipment, is_committed, menu_disk
-from tigen.api.shipping import ship
+from tigen.api.packaging import Package, Shipment, earlier_shipment, is_committed
+from tigen.api.targets import Source, Target, resolve
 from tigen.atomic import write_files
 from tigen.basic.dialect import Dialect
 from tigen.compiler import manifest
+from tigen.compiler.folders import misplaced_overrides
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.schema import Spec
 from tigen.schema.loading import bundled_games
 from tigen.verify.workers import Workers
-
-__all__ = ["BuildResult", "BuiltProgram", "build", "compile_target"]
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ def build(
     for item in items:
         plan.add(item.subject, Path(out) / item.subject.name, {each: next(shipped) for each in dialects})
     if disk is not None:
+        from tigen.api.menus import menu_disk
+
         plan.files[Path(disk)] = menu_disk(Path(disk), plan.packages, overrides, replace=replace)
     changed = {path: data for path, data in plan.files.items() if _contents(path) != data}
     stale = [path for path in changed if path not in plan.optional or path.exists()] + plan.leftovers
@@ -82,7 +86,8 @@ def build(
         for path in plan.leftovers:
             with contextlib.suppress(OSError):
                 path.unlink()
-    notes = (note for package in plan.packages for shipment in package.shipments for note in shipment.notes)
+    notes = list(misplaced_overrides(overrides)) if overrides else []
+    notes += (note for package in plan.packages for shipment in package.shipments for note in shipment.notes)
     return BuildResult(tuple(plan.programs), tuple(stale), tuple(dict.fromkeys(notes)))
 
 
@@ -114,6 +119,8 @@ def _ship_all(
 def _ship_or_error(
     subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None
 ) -> Shipment | TigenError:
+    from tigen.api.shipping import ship
+
     try:
         return ship(subject, label, dialect, optimise, templates)
     except TigenError as error:

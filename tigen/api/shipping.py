@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from tigen.api.compiling import Source, compile_target, played
+from tigen.api.compiling import compile_target, played
 from tigen.api.packaging import Shipment
+from tigen.api.targets import Source
 from tigen.basic.dialect import Dialect
 from tigen.checker.memory import Footprint, certain_error, free_with_expansion, trial_run
 from tigen.compiler import manifest

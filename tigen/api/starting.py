@@ -11,7 +11,7 @@ from pathlib import Path
 import jinja2
 
 from tigen.atomic import write_file
-from tigen.compiler.rendering import BUNDLED
+from tigen.compiler.folders import BUNDLED
 from tigen.errors import Place, TigenError
 from tigen.media.names import NAME_LENGTH
 from tigen.schema import Spec

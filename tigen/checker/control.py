@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Iterator
-from functools import cache
 
 from tigen.basic import syntax as s
 from tigen.basic.program import Program
@@ -108,14 +107,11 @@ def dead_code(flow: Flow) -> Iterator[Finding]:
 
 def returns_without_caller(flow: Flow) -> Iterator[Finding]:
     returns = set(flow.where(s.Return))
-
-    @cache
-    def comes_back(entry: int) -> bool:
-        return not returns.isdisjoint(reached([entry], flow.local))
+    come_back = flow.leading_to(returns, flow.local)
 
     def onward(index: int) -> list[int]:
         statement = flow.meant(index)
-        lost = isinstance(statement, s.Gosub) and not any(map(comes_back, flow.called(index)))
+        lost = isinstance(statement, s.Gosub) and come_back.isdisjoint(flow.called(index))
         return [] if lost or (isinstance(statement, s.If) and index in guards) else flow.local(index)
 
     # Where a subroutine is entered both by GOSUB and by a jump, a flag may well tell it which way to leave.
@@ -146,7 +142,7 @@ def _has_separator(branch: tuple[s.Statement, ...]) -> bool:
 
 def reads_without_data(flow: Flow) -> Iterator[Finding]:
     data = flow.where(s.Data)
-    reads = flow.where(s.Read)
+    reads = [index for index in flow.where(s.Read) if index in flow.live]
     if reads and not data:
         yield _finding(flow, reads[0], Kind.NO_DATA, "there is no DATA to READ")
 
@@ -154,8 +150,14 @@ def reads_without_data(flow: Flow) -> Iterator[Finding]:
 def early_randomize(flow: Flow) -> Iterator[Finding]:
     """RANDOMIZE has nothing random to go on until the player has kept the program waiting."""
     seeds = [index for index in flow.where(s.Randomize) if index in flow.live]
-    polls = {index for index in flow.where(s.Call) if getattr(flow.meant(index), "name", "") in ("KEY", "JOYST")}
-    before_keys = flow.from_start(lambda index: [] if index in polls else _successors_until(flow, index, polls))
+    polls = {index for index, each in enumerate(flow.statements) if _is_poll(each)}
+    may_poll = flow.leading_to(polls, flow.successors)
+
+    def until_poll(index: int) -> list[int]:
+        called = flow.called(index)
+        return called if index in polls or not may_poll.isdisjoint(called) else called + flow.local(index)
+
+    before_keys = flow.from_start(until_poll)
     draws = any(node == s.Function("RND") for each in flow.statements for node in own_nodes(each))
     blind = all(
         flow.meant(index) == s.Randomize() and index in before_keys and not _is_in_wait(flow, index, polls)
@@ -167,10 +169,8 @@ def early_randomize(flow: Flow) -> Iterator[Finding]:
         yield _finding(flow, seeds[0], Kind.FEW_GAMES, message, hint)
 
 
-def _successors_until(flow: Flow, index: int, stops: set[int]) -> list[int]:
-    """Where a statement leads, but not past a call that may pass one of `stops`."""
-    called = flow.called(index)
-    return called if not stops.isdisjoint(reached(called, flow.successors)) else called + flow.local(index)
+def _is_poll(statement: s.Statement) -> bool:
+    return isinstance(statement, s.Call) and statement.name in ("KEY", "JOYST")
 
 
 def _is_in_wait(flow: Flow, seed: int, polls: set[int]) -> bool:

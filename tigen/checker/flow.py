@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
@@ -116,6 +117,14 @@ class Flow:
 
     def from_start(self, successors: Callable[[int], Iterable[int]]) -> set[int]:
         return reached([0] if self.statements else [], successors)
+
+    def leading_to(self, goals: Iterable[int], successors: Callable[[int], Iterable[int]]) -> set[int]:
+        """The statements from which one of `goals` can be reached."""
+        before: defaultdict[int, list[int]] = defaultdict(list)
+        for index in range(len(self.statements)):
+            for onward in successors(index):
+                before[onward].append(index)
+        return reached(goals, before.__getitem__)
 
 
 def reached(starts: Iterable[int], successors: Callable[[int], Iterable[int]]) -> set[int]:

@@ -112,6 +112,7 @@ class _Reading:
         flow, prescan = self.flow, self._trial.translation.prescan
         if prescan.failure or self.dialect is Dialect.TI:
             return
+        hidden_calls = BUILT_IN[Dialect.XB].keys() - prescan.called
         scopes = {scope.name: scope for scope in prescan.scopes[1:]}
         known, reported = prescan.scopes[0].symbols, set()
         for index, statement in enumerate(flow.statements):
@@ -120,7 +121,7 @@ class _Reading:
             if index not in flow.live or isinstance(statement, (s.Malformed, *_DECLARATIONS)):
                 continue
             for node in own_nodes(statement):
-                if isinstance(node, s.Call) and node.name in (BUILT_IN[Dialect.XB].keys() - prescan.called):
+                if isinstance(node, s.Call) and node.name in hidden_calls:
                     name = f"CALL {node.name}"
                 elif isinstance(node, s.Name | s.Element) and node.name not in known:
                     name = node.name

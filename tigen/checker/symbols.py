@@ -166,7 +166,8 @@ class _Scope:
         elif call.name in built_in:
             yield from calls.call_flaws(call, self._dialect)
         elif call.name in calls.MACHINE_CODE:
-            yield Flaw(Kind.MACHINE_CODE, f"CALL {call.name} needs machine code, and the memory expansion", call)
+            needs = "machine code, and " * (call.name == "LINK") + "the memory expansion"
+            yield Flaw(Kind.MACHINE_CODE, f"CALL {call.name} needs {needs}", call)
         elif call.name in calls.SPEECH:
             yield Flaw(Kind.HARDWARE, f"CALL {call.name} needs the speech synthesiser and Extended BASIC", call)
         elif self._dialect is Dialect.TI and call.name in (*calls.CARTRIDGE_ONLY, *calls.UNCHECKED):

@@ -140,7 +140,8 @@ class _Splitter:
         statement = s.rewrite(statement, _in_pieces)
         in_use: set[s.Node] = set()
         while not self._fits(statement):
-            part = max((each for each in self._movable(statement) if each not in in_use), key=_weight, default=None)
+            parts = sorted((each for each in _movable(statement) if each not in in_use), key=_weight, reverse=True)
+            part = next((each for each in parts if self._fits(s.Assign((_WIDEST_TEMPORARY,), each))), None)
             if part is None:
                 message = f"this statement is too long for a line of {self._dialect.full_name}, and cannot be split"
                 self._problems.add(message, place_of(statement))
@@ -154,20 +155,20 @@ class _Splitter:
             statement = _with_first_replaced(statement, part, spare)
         yield statement
 
-    def _movable(self, statement: s.Statement) -> Iterator[s.Expression]:
-        """The parts that fit an assignment of their own, and that can be evaluated early with no change."""
-        if isinstance(statement, s.Def | s.Dim | s.Read):
-            return
-        fixed = _variables_set_by(statement)
-        scope = statement.prompt if isinstance(statement, s.Input) else statement
-        draws_seen = 0
-        for node in s.walk(scope) if scope else ():
-            if isinstance(node, s.Function | s.Element | s.Binary | s.String | s.Brackets | s.Unary):
-                in_order = draws_seen == 0 or not any(map(_is_draw, s.walk(node)))
-                assignment = s.Assign((_WIDEST_TEMPORARY,), node)
-                if in_order and not any(node is other for other in fixed) and self._fits(assignment):
-                    yield node
-            draws_seen += _is_draw(node)
+
+def _movable(statement: s.Statement) -> Iterator[s.Expression]:
+    """The parts that can be evaluated early with no change, even to the order in which RND is drawn."""
+    if isinstance(statement, s.Def | s.Dim | s.Read):
+        return
+    fixed = _variables_set_by(statement)
+    scope = statement.prompt if isinstance(statement, s.Input) else statement
+    after_draw = False
+    for node in s.walk(scope) if scope else ():
+        if isinstance(node, s.Function | s.Element | s.Binary | s.String | s.Brackets | s.Unary):
+            overtakes = after_draw and any(map(_is_draw, s.walk(node)))
+            if not overtakes and not any(node is other for other in fixed):
+                yield node
+        after_draw = after_draw or _is_draw(node)
 
 
 def _own_workspace(statement: s.Statement) -> list[s.Variable]:

@@ -7,14 +7,16 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tigen.basic.image import to_image
-from tigen.checker.memory import Footprint
-from tigen.compiler.output import Compiled
-from tigen.compiler.rendering import BUNDLED_PREFIX
+from tigen.compiler.folders import BUNDLED_PREFIX
 from tigen.errors import Place, TigenError
 from tigen.media.cassette import tape_seconds
+
+if TYPE_CHECKING:
+    from tigen.checker.memory import Footprint
+    from tigen.compiler.output import Compiled
 
 VERSION = 1
 FILE = "manifest.json"

@@ -23,19 +23,15 @@ from jinja2.lexer import Token, TokenStream
 from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode
 from tigen.compiler.characters import check_characters
+from tigen.compiler.folders import BUNDLED, BUNDLED_PREFIX, bundled_templates
 from tigen.compiler.problems import Origin
 from tigen.errors import Place, TigenError
 from tigen.schema.record import suggestion
 
-_PACKAGE = Path(__file__).parent.parent
-# A wheel holds the templates inside the package, and a checkout beside it.
-BUNDLED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
-BUNDLED_PREFIX = "templates/"
 _LIBRARY = "library/"
 
 _MARK = "\ue000"  # a character for private use, which no BASIC text can hold
 _LINE_END = re.compile(f"({_MARK}[^\n]*)\n")
-_CONTINUED = re.compile(r"(?:^|\s)_\s*$")
 
 
 def render_template(name: str, context: Mapping[str, Any], dialect: Dialect, overrides: Path | None) -> list[Origin]:
@@ -62,7 +58,7 @@ def _render(name: str, context: Mapping[str, Any], dialect: Dialect, loader: _Lo
         raise TigenError(str(error.message), loader.place(error.filename or name, error.lineno)) from error
     except Exception as error:  # a template can raise anything that Python can
         raise _template_error(error, loader, name) from error
-    return _join_continued(_lines(text, loader))
+    return list(_lines(text, loader))
 
 
 def _environment(dialect: Dialect, loader: _Loader) -> jinja2.Environment:
@@ -174,10 +170,6 @@ class _CompiledTemplates(jinja2.BytecodeCache):
 _COMPILED = _CompiledTemplates()
 
 
-def bundled_templates() -> list[str]:
-    return sorted(path.relative_to(BUNDLED).as_posix() for path in BUNDLED.rglob("*.j2"))
-
-
 def _template_error(error: Exception, loader: _Loader, name: str) -> TigenError:
     """`error`, at the innermost line outside the library. Jinja has put template lines into its traceback."""
     names = {file: template for template, file in loader.files.items()}
@@ -217,14 +209,3 @@ def _origin(marks: list[str], loader: _Loader) -> Origin:
     inner_name, inner_line = chain[0]
     macro = None if inner_name == name else Place(loader.files[inner_name], inner_line)
     return Origin(loader.files[name], line, macro=macro)
-
-
-def _join_continued(lines: Iterable[Origin]) -> list[Origin]:
-    joined: list[Origin] = []
-    for line in lines:
-        before = joined[-1].excerpt or "" if joined else ""
-        if before.endswith("_") and _CONTINUED.search(before) and not before.lstrip().startswith(("'", "!")):
-            joined[-1] = replace(joined[-1], excerpt=before[:-1] + (line.excerpt or "").lstrip())
-        else:
-            joined.append(line)
-    return joined

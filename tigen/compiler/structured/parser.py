@@ -10,10 +10,10 @@ from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.expressions import END
 from tigen.basic.parser import Parser
-from tigen.basic.tokens import JUNK, NAME, SPELLINGS, UNQUOTED, Token
+from tigen.basic.tokens import JUNK, NAME, QUOTED, SPELLINGS, UNQUOTED, Token
 from tigen.compiler.problems import Origin, Problems
 from tigen.compiler.structured import nodes as n
-from tigen.compiler.structured.scanner import scan_line
+from tigen.compiler.structured.scanner import scan_lines
 
 S = TypeVar("S", bound=s.Statement)
 
@@ -41,20 +41,24 @@ _BEFORE_EXPRESSIONS = ("WHILE", "ELSEIF", "CASE")
 
 def parse(lines: Sequence[Origin], problems: Problems) -> n.Block:
     """The program whose text is the excerpts of `lines`."""
-    return _StructuredParser(lines, problems).block()
+    scanned = list(scan_lines(lines))
+    numbered = [line for line, tokens in scanned if tokens[0].code == UNQUOTED]
+    if len(numbered) * 2 > len(scanned):
+        hint = "To put a listing on a disk or a tape, use `tigen convert`; to speed it up, `tigen optimise`."
+        problems.add("this is a listing: structured BASIC has no line numbers", replace(numbered[0], column=1), hint)
+        return ()
+    return _StructuredParser(scanned, problems).block()
 
 
 class _StructuredParser(Parser):
     """Reads the whole source as one run of tokens. After a mistake it goes on at the next line."""
 
-    def __init__(self, lines: Sequence[Origin], problems: Problems) -> None:
+    def __init__(self, lines: Sequence[tuple[Origin, list[Token]]], problems: Problems) -> None:
         tokens: list[Token] = []
         self._origins: list[Origin] = []
-        for line in lines:
-            text = line.excerpt or ""
-            if scanned := scan_line(text):
-                tokens += [*scanned, Token(_NO_CODE, _NEWLINE, len(text.rstrip()) + 1)]
-                self._origins += [line] * (len(scanned) + 1)
+        for line, scanned in lines:
+            tokens += [*scanned, Token(_NO_CODE, _NEWLINE, len(line.excerpt or "") + 1)]
+            self._origins += [line] * (len(scanned) + 1)
         super().__init__(tokens, Dialect.XB)
         self._endings = (*self._endings, _NEWLINE)
         self._problems = problems
@@ -379,7 +383,9 @@ def _explained(expected: str, found: Token) -> tuple[str, str | None]:
         return f"{found.text!r} means nothing here", None
     hint = None
     if found.code == UNQUOTED and expected in ("a statement", "a label"):
-        hint = "Structured BASIC has labels and no line numbers. A listing needs `tigen convert` or `tigen optimise`."
+        hint = "Structured BASIC has labels and no line numbers."
+    elif found.code == QUOTED and expected == "a statement":
+        hint = "Two colons together end a statement in both dialects. In a PRINT, write : : instead."
     elif found.code in SPELLINGS and found.text[0].isalpha() and expected.startswith("a "):
         hint = f"{found.text} is a word of BASIC, so it cannot be a name."
     shown = found.text if found.code in (NAME, _NO_CODE) or found.text.isalnum() else repr(found.text)

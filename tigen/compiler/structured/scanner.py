@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from tigen.basic.tokens import JUNK, NAME, QUOTED, REMARK, TOKENS, UNQUOTED, Token
+from tigen.compiler.problems import Origin
 
 _STRING = r'"(?:[^"]|"")*"'
 _TOKEN = re.compile(
@@ -22,7 +24,22 @@ _IMAGE = re.compile(rf"\s*(?:(?P<string>{_STRING})|(?P<plain>.*?))\s*$", re.DOTA
 _LEADING_ZEROS = re.compile(r"^0+(?=\.?[0-9])")
 
 
-def scan_line(text: str) -> list[Token]:
+def scan_lines(lines: Iterable[Origin]) -> Iterator[tuple[Origin, list[Token]]]:
+    """Each line that has tokens, joined with those that it continues into by ending in an underscore."""
+    begun: Origin | None = None
+    for line in lines:
+        if begun is not None:
+            line = replace(begun, excerpt=f"{begun.excerpt}{(line.excerpt or '').lstrip()}")
+        tokens, begun = _scan_line(line.excerpt or ""), None
+        if tokens and tokens[-1].text == "_" and tokens[-1].code in (NAME, UNQUOTED):
+            begun = replace(line, excerpt=(line.excerpt or "")[: tokens[-1].at - 1])
+        elif tokens:
+            yield line, tokens
+    if begun is not None and (tokens := _scan_line(begun.excerpt or "")):
+        yield begun, tokens
+
+
+def _scan_line(text: str) -> list[Token]:
     """A token's `at` is its column. Names come in lower case and keywords in capitals."""
     tokens: list[Token] = []
     position = 0
