@@ -103,14 +103,12 @@ def run(
     """
     if not limit > 0 or polls < 0:
         raise TigenError("the limit must be more than 0 seconds, and the number of polls at least 0")
-    codes = _key_codes(keys)
     program, dialect, rejected, notes = _program(source, dialect, typed, progress)
     if rejected:
         return RunResult("rejected", dialect, rejected=rejected)
     translation = Translation(program, Setup(dialect, ram32k, disk or dsk1 is not None))
     machine = Machine(translation, drive=None if dsk1 is None else mount(Path(dsk1)))
-    for code in codes:
-        machine.keyboard.press(code, down=int(code != 0))
+    press(machine, keys)
     try:
         state, frames = _play(machine, limit, polls or None, _FRAME_SECONDS if film else limit)
     except TigenError as refusal:
@@ -120,6 +118,12 @@ def run(
         notes += (Diagnostic(_INIT_NOTE, Place(os.fspath(source)), severity="note"),)
     screen, seconds = tuple(machine.video.rows()), min(machine.seconds, limit)
     return RunResult(state.value, dialect, screen, seconds, (), machine.error, machine.memory(), notes, frames)
+
+
+def press(machine: Machine, keys: str) -> None:
+    """Queue the keys of a `--keys` option."""
+    for code in _key_codes(keys):
+        machine.keyboard.press(code, down=int(code != 0))
 
 
 def _key_codes(keys: str) -> list[int]:

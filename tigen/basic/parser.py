@@ -9,7 +9,7 @@ from functools import lru_cache
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.expressions import END, ExpressionParser
-from tigen.basic.tokens import Token, scan
+from tigen.basic.tokens import TOKENS, Token, scan
 
 _FILE_WORDS = ("DISPLAY", "INTERNAL", "INPUT", "OUTPUT", "UPDATE", "APPEND", "PERMANENT")
 _SIZED_FILE_WORDS = ("FIXED", "VARIABLE", "RELATIVE", "SEQUENTIAL")
@@ -46,7 +46,7 @@ class Parser(ExpressionParser):
         if branch and self.at_target():
             found.append(self._checked(self._bare_goto))
         elif self.peek() == "ELSE" or (branch and self.peek() in (END, "::", "!")):
-            found.append(self._checked(self.statement))
+            found.append(self._checked(self._no_statement))
         elif self.peek() not in (END, "::"):
             found += self._statement_and_rest()
         return (*found, *self._further_statements())
@@ -88,10 +88,11 @@ class Parser(ExpressionParser):
     def statement(self) -> s.Statement | None:
         """One statement, or None if none starts here. Look at `fault` and `at_ending` afterwards."""
         at, rule = self.at, _RULES.get(self.peek())
-        if rule is None:
-            self.fail("a statement")
-            return None
-        return replace(rule(self), at=at)
+        return self._no_statement() if rule is None else replace(rule(self), at=at)
+
+    def _no_statement(self) -> s.Statement | None:
+        self.fail("a statement")
+        return None
 
     def at_target(self) -> bool:
         return self.peek() == "line"
@@ -247,12 +248,19 @@ class Parser(ExpressionParser):
             if self.peek() in (";", ",", ":"):
                 items.append(s.Separator(self.take(), at=at))
             elif items and not isinstance(items[-1], s.Separator):
-                items.append(self.fail("';', ',' or ':'"))
+                items += self._unseparated(items.pop())
             elif self.accept("TAB"):
                 items.append(s.Tab(*self.arguments(1), at=at))
             else:
                 items.append(self.expression())
         return tuple(items)
+
+    def _unseparated(self, item: s.PrintItem) -> list[s.PrintItem]:
+        """The console takes any token after `:` in its table for an operator, and fails before it prints the item."""
+        expected = "';', ',' or ':'"
+        if isinstance(item, s.Expression) and self.tokens[self.index].code > TOKENS[":"]:
+            return [self.fail(expected, item)]
+        return [item, self.fail(expected)]
 
     # clause = AT "(" row "," column ")" | SIZE "(" n ")" | BEEP | ERASE ALL | VALIDATE "(" kinds ")"
     def _screen_clauses(self, *, validate: bool = False) -> tuple[s.Clause, ...]:
@@ -263,6 +271,8 @@ class Parser(ExpressionParser):
             arguments = self.arguments({"AT": 2, "SIZE": 1}.get(word, 0))
             if word == "ERASE":
                 self.expect("ALL")
+                if self.fault is not None:
+                    break
                 word = "ERASE ALL"
             elif word == "VALIDATE":
                 self.expect("(")

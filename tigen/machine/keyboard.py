@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import deque
 from string import ascii_lowercase, ascii_uppercase
 
-from tigen.machine.costs import Rates
-
 CLEAR, DELETE, INSERT, ERASE, LEFT, RIGHT, DOWN, UP, ENTER = 2, 3, 4, 7, 8, 9, 10, 11, 13
 NO_KEY = -1
 FIRE = 18
@@ -20,11 +18,6 @@ _KEY_CAPS = {
     **str.maketrans("|`{}?'\"[]_~\\", "ACFGIOPRTUWZ"),
     **str.maketrans("\x01\x02\x03\x04\x06\x07\x08\x09\x0a\x0b\x0c\x0e\x0f", "741283SDXE659"),
 }
-
-
-def debounce(rates: Rates) -> int:
-    """The ticks that a scan waits when it finds a new key."""
-    return rates.frame // 2
 
 
 class _FalseZero(int):

@@ -72,6 +72,7 @@ class Machine:
     column: int
     sprites: dict[int, sprites.Motion]
     moved_until: int
+    frozen: int  # ticks during which sprites stood still
     keyboard: Keyboard
     editor: LineEditor | None
     sound_ends: int
@@ -101,7 +102,7 @@ class Machine:
     def __init__(
         self, translation: Translation, frame: int = 0, seed: int = rnd.POWER_ON_SEED, drive: Drive | None = None
     ) -> None:
-        self.ticks = self.deadline = self.polls_left = self.at = self.moved_until = self.sound_ends = 0
+        self.ticks = self.deadline = self.polls_left = self.at = self.moved_until = self.frozen = self.sound_ends = 0
         self.first_frame = frame
         self.ended = self.counts_sound_scans = self.tracing = False
         self.video = starting.first_screen(translation.setup)
@@ -212,11 +213,6 @@ class Machine:
     @property
     def stack_depth(self) -> int:
         return len(self.stack) - 1
-
-    @property
-    def callers(self) -> tuple[int, ...]:
-        """The address to which each open GOSUB or CALL will return."""
-        return tuple(frame[1] for frame in self.stack[1:] if frame[0] < 0)
 
     def fingerprint(self) -> Hashable:
         """Equal at two polls if the program has only gone round a waiting loop between them."""

@@ -8,12 +8,13 @@ from tigen.machine.faults import BasicError, Cause
 from tigen.machine.numbers import Value, nearest
 
 LARGEST_WHOLE = 32_767
+_MOST_FRACTIONS = 2048
 
 
 class Range(dict[Value, int]):
     """Maps a number from `low` to `high` to `origin + step * number`, and raises `cause` for any other.
 
-    It remembers whole numbers, so that rounding, checking and scaling cost translated code one look-up.
+    It remembers its answers, so that rounding, checking and scaling cost translated code one look-up.
     """
 
     __slots__ = ("cause", "high", "low", "origin", "step")
@@ -26,6 +27,8 @@ class Range(dict[Value, int]):
         if not self.low <= whole <= self.high:
             raise BasicError(self.cause)
         result = self[whole] = self.origin + self.step * whole
+        if len(self) < _MOST_FRACTIONS:
+            self[number] = result
         return result
 
 

@@ -134,13 +134,13 @@ class Translation:
         return self.prescan_ticks / self.rates.second
 
     @cached_property
-    def data(self) -> tuple[list[s.DataItem], list[int]]:
-        """Every item of DATA, and the index of each one's line."""
+    def data(self) -> tuple[list[s.DataItem | None], list[int]]:
+        """Every item of DATA, and the index of each one's line. None is an item with junk after it."""
         found = [
             (item, self.indexes[site.line])
             for site, step in self.steps()
             if isinstance(statement := step.meant, s.Data)
-            for item in statement.items
+            for item in (statement.items if step.statement is statement else (*statement.items[:-1], None))
         ]
         return [item for item, _ in found], [index for _, index in found]
 

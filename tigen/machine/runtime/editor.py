@@ -59,6 +59,7 @@ class LineEditor:
         m.ticks += m.translation.rates.poll
         m.random.generator.poll()
         key, status = m.keyboard.scan()
+        m.ticks += (status > 0) * m.translation.rates.poll_key
         self.held_for = self.held_for + 1 if status < 0 else 0
         if self.held_for >= _REPEAT_AFTER:
             self.held_for -= _REPEAT_EVERY

@@ -82,10 +82,14 @@ def enter_line(m: Machine, address: int) -> None:
 
 
 def set_breakpoints(m: Machine, lines: tuple[int, ...], wanted: bool) -> None:
+    if not lines:
+        m.breakpoints = frozenset()
     for line in lines:
         if line not in m.translation.lines:
             messages.warn(m, Cause.NO_LINE)
-    m.breakpoints = m.breakpoints.union(lines) if wanted else m.breakpoints.difference(lines or m.breakpoints)
+            if m.translation.setup.extended:
+                return
+        m.breakpoints = m.breakpoints | {line} if wanted else m.breakpoints - {line}
 
 
 def _stop(m: Machine, message: Message, rows: list[str], gap: bool = True) -> NoReturn:

@@ -99,12 +99,12 @@ def _seek_data(m: Machine, start: int) -> None:
 
 def _next_item(m: Machine) -> DataItem:
     (items, lines), index, rates = m.translation.data, m.data_index, m.translation.rates
-    if index >= len(items):
+    if index >= len(items) or (item := items[index]) is None:
         raise BasicError(Cause.NO_DATA)
     m.data_index += 1
-    m.ticks += len(items[index].text) * rates.read_byte
+    m.ticks += len(item.text) * rates.read_byte
     _seek_data(m, lines[index])
-    return items[index]
+    return item
 
 
 def read_string(m: Machine) -> str:

@@ -48,7 +48,9 @@ def clear(m: Machine) -> None:
 
 
 def scroll(m: Machine) -> None:
-    m.ticks += m.translation.rates.scroll
+    ticks = m.translation.rates.scroll
+    m.ticks += ticks
+    m.frozen += ticks * 4 // 7  # for this part of it, the interrupt that moves sprites is off
     cells = m.video.cells
     cells[:] = cells[COLUMNS:] + BLANK_ROW
     if m.logs_writes:

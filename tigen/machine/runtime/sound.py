@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from tigen.machine.faults import BasicError, Cause
-from tigen.machine.keyboard import debounce
 from tigen.machine.numbers import Value, nearest
 
 if TYPE_CHECKING:
@@ -67,7 +66,7 @@ def wait(m: Machine) -> bool:
     """Scan the keyboard until the last sound is over, as the console does, and start the next."""
     rates, keyboard, until = m.translation.rates, m.keyboard, min(m.sound_ends, m.deadline)
     while keyboard.queue and m.ticks < until:
-        m.ticks += rates.sound_poll + (keyboard.scan()[1] == 1) * debounce(rates)
+        m.ticks += rates.sound_poll + (keyboard.scan()[1] == 1) * rates.key_down
     scans = max(-((m.ticks - until) // rates.sound_poll), 0)
     if m.counts_sound_scans:
         if scans > m.polls_left:

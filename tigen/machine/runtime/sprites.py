@@ -64,8 +64,8 @@ def _fall(y: int, speed: int, frames: int) -> int:
 
 
 def _catch_up(m: Machine) -> None:
-    now = m.ticks // m.translation.rates.frame
-    if frames := now - m.moved_until:
+    now = (m.ticks - m.frozen) // m.translation.rates.frame
+    if (frames := now - m.moved_until) > 0:
         m.moved_until = now
         for number, sprite in m.sprites.items():
             if sprite.down or sprite.right:

@@ -129,7 +129,6 @@ def _key(w: Writer, arguments: Arguments) -> None:
     targets = arguments.place(), arguments.place()
     arguments.end()
     w.emit(f"key, status = m.keyboard.scan({unit})")
-    w.emit(f"if status == 1: m.ticks += {keyboard.debounce(w.rates)}")
     key = "key" if w.extended else f"key or {w.name(keyboard.FALSE_ZERO)}"
     w.emit(f"v[{targets[1].slot}] = status; v[{targets[0].slot}] = {key}")
     w.emit(f"if status > 0: m.ticks += {w.rates.key_down}")
@@ -211,10 +210,10 @@ def _pattern(w: Writer, arguments: Arguments) -> None:
 
 
 def _delsprite(w: Writer, arguments: Arguments) -> None:
-    if arguments.take_all():
-        w.do(sprites.delete_all)
-        return
     for _ in arguments.groups():
+        if arguments.take_all():
+            w.do(sprites.delete_all)
+            return
         w.do(sprites.delete, arguments.sprite())
 
 

@@ -165,10 +165,11 @@ def _ask(w: Writer, statement: s.Input) -> NoReturn:
     column = w.keep(
         w.call(asking.prompt, "m", statement.prompt and string(w, statement.prompt, IDLE, not_a_string).code)
     )
-    if w.malformed and not (statement.whole_line and statement.targets[0].name):
+    if (w.malformed and not statement.whole_line) or any(node.name not in w.symbols for node in statement.targets):
         w.fail(Cause.SYNTAX)
     if statement.whole_line and not statement.targets[0].name.endswith("$"):
         w.fail(Cause.MISUSED_NAME)
+    push(w, IDLE)
     w.settle()
     w.do(asking.begin_input, column)
     w.leave(w.address | RESUME)

@@ -39,6 +39,7 @@ _SERIES: dict[str, Callable[..., numbers.Value]] = {
     "ATN": numbers.atn, "COS": numbers.cos, "EXP": numbers.exp, "LOG": numbers.log,
     "SIN": numbers.sin, "SQR": numbers.sqr, "TAN": numbers.tan,
 }  # fmt: skip
+_FROZEN_PERCENT = 92  # of their time, these keep the interrupt that moves sprites switched off
 _BYTE = (0, 255)
 
 
@@ -139,7 +140,10 @@ def _defined(w: Writer, node: s.Variable, symbol: Function, load: Load) -> Value
         load = load.holding(f"len({arguments[0].code})")
     held = "+".join((str(load.size), *load.lengths))
     result = w.keep(w.call(functions.call, "m", symbol.address, held, levels, *(each.code for each in arguments)))
-    return Value(result, is_string, length=f"len({result})" if is_string else None)
+    if not is_string:
+        return Value(result)
+    w.require(memory.STRING_RESERVE + memory.STRING_HEADER, (f"len({result})",))
+    return Value(result, string=True, length=f"len({result})")
 
 
 def _slot(w: Writer, node: s.Variable, symbol: Symbol, load: Load) -> str:
@@ -181,7 +185,7 @@ def store(w: Writer, target: Place, value: Value, load: Load = IDLE) -> None:
             charge_copy(w, new_string(w, value.code, load))
         sizes = w.name(memory.STRING_SIZES)
         w.emit(f"m.slack += {sizes}[len(v[{target.slot}])] - {sizes}[len({value.code})]")
-        w.assured = 0
+        w.assured = memory.STRING_RESERVE  # which was free beside the new string
     w.emit(f"v[{target.slot}] = {value.code}")
 
 
@@ -241,6 +245,8 @@ def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
         case "EOF" | "REC":
             return Value(w.keep(f"m.files.{name.lower()}({w.call(numbers.nearest, code)})"))
     _room_for_series(w, load)
+    if w.extended:
+        w.emit(f"m.frozen += {w.rates.ticks[name.lower()] * _FROZEN_PERCENT // 100}")
     return Value(w.keep(w.call(_SERIES[name], code, *["m.overflow"] * (name in ("EXP", "TAN")))))
 
 

@@ -27,6 +27,7 @@ class Source:
         self._namespace: dict[str, object] = {}
         self._names: dict[int, str] = {}
         self._locals = 0
+        self._last_check: int | None = None
 
     def emit(self, line: str) -> None:
         self._lines.append(self._indent + line)
@@ -63,8 +64,11 @@ class Source:
         """Stop with MEMORY FULL unless there is room for `size` bytes and strings of these lengths."""
         if lengths or size > self.assured:
             needed = "+".join((str(size), *lengths))
+            if not lengths and self._last_check == len(self._lines):
+                self._lines.pop()  # this check covers the one just before it
             self.emit(f"if {needed} > m.slack: {self.call(memory.demand, 'm', needed)}")
             self.assured = max(self.assured, size)
+            self._last_check = None if lengths else len(self._lines)
 
     def leave(self, code: object) -> NoReturn:
         self.settle()
@@ -98,7 +102,7 @@ class Source:
             self.assured = min(self.assured, assured)
         if len(self._lines) == start:
             self.emit("pass")
-        self.owed, self._indent = owed, indent
+        self.owed, self._indent, self._last_check = owed, indent, None
 
     def compile(self, parameters: str, title: str, *, loops: bool = False) -> Block:
         text = "\n".join((f"def block({parameters}):", *[" while True:"] * loops, *self._lines))
