@@ -50,7 +50,7 @@ def test_timed_games_are_repeatable_and_add_up():
     assert first == second
     assert len(first.turn_seconds) == 30
     assert 0 < first.title_seconds < first.ready_seconds
-    assert sum(first.turn_line_seconds.values()) == pytest.approx(sum(first.turn_seconds), rel=0.1)
+    assert sum(first.turn_line_seconds.values()) == pytest.approx(sum(first.turn_seconds), rel=0.01)
 
 
 def test_a_program_that_stops_cannot_be_timed():

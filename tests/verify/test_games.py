@@ -1,12 +1,12 @@
 import pytest
 
-from tigen.api.verifying import verify
+from tigen.api.verifying import verify_game
 from tigen.schema.loading import bundled_games
 
 
 @pytest.mark.parametrize("game", bundled_games())
 def test_every_bundled_program_passes_with_full_coverage(game):
-    result = verify(game)
+    result = verify_game(game)
     assert [(mismatch.rule, mismatch.message) for mismatch in result.mismatches] == []
     assert [f"{run.subject.dialect} in {run.subject.basic}" for run in result.runs] == [
         "ti in ti",

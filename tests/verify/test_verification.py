@@ -6,7 +6,7 @@ import pytest
 
 from tests.verify.subjects import edit_template, first_mismatch, running, shipped
 from tigen.api.subjects import built_subject, spec_of
-from tigen.api.verifying import playthrough, verify
+from tigen.api.verifying import playthrough, verify_game
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.errors import TigenError
@@ -20,7 +20,7 @@ from tigen.verify.workers import Workers
 
 
 def test_classic_yachtzee_breaks_exactly_three_rules():
-    result = verify("yachtzee-classic", against="yachtzee", dialect="xb")
+    result = verify_game("yachtzee-classic", against="yachtzee", dialect="xb")
     examples = {mismatch.rule: mismatch.moves for mismatch in result.mismatches}
     assert sorted(examples) == ["Full House", "Little Straight", "Total"]
     assert sorted(examples["Full House"][0].dice) == [1, 1, 1, 2, 2]
@@ -78,7 +78,9 @@ def test_a_stray_character_is_traced_to_its_template_line(tmp_path):
 
 def test_code_that_never_runs_is_listed_by_template_line(tmp_path):
     new = "PROC bank\n  IF turn_total = 9999 THEN CALL SCREEN(7)\n"
-    (run,) = verify("pig", dialect="xb", templates=edit_template(tmp_path, "pig/race.bas.j2", "PROC bank\n", new)).runs
+    (run,) = verify_game(
+        "pig", dialect="xb", templates=edit_template(tmp_path, "pig/race.bas.j2", "PROC bank\n", new)
+    ).runs
     assert run.ok
     assert run.coverage.statements - run.coverage.statements_reached >= 1
     assert run.coverage.branches - run.coverage.branches_taken == 1

@@ -23,7 +23,7 @@ THOROUGH_TURNS = 30_000
 _SECONDS_A_FRAME, _SECONDS_AT_THE_END = 1.0, 4.0
 
 
-def verify(
+def verify_game(
     *games: GameOrSpec,
     dialect: Dialect | str | None = None,
     program: str | Path | None = None,

@@ -52,14 +52,16 @@ def command(games: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """
     import json
 
-    from tigen.api.verifying import verify, write_reports
+    from tigen.api.verifying import verify_game, write_reports
     from tigen.cli.output import coloured, progress, report
     from tigen.errors import Diagnostic
     from tigen.verify.reports import data, text
 
     files = {name: options.pop(name) for name in ("junit", "html", "screenshot", "gif")}
     with progress("Verifying") as advance:
-        result = verify(*games, **options, failures=_FAILURES, progress=advance, notify=lambda note: report([note]))
+        result = verify_game(
+            *games, **options, failures=_FAILURES, progress=advance, notify=lambda note: report([note])
+        )
     click.echo(json.dumps(data.as_json(result), indent=2) if as_json else text.report(result, coloured))
     write_reports(result, **files)
     if (files["screenshot"] or files["gif"]) and not any(mismatch.frames for mismatch in result.mismatches):

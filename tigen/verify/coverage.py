@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from tigen.basic import syntax
+from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
-from tigen.basic.text import escape
 from tigen.machine.translation import Translation
 from tigen.machine.watch import Site
 from tigen.verify.results import Coverage, Gap, SourceLine

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from tigen.machine.machine import Machine, State
 
@@ -13,12 +13,12 @@ LONGEST_PAUSE = 2.5
 LONGEST_SHOW = 60.0  # of polling and drawing by turns
 
 
-def settle(machine: Machine, limit: float = LONGEST_MOVE) -> float | None:
+def settle(machine: Machine, limit: float = LONGEST_MOVE, at_poll: Callable[[], object] | None = None) -> float | None:
     """Run until the program only waits for a key. The result is when it began to, or None if it stops or hangs.
 
     Not every keyboard poll is that moment, since a pause polls too. Mostly the program comes back to a poll with
     every variable as it was, which proves that it is waiting. One that counts while it waits is given time instead.
-    The machine must be logging its writes.
+    The machine must be logging its writes. `at_poll` is called before each poll.
     """
     deadline = machine.seconds + limit
     if machine.run(deadline, 0) is not State.WAITING:
@@ -29,6 +29,8 @@ def settle(machine: Machine, limit: float = LONGEST_MOVE) -> float | None:
     first_visits: dict[Hashable, float] = {}
     while True:
         now, known = machine.seconds, len(seen)
+        if at_poll:
+            at_poll()
         if len(machine.writes) != written:
             written, quiet_since = len(machine.writes), now
         since = first_visits.setdefault((machine.position, machine.stack_depth, written), now)

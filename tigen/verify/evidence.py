@@ -13,6 +13,7 @@ from tigen.verify.faults import Failure, plainly
 from tigen.verify.results import Mismatch
 from tigen.verify.screen import CELLS
 from tigen.verify.session import Bench, Session
+from tigen.verify.sprites import with_sprites
 
 _PICTURE = "#"
 _MOST_LINES = 4
@@ -77,7 +78,7 @@ def sketches(session: Session) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The expected and the actual screen as text. A die is its number, and any other picture is #."""
     bench, video = session.bench, session.picture()
     view, look = bench.referee.view(session.game), bench.looks.of(video)
-    reader, screen = look.reader(view.page), bytes(video.cells)
+    reader, screen = look.reader(view.page), with_sprites(video, look)[0]
     plain = list(text([look.cell(code) for code in screen]).replace(UNREADABLE, _PICTURE))
     actual, expected = list(plain), [" "] * CELLS
     for field in view.page.watched if view.page.animated else ():

@@ -92,7 +92,7 @@ class Suite:
         changed = Bench(subject, Watch.PROFILE, like=self.bench)
         statement = self.bench.translation.statements.get(mutant.site)
         kind = _difference(mutant, statement, _conduct(self.profiled, sample), _conduct(changed, sample))
-        if kind in (DECORATION, SOUND):
+        if kind == SOUND:
             return kind  # were it killed later, that could only raise the score
         if any(trial(start).failures for trial in self.trials) or _fails(start, self.trees, reaches):
             return None
@@ -168,7 +168,7 @@ def _conduct(bench: Bench, trees: Sequence[Tree]) -> _Conduct:
     def observe(session: Session) -> None:
         machine = session.machine
         video = machine.video
-        pictures.append((session.screen, frozenset(video.patterns.items()), tuple(video.colours)))
+        pictures.append((session.screen, frozenset(video.patterns.items()), tuple(video.colours), video.screen_colour))
         sounds.append(tuple(sound[1:] for sound in machine.sounds))
         writes.append(tuple(write[2:] for write in machine.writes))
 

@@ -23,6 +23,7 @@ from tigen.verify.dice import rnd_values
 from tigen.verify.driver import LONGEST_MOVE, LONGEST_START, settle, stoppage
 from tigen.verify.faults import Fault
 from tigen.verify.screen import CELLS, Looks, PageReader, describe, difference
+from tigen.verify.sprites import with_sprites
 
 _IDLE_KEYS = "?@#"  # a hasty player presses the first of these that the game ignores
 _HASTY_PRESSES = 6
@@ -156,11 +157,12 @@ class Session:
             return
         bench, video = self.bench, self.machine.video
         view = bench.referee.view(self.game)
-        reader = bench.looks.of(video).reader(view.page)
-        before = self.screen
-        screen = self.screen = bytes(video.cells)
+        look = bench.looks.of(video)
+        reader, before = look.reader(view.page), self.screen
+        screen, stray_sprites = with_sprites(video, look) if video.sprites else (bytes(video.cells), ())
+        self.screen = screen
         if bench.subject.judge_wording:
-            self.faults = reader.blemishes(screen)
+            self.faults = reader.blemishes(screen) + stray_sprites
         if self.free_memory < 0:
             message = (
                 f"with a disk controller the console stops with MEMORY FULL: it is {-self.free_memory:,} bytes short"

@@ -90,9 +90,19 @@ def time_games(
 
 
 def _ready(machine: Machine) -> float:
-    since = settle(machine, LONGEST_START)
+    """When the program began to wait. The idle polls that prove it are taken out of the profile again."""
+    translation = machine.translation
+    profiles = {}
+
+    def remember() -> None:
+        profiles[machine.seconds] = dict(translation.counts), dict(translation.ticks)
+
+    since = settle(machine, LONGEST_START, remember)
     if since is None:
         raise TigenError(f"the game cannot be timed: its program {stoppage(machine)}")
+    for counter, earlier in zip((translation.counts, translation.ticks), profiles[since], strict=True):
+        counter.clear()
+        counter.update(earlier)
     return since
 
 

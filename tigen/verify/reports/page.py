@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import jinja2
 
+from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
-from tigen.basic.text import escape
 from tigen.errors import Place
 from tigen.families.contract import GAME_OVER, TURN, improvise
 from tigen.machine.video import Video
