@@ -58,6 +58,7 @@ HANDS = (Hand("Pair", Alike(2), 5), Hand("Run", InARow(3), 9))
         (replace(PIPS, small="######## " * 48), "small: faces 1 and 2 look the same"),
         (DiceStyle(ink=WHITE, size=PerDialect(1, 3)), "size.xb: is 3, not 1 to 2"),
         (replace(SPEC, name="../up"), "name: '../up' cannot name a folder"),
+        (replace(SPEC.tunes, title=(Note(4000, 440),) * 4), "title: is 1000 milliseconds too long"),
         (replace(SPEC, name="con"), "name: 'con' cannot name a folder"),
         (replace(SPEC, file="DSK1.A"), "file: 'DSK1.A' cannot name a TI file"),
         (replace(SPEC, file="LOAD"), "file: the name 'LOAD' is reserved"),

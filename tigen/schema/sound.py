@@ -8,6 +8,8 @@ from typing import Annotated, TypeAlias
 from tigen.schema.record import Record, SpecError
 from tigen.schema.validation import Between
 
+_LONGEST_TUNE = 15_000
+
 
 @dataclass(frozen=True)
 class Note(Record):
@@ -22,4 +24,11 @@ class Note(Record):
             raise SpecError("pitch", f"is {self.pitch}, not 110 to 44733 hertz or a noise from -1 to -8")
 
 
-Tune: TypeAlias = Annotated[tuple[Note, ...], Between(0, 32)]
+def _check_length(tune: tuple[Note, ...]) -> None:
+    if (excess := sum(note.milliseconds for note in tune) - _LONGEST_TUNE) > 0:
+        raise SpecError(
+            "", f"is {excess} milliseconds too long: a tune holds up the game, and may last {_LONGEST_TUNE}"
+        )
+
+
+Tune: TypeAlias = Annotated[tuple[Note, ...], Between(0, 32), _check_length]

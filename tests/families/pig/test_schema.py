@@ -12,6 +12,7 @@ from tigen.schema.validation import validate
     ("fields", "message"),
     [
         ({"losing_faces": (1, 1)}, "losing_faces: has a face twice"),
+        ({"computer": replace(BASE.computer, holds_at=125)}, "computer.holds_at: is 5 too high"),
         ({"losing_faces": 1}, "losing_faces: should be a tuple"),
         ({"players": ("ANN",)}, "players: has 1 item, 1 too few"),
         (

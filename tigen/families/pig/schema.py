@@ -20,6 +20,9 @@ from tigen.schema.validation import Between
 Name: TypeAlias = Annotated[Words, Between(1, 28)]
 Score: TypeAlias = Annotated[int, Between(1, 999)]
 
+# Rolls, of more than a second each. A much longer wait looks like a program that hangs, to the verifier too.
+_LONGEST_COMPUTER_TURN = 60
+
 
 @dataclass(frozen=True, kw_only=True)
 class Computer(Record):
@@ -121,5 +124,10 @@ class PigGame(Spec):
     def check(self) -> None:
         if len(set(self.losing_faces)) < len(self.losing_faces):
             raise SpecError("losing_faces", "has a face twice")
+        lowest = min(set(FACES) - set(self.losing_faces))
+        if (excess := self.computer.holds_at - lowest * _LONGEST_COMPUTER_TURN) > 0:
+            raise SpecError(
+                "computer.holds_at", f"is {excess} too high: a turn could pass {_LONGEST_COMPUTER_TURN} rolls"
+            )
         for dialect in Dialect:
             Screens(self, dialect).check()
