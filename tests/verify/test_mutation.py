@@ -39,6 +39,13 @@ def test_no_mutant_is_one_that_could_not_start():
     assert listed("10 DIM A(5)", "20 FOR I=J TO K", "30 NEXT I") == set()
 
 
+def test_what_only_the_prescan_reads_is_left_alone():
+    assert listed("10 DEF F=A+B", "20 END") == set()
+    assert listed("10 DEF F=A+B", "20 PRINT F") == {"10 DEF F=A-B", "20 REM"}
+    names = ("10 GOTO 30 :: READ A :: CALL CLEAR", "20 !@P-", "30 END")
+    assert listed(*names, dialect=Dialect.XB) == {"10 READ A :: CALL CLEAR"}
+
+
 @pytest.fixture(scope="module")
 def padded(tmp_path_factory):
     """Pig, with a statement for each kind of survivor."""

@@ -7,6 +7,7 @@ from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
 from tigen.machine.translation import Translation
 from tigen.machine.watch import Site
+from tigen.verify.declarations import only_for_prescan
 from tigen.verify.results import Coverage, Gap, SourceLine
 from tigen.verify.session import Subject
 from tigen.verify.trees import Tally
@@ -18,7 +19,9 @@ def source_line(subject: Subject, site: Site) -> SourceLine:
 
 
 def coverage(subject: Subject, translation: Translation, tally: Tally) -> Coverage:
-    statements, branches = translation.statements, translation.branches
+    never_run = only_for_prescan(subject.program, subject.basic) - tally.reached
+    statements = {site: statement for site, statement in translation.statements.items() if site not in never_run}
+    branches = translation.branches
     unreached = [site for site in statements if site not in tally.reached]
     untaken = [branch for branch in branches if branch not in tally.taken]
     gaps = [(site, "never runs") for site in unreached]

@@ -14,6 +14,7 @@ from tigen.basic.parser import parse_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line, Program
 from tigen.machine.watch import Site
+from tigen.verify.declarations import only_for_prescan
 
 _OTHER_OPERATORS = {
     "+": ("-",),
@@ -63,7 +64,8 @@ def mutants(program: Program, dialect: Dialect) -> list[Mutant]:
             if (tokens := to_tokens(changed or (s.Remark(),))) not in seen:
                 seen.add(tokens)
                 found.append(Mutant(Site(line.number, statement.at), change, Line(line.number, tokens)))
-    return found
+    never_run = only_for_prescan(program, dialect)
+    return [mutant for mutant in found if mutant.site not in never_run]
 
 
 def _line_changes(
