@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tigen.api import saving
-from tigen.api.converting import Converted, Recipe, describe, prepare
+from tigen.api.converting import Converted, Recipe, deliver
 from tigen.api.opening import Opened, Progress, located, note, open_all, open_disk, read_bounded, split_source
+from tigen.api.targets import Target
 from tigen.atomic import write_file, write_files
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.media.disk import Disk, Entry
-from tigen.media.names import host_name, require_legal, ti_name
+from tigen.media.names import host_name, ti_name
 from tigen.media.programs import layout_of, read_program
 from tigen.media.raw import from_raw, to_raw
 from tigen.media.tifile import TIFile
@@ -42,6 +43,7 @@ class Catalogue(NamedTuple):
 
 
 def list_disk(path: StrPath) -> Catalogue:
+    """The catalogue of a disk image. Damage does not stop it, and is told in `notes`."""
     disk = open_disk(Path(path))
     files = tuple(_info(disk, entry) for entry in disk.entries())
     damage = [disk.shortfall, *(f"{file.name} is damaged: {file.damage}" for file in files if file.damage)]
@@ -50,6 +52,7 @@ def list_disk(path: StrPath) -> Catalogue:
 
 
 def new_disk(path: StrPath, *, name: str | None = None, geometry: str = "sssd", replace: bool = False) -> None:
+    """Write an empty `sssd`, `dssd` or `dsdd` image, named after its file unless `name` is given."""
     path = Path(path)
     with located(path):
         if path.exists() and not replace:
@@ -71,24 +74,12 @@ def add_to_disk(
 
     With `raw`, a type such as `DIS/VAR 80`, each source is taken as the plain contents of a file of that type.
     """
-    path = Path(path)
     opened = [each for source in sources for each in ([_open_raw(source, raw)] if raw else open_all(source, progress))]
+    if not opened:
+        raise TigenError("there is no file to add", Place(os.fspath(path)))
     if name is not None and len(opened) > 1:
         raise TigenError(f"--name names one file, and there are {len(opened)}")
-    files: list[TIFile] = []
-    notes = []
-    for each in opened:
-        chosen = each.name if name is None else require_legal(name)
-        if any(file.name == chosen for file in files):
-            raise TigenError(f"two of the files would be called {chosen}", Place(each.source), "Add one with --name.")
-        if isinstance(each.content, TIFile) and (raw or layout_of(each.content) not in ("program", "long")):
-            file, told = each.content.renamed(chosen), list(each.notes)
-        else:
-            file, told = prepare(each, chosen, "dsk", Recipe(dialect), path)
-        files.append(file)
-        notes += told + (saving.derived_name_notes(each) if name is None else [])
-    saving.write_ti_files(files, path, "dsk", replace=replace)
-    return Converted(path, "dsk", tuple(map(describe, files)), tuple(notes))
+    return deliver(opened, Target(Path(path), "dsk", name=name), Recipe(dialect, copy_records=True), replace)
 
 
 def get_from_disk(

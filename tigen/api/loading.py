@@ -23,11 +23,25 @@ class Loaded(NamedTuple):
 
     program: Program
     dialect: Dialect
-    name: str  # a legal TI name
-    form: str  # text, program, tifiles, v9t9, merge, dsk or wav
     notes: tuple[Diagnostic, ...]
-    source: str  # as the user wrote it
+    opened: Opened
     listing: Listing | None = None
+
+    @property
+    def source(self) -> str:
+        """As the user wrote it."""
+        return self.opened.source
+
+    @property
+    def name(self) -> str:
+        """A legal TI name."""
+        return self.opened.name
+
+    @property
+    def form(self) -> str:
+        """text, program, tifiles, v9t9, merge, dsk or wav."""
+        file, form = self.opened.content, self.opened.form
+        return "merge" if form != "dsk" and isinstance(file, TIFile) and layout_of(file) == "merge" else form
 
     @property
     def refused(self) -> tuple[int, ...]:
@@ -81,14 +95,13 @@ def _from_listing(opened: Opened, listing: Listing, tolerant: bool) -> Loaded:
     if not tolerant:
         raise_errors(listing.findings)
     notes = opened.notes + listing.findings
-    return Loaded(listing.program, listing.dialect, opened.name, opened.form, notes, opened.source, listing)
+    return Loaded(listing.program, listing.dialect, notes, opened, listing)
 
 
 def _from_tokens(opened: Opened, file: TIFile, dialect: Dialect | None) -> Loaded:
     program, layout = read_program(file), layout_of(file)
     dialect = dialect or (Dialect.XB if layout == "long" else guess_dialect(program))
-    form = "merge" if layout == "merge" and opened.form != "dsk" else opened.form
-    return Loaded(program, dialect, opened.name, form, opened.notes, opened.source)
+    return Loaded(program, dialect, opened.notes, opened)
 
 
 def raise_errors(findings: tuple[Diagnostic, ...]) -> None:

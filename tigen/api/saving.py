@@ -6,27 +6,19 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from tigen.api.opening import MAX_DISK, Opened, located, note, open_disk, split_source
+from tigen.api.opening import MAX_DISK, Opened, located, note, open_disk
+from tigen.api.targets import resolve
 from tigen.atomic import write_file
 from tigen.basic import image
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, TigenError
 from tigen.media import programs
 from tigen.media.disk import Disk, is_disk
-from tigen.media.forms import FORMS, LAYOUTS
 from tigen.media.headers import to_tifiles, to_v9t9
-from tigen.media.names import is_legal, require_legal, ti_name
+from tigen.media.names import ti_name
 from tigen.media.tifile import TIFile
 
-_EXTENSIONS = {
-    "text": (".bas", ".txt", ".xb", ".xbas", ".b99", ".lst", ".text"),
-    "program": (".prg", ".bin", ".program"),
-    "v9t9": (".v9t9",),
-    "merge": (".mrg", ".merge"),
-    "dsk": (".dsk",),
-    "wav": (".wav",),
-}
 # The largest image that OLD takes: with a disk controller, the same after CALL FILES(1), and with none.
 _LOAD_LIMITS = {Dialect.TI: (12_492, 13_528, 14_580), Dialect.XB: (11_884, 12_920, 13_972)}
 _EXPANSION_BYTES = 24_488
@@ -40,48 +32,23 @@ def save(
     to: str | None = None,
     name: str | None = None,
     replace: bool = False,
+    origin: Opened | None = None,
 ) -> tuple[Diagnostic, ...]:
-    """Write a program, by default in the form of the target's extension. A disk image that exists is added to."""
-    path, dialect = Path(target), Dialect(dialect)
-    form, layout = choose_form(path, to, None)
-    if form == "text":
+    """Write a program to a file, a folder or `DISK.dsk:NAME`, by default in the form of the target's extension.
+
+    A disk image that exists is added to. `origin` is the file that the program came from, and lends it its name.
+    """
+    destination, dialect = resolve(target, to, name=name), Dialect(dialect)
+    name, notes = destination.name_for(origin)
+    path = destination.file_for(name)
+    notes += loss_notes(origin, program, destination.layout or destination.form)
+    if destination.form == "text":
         write_text(program, path, dialect, replace=replace)
-        return ()
-    chosen, notes = (require_legal(name), ()) if name else name_from_host(path)
+        return tuple(notes)
     with located(path):
-        file = make_file(program, chosen, dialect, layout)
-    write_ti_files([file], path, form, replace=replace)
-    return (*notes, *loading_notes(file, dialect, form, path))
-
-
-def choose_form(target: Path, to: str | None, layout: str | None) -> tuple[str, str | None]:
-    """The container, and the layout of the program within it if one is called for."""
-    by_extension = next((form for form, ends in _EXTENSIONS.items() if target.suffix.lower() in ends), "tifiles")
-    if to is not None and to not in FORMS:
-        raise TigenError(f"{to!r} is not a form", hint=f"Choose from {', '.join(FORMS)}.")
-    if layout is not None and layout not in LAYOUTS:
-        raise TigenError(f"{layout!r} is not a type of program file", hint=f"Choose from {', '.join(LAYOUTS)}.")
-    form = to or by_extension
-    allowed = {"text": (), "wav": ("program",), "merge": ("merge",), "program": LAYOUTS[:3]}.get(form, LAYOUTS)
-    if layout is not None and layout not in allowed:
-        raise TigenError(f"the {form} form cannot hold a file of type {layout}", Place(str(target)))
-    if form == "merge":  # a type of TI file, which still needs a container
-        return by_extension if by_extension in ("dsk", "v9t9") else "tifiles", "merge"
-    return form, layout or ("program" if form in ("program", "wav") else None)
-
-
-def name_from_host(path: Path) -> tuple[str, tuple[Diagnostic, ...]]:
-    name = ti_name(path.stem)
-    if is_legal(path.stem):
-        return name, ()
-    hint = "A TI name has up to 10 characters and no space or full stop. Choose another with --name."
-    return name, (note(f"{path.stem!r} cannot be a TI name, so the file is called {name}", path, hint),)
-
-
-def derived_name_notes(opened: Opened) -> list[Diagnostic]:
-    """A note if the file's TI name had to be made from a host name that the TI forbids."""
-    name, notes = name_from_host(split_source(opened.source)[0])
-    return list(notes) if not opened.named and name == opened.name else []
+        file = make_file(program, name, dialect, destination.layout)
+    write_ti_files([file], path, destination.form, replace=replace)
+    return (*notes, *loading_notes(file, dialect, destination.form, path))
 
 
 def make_file(program: Program, name: str, dialect: Dialect, layout: str | None) -> TIFile:
@@ -126,6 +93,19 @@ def pack(file: TIFile, form: str) -> bytes:
     if not file.is_program:
         raise TigenError(f"{file.name} is a {file.kind} file, and only a PROGRAM file can go on a cassette")
     return to_wav(file.contents())
+
+
+def loss_notes(origin: Opened | None, program: Program, written_as: str | None) -> list[Diagnostic]:
+    """What a file holds besides its lines, and so loses when it is made anew from them."""
+    if origin is None:
+        return []
+    notes = []
+    if program.protected and written_as in ("text", "merge", "dv80"):
+        notes.append(note("the program is protected, which this form cannot record", origin.source))
+    if isinstance(origin.content, TIFile) and (spare := programs.spare_bytes(origin.content)):
+        message = f"{spare:,} bytes that belong to no line are left out; they may be machine code"
+        notes.append(note(message, origin.source, None, "warning"))
+    return notes
 
 
 def loading_notes(file: TIFile, dialect: Dialect, form: str, path: Path) -> list[Diagnostic]:

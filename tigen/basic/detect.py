@@ -29,8 +29,12 @@ def guess_dialect(program: Program) -> Dialect:
 def listing_dialect(program: Program, dialect: Dialect) -> Dialect:
     """Whose LIST suits a program that was guessed to be `dialect`: TI BASIC's editor ends every remark in a space."""
     remarks = [line.tokens for line in program.lines if line.tokens.startswith(_REM)]
-    typed_in_xb = bool(remarks) and not any(remark.endswith(b" ") for remark in remarks)
-    return Dialect.XB if typed_in_xb and not _uses_xb_words_as_names(program) else dialect
+    padded = {remark.endswith(b" ") for remark in remarks}
+    if padded == {False} and not _uses_xb_words_as_names(program):
+        return Dialect.XB
+    if padded == {True} and not any(needs_extended(line.tokens) for line in program.lines):
+        return Dialect.TI
+    return dialect
 
 
 def needs_extended(tokens: bytes) -> bool:

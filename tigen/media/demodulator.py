@@ -31,6 +31,7 @@ class Treatment(NamedTuple):
     mix: tuple[int, ...]  # the weight of each channel
     turn: int = 0  # degrees
     floor: int = 250  # Hz; hum and rumble lie below
+    treble: int = 0  # how often to lift it by 6 dB an octave, for a dull tape or a head out of line
     memory: int = 64  # bins over which the grid's phase is averaged: more against hiss, fewer against flutter
 
 
@@ -56,7 +57,7 @@ class Sound:
     def steps(self, treatment: Treatment) -> Steps:
         spectrum = sum(weight * row for weight, row in zip(treatment.mix, self.spectra, strict=True) if weight)
         spectrum = spectrum * np.complex64(np.exp(1j * np.radians(treatment.turn)))
-        band, matched = _filters(self.length, self.rate, treatment.floor)
+        band, matched = _filters(self.length, self.rate, treatment.floor, treatment.treble)
         level = np.fft.irfft(spectrum * band)[: self.count]
         seconds = _grid(*_edges(level, self.rate), self.count / self.rate, treatment.memory)
         step = np.fft.irfft(spectrum * matched)
@@ -81,10 +82,11 @@ def moving_mean(values: NDArray[np.number], width: int) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def _filters(length: int, rate: float, floor: int) -> tuple[Samples, NDArray[np.complex64]]:
+def _filters(length: int, rate: float, floor: int, treble: int) -> tuple[Samples, NDArray[np.complex64]]:
     """The band in which edges are sought, and the response to half a cell after an instant less half a cell before."""
     hertz = np.fft.rfftfreq(length, 1 / rate)
     high_pass = np.sin(np.pi / 2 * np.clip((hertz - 0.6 * floor) / (0.8 * floor), 0, 1)) ** 2
+    high_pass *= np.hypot(1, hertz / 500) ** treble
     low_pass = np.cos(np.pi / 2 * np.clip((hertz - 1700) / 1200, 0, 1)) ** 2
     angle = np.pi * np.clip(hertz / GRID_HZ, 1e-9, 1)
     matched = 1j * high_pass * np.sin(angle) ** 2 / angle
@@ -114,9 +116,16 @@ def _grid(times: Floats, weights: Floats, duration: float, memory: int) -> Float
     # Count half cells by the measured speed, then correct the count by where the edges fall.
     rough = np.cumsum(_speeds(gathered(times * GRID_HZ))) / _BIN_HZ
     off_grid = gathered(np.interp(times, centres, rough))
-    pointer = moving_mean(moving_mean(off_grid, memory + 1), memory // 2 + 1)[::8]
+    pointer, weight = (
+        moving_mean(moving_mean(each, memory + 1), memory // 2 + 1)[::8]
+        for each in (off_grid, np.bincount(bins, weights, count))
+    )
     size = np.abs(pointer)
-    firm = size > 0.35 * moving_mean(size, 257)  # through a dropout, carry on at the same speed
+    # Through a dropout or a burst of noise, carry on at the same speed.
+    dropout = size <= 0.35 * moving_mean(size, 257)
+    agreement = size / (weight + 1e-30)
+    burst = (weight > 1.2 * moving_mean(weight, 513)) & (agreement < 0.7 * moving_mean(agreement, 513))
+    firm = ~(dropout | burst)
     if not firm.any():
         return np.zeros(0)
     correction = np.interp(centres, centres[::8][firm], np.unwrap(np.angle(pointer[firm]))) / (2 * np.pi)

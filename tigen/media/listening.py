@@ -16,6 +16,7 @@ _WINDOW = 1 << 17  # samples: 8 to 16 seconds
 _MARGIN = 1.25  # seconds at each end of a window that belong to its neighbour: more than two copies of a slow tape
 _EXCERPTS, _EXCERPT = 8, 2048
 _TURNS = (0, 45, 90, 135)
+_TONES = ((250, 0), (500, 0), (250, 1))
 _SIGNAL = 0.8  # an openness that noise does not reach
 _CLEAR = 0.05  # wrong bits to be expected in a clear copy
 
@@ -76,7 +77,7 @@ def _tune(samples: Samples, rate: float, usual: Treatment) -> tuple[Treatment, f
 
     best = max((usual._replace(mix=mix, turn=turn) for mix in mixes(len(samples)) for turn in (0, 90)), key=clarity)
     best = max((best._replace(turn=turn) for turn in _TURNS), key=clarity)
-    best = max((best._replace(floor=floor) for floor in (250, 500)), key=clarity)
+    best = max((best._replace(floor=floor, treble=treble) for floor, treble in _TONES), key=clarity)
     best = max((best._replace(turn=(best.turn + nudge) % 180) for nudge in (0, -20, 20)), key=clarity)
     best = max((usual, best), key=clarity)
     return best, heard[best][1]

@@ -35,10 +35,10 @@ def merge_file(program: Program, name: str) -> TIFile:
 
 
 def listing_file(program: Program, name: str, dialect: Dialect) -> TIFile:
-    """The DIS/VAR 80 file that LIST "DSK1.NAME" writes."""
+    """The DIS/VAR 80 file that LIST "DSK1.NAME" writes, which starts with an empty record."""
     lines = (list_line(line, dialect).encode("latin-1") for line in program.lines)
     records = (line[at : at + LISTING_WIDTH] for line in lines for at in range(0, len(line), LISTING_WIDTH))
-    return TIFile.of_records(name, records, LISTING_WIDTH)
+    return TIFile.of_records(name, [b"", *records], LISTING_WIDTH)
 
 
 def layout_of(file: TIFile) -> str | None:
@@ -64,6 +64,17 @@ def read_program(file: TIFile) -> Program:
     if file.is_program:
         raise TigenError(f"{file.name} is not BASIC: this PROGRAM file holds machine code or data, or is damaged")
     raise TigenError(f"{file.name} is not BASIC: it is a {file.kind} file of data")
+
+
+def spare_bytes(file: TIFile) -> int:
+    """How much of a saved program's memory belongs to no line."""
+    layout = layout_of(file)
+    if layout not in ("program", "long"):
+        return 0
+    size = (
+        image.long_size(file.records()) if layout == "long" else image.image_size(file.contents()) - image.HEADER_SIZE
+    )
+    return max(0, size - read_program(file).size)
 
 
 def from_bare(data: bytes, name: str) -> TIFile | None:
