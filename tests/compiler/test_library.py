@@ -28,6 +28,14 @@ def test_a_page_stands_where_it_is_put(rows, dialect, basic):
 
 
 @everywhere
+def test_a_page_of_glyphs_and_quotes(dialect, basic):
+    rows = [chr(128 + row % 16) * row + '"' * (28 - row) for row in range(1, 25)]
+    items = [(row, 3, words) for row, words in enumerate(rows, 1)]
+    cells = waiting(f"{{{{ screen.page({items}) }}}}", dialect, basic).video.cells
+    assert [cells[start + 2 : start + 30].decode("latin-1") for start in range(0, 768, 32)] == rows
+
+
+@everywhere
 @pytest.mark.parametrize("optimise", [False, True])
 def test_words_appear_as_typed(dialect, basic, optimise):
     source = f"""{{% set words = {AWKWARD!r} %}}
@@ -63,8 +71,9 @@ def test_drawing_touches_only_its_own_cells(call, shown, dialect, basic):
 
 
 @everywhere
-def test_glyphs_and_colours(dialect, basic):
-    patterns = {code: f"{code % 2 * code:02X}" * (code % 8) for code in [40, *range(96, 107), 143]}
+@pytest.mark.parametrize("scattered", [[40], range(40, 70, 3)])
+def test_glyphs_and_colours(scattered, dialect, basic):
+    patterns = {code: f"{code % 2 * code:02X}" * (code % 8) for code in [*scattered, *range(96, 107), 143]}
     inks = {1: (2, 3), **dict.fromkeys(range(4, 10), (16, 1)), 10: (5, 6)}
     source = (
         f"{{{{ graphics.glyphs({patterns}) }}}}\n{{{{ graphics.colours({inks}) }}}}\n{{{{ graphics.background(7) }}}}"

@@ -7,13 +7,14 @@ process which leaves the compiling to workers does not first make them wait for 
 from __future__ import annotations
 
 import contextlib
+import gc
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from tigen.api.packaging import Package, Shipment, earlier_shipment, is_committed
-from tigen.api.targets import Source, Target, resolve
+from tigen.api.sources import Source, Target, resolve
 from tigen.atomic import write_files
 from tigen.basic.dialect import Dialect
 from tigen.compiler import manifest
@@ -119,12 +120,25 @@ def _ship_all(
 def _ship_or_error(
     subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None
 ) -> Shipment | TigenError:
-    from tigen.api.shipping import ship
-
     try:
-        return ship(subject, label, dialect, optimise, templates)
+        with _collector_paused():
+            from tigen.api.shipping import ship
+
+            return ship(subject, label, dialect, optimise, templates)
     except TigenError as error:
         return error
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A compile makes many small nodes and few cycles, so looking for cycles meanwhile only takes time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 class _Plan:

@@ -6,7 +6,7 @@ import contextlib
 from collections import Counter
 from pathlib import Path
 
-from tigen.api.targets import Source, Target, resolve
+from tigen.api.sources import Source, Target, resolve
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.checker.memory import SPARE

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tigen.api.compiling import compile_target, played
 from tigen.api.packaging import Shipment
-from tigen.api.targets import Source
+from tigen.api.sources import Source
 from tigen.basic.dialect import Dialect
 from tigen.checker.memory import Footprint, certain_error, free_with_expansion, trial_run
 from tigen.compiler import manifest

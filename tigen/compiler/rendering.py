@@ -68,6 +68,7 @@ def _environment(dialect: Dialect, loader: _Loader) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         keep_trailing_newline=True,
         auto_reload=False,
+        optimized=False,  # a template is rendered once or twice, so folding its constants costs more than it saves
         bytecode_cache=_COMPILED,
     )
     serial = itertools.count(1)
