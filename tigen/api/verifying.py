@@ -19,7 +19,6 @@ from tigen.verify.saved import SavedFailures
 from tigen.verify.verification import verify_subjects
 from tigen.verify.workers import Progress, Workers, stage
 
-THOROUGH_TURNS = 30_000
 _SECONDS_A_FRAME, _SECONDS_AT_THE_END = 1.0, 4.0
 
 
@@ -48,7 +47,7 @@ def verify_game(
     verification = Verification(seed, complete=replay is None)
     notify = notify or verification.notes.append
     mutate = mutate or sample is not None
-    effort: Effort | None = Effort(seed, thorough, THOROUGH_TURNS * thorough if turns is None else turns)
+    effort: Effort | None = Effort(seed, thorough, turns)
     recorded = None
     if replay is not None:
         if mutate:

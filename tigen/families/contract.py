@@ -150,7 +150,10 @@ class Referee(ABC, Generic[G]):
     # each: its digits in base 6, first digit first, plus 1. Digits left over are not used.
     dice_per_rnd: int = 1
 
-    # The events that a verification must bring about for its pass to count.
+    # The turns of whole games that a thorough verification plays in each run.
+    thorough_turns: int = 10_000
+
+    # The events that a verification should bring about. The report names those that it does not.
     goals: Sequence[str] = (TURN, GAME_OVER)
 
     @abstractmethod

@@ -16,11 +16,11 @@ _TURNS_A_CHECK = 2500
 
 
 class Effort(NamedTuple):
-    """How much to try. `turns` is the least number to play in whole games."""
+    """How much to try. `turns` is the least number to add in whole games; None leaves it to the family."""
 
     seed: int = 0
     thorough: bool = False
-    turns: int = 0
+    turns: int | None = None
 
 
 class Check(NamedTuple):
@@ -34,6 +34,7 @@ class Check(NamedTuple):
 def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     """The checks, which depend on the seed and never on how many cores share them."""
     seed = effort.seed
+    turns = referee.thorough_turns * effort.thorough if effort.turns is None else effort.turns
     found = [Check("whole games", partial(_games, referee, f"{seed} games", games=4))]
     found += [
         Check("every key in every state", partial(every_key, referee, way, f"{seed} {state}"))
@@ -47,9 +48,9 @@ def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     found += [
         Check(
             "whole games",
-            partial(_games, referee, f"{seed} games {done}", turns=min(_TURNS_A_CHECK, effort.turns - done)),
+            partial(_games, referee, f"{seed} games {done}", turns=min(_TURNS_A_CHECK, turns - done)),
         )
-        for done in range(0, effort.turns, _TURNS_A_CHECK)
+        for done in range(0, turns, _TURNS_A_CHECK)
     ]
     found.append(Check("the real RND", trial=partial(check_fair_dice, seed=f"{seed} dice")))
     found.append(Check("the real RND", trial=partial(check_games_differ, seed=f"{seed} starts")))
