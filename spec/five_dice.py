@@ -18,7 +18,7 @@ BRAID = """
     ........
 """
 
-GOLD = Ink(Colour.LIGHT_YELLOW)
+RED = Ink(Colour.DARK_RED)
 
 SPEC = replace(
     BASE,
@@ -45,7 +45,7 @@ SPEC = replace(
         Total("Total", label="TOTAL"),
     ),
     layout=replace(BASE.layout, title_row=7, title_dice=At(10, 10), how_many_row=17, card=At(2, 3)),
-    title_page=Page(pictures=(Picture(BRAID, GOLD, 4, repeat=20), Picture(BRAID, GOLD, 14, repeat=20))),
+    title_page=Page(pictures=(Picture(BRAID, RED, 4, repeat=20), Picture(BRAID, RED, 14, repeat=20))),
     help_page=Page(
         labels=(
             Label("HOW TO PLAY", 1),
@@ -64,9 +64,11 @@ SPEC = replace(
             Label("FCTN-S ERASES YOUR TYPING.", 20, 3),
             Label("PRESS ANY KEY", 24),
         ),
-        pictures=(Picture(BRAID, GOLD, 2, 3, repeat=28), Picture(BRAID, GOLD, 22, 3, repeat=28)),
+        pictures=(Picture(BRAID, RED, 2, 3, repeat=28), Picture(BRAID, RED, 22, 3, repeat=28)),
     ),
-    card_page=Page(pictures=(Picture(BRAID, GOLD, 19, 21, repeat=10),)),
-    divider=Sign(Glyph(BRAID), GOLD),
-    screen_colour=Colour.DARK_RED,
+    divider=Sign(Glyph(BRAID), RED),
+    screen_colour=Colour.LIGHT_YELLOW,
+    text_colour=Colour.BLACK,
+    dice=replace(BASE.dice, ink=Ink(Colour.BLACK)),
+    pointer=replace(BASE.pointer, ink=RED),
 )

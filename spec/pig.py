@@ -79,7 +79,7 @@ WHITE, PINK, GREEN = Ink(Colour.WHITE), Ink(Colour.LIGHT_RED), Ink(Colour.MEDIUM
 
 SPEC = PigGame(
     name="pig",
-    title="PIG",
+    title="PIG!",
     file="PIG",
     goal=100,
     losing_faces=(1,),

@@ -9,7 +9,7 @@ from tigen.spec.yachtzee import SPEC as YACHTZEE
 
 from tests.families import variants
 from tests.families.scorecard.specs import SMALL, random_specs
-from tigen.api.verifying import playthrough, verify
+from tigen.api.verifying import playthrough, verify_game
 from tigen.basic.dialect import Dialect
 from tigen.families.scorecard.schema import Player
 from tigen.schema import Label, Page, PerDialect, change
@@ -30,7 +30,7 @@ def test_every_field_changes_the_program():
 
 
 def test_the_classic_game_has_exactly_three_defects():
-    found = verify("yachtzee-classic", against="yachtzee", dialect="xb").mismatches
+    found = verify_game("yachtzee-classic", against="yachtzee", dialect="xb").mismatches
     examples = {mismatch.rule: (mismatch.moves[0].dice, len(mismatch.moves)) for mismatch in found}
     assert examples == {
         "Full House": ((1, 1, 1, 2, 2), 2),
