@@ -77,6 +77,7 @@ def test_the_catalog_lists_the_disk_and_its_files():
         ("DSK1.TEXT", "VARIABLE:40", "I/O ERROR 02"),
         ("DSK1.F", "APPEND FIXED", "I/O ERROR 02"),
         ("DSK1.LOCKED", "OUTPUT", "I/O ERROR 01"),
+        ("CS1", "", "I/O ERROR 06"),
         ("DSK2.F", "", "I/O ERROR 06"),
         ("DSK1.ELEVENCHARS", "", "I/O ERROR 07"),
         ("DSK1.../F", "", "I/O ERROR 07"),

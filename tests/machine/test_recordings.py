@@ -11,8 +11,8 @@ from tigen.machine.machine import Machine, State
 from tigen.machine.setup import Watch
 from tigen.player.picture import render
 
-CORNERS = [json.loads(row) for row in (RECORDINGS.parent / "data" / "corners.jsonl").read_bytes().splitlines()]
-ALL = [*recordings(), *CORNERS]
+PROBES = [RECORDINGS.parent / "data" / name for name in ("corners.jsonl", "probes.jsonl")]
+ALL = [*recordings(), *(json.loads(row) for path in PROBES for row in path.read_bytes().splitlines())]
 SUITES = defaultdict(list)
 for each in ALL:
     SUITES[each["id"].rpartition("/")[0]].append(each)

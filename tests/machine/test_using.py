@@ -1,26 +1,28 @@
 import pytest
 
 from tigen.machine import using
+from tigen.machine.faults import BasicError
+from tigen.machine.numbers import LARGEST
+
+FILLED = [
+    ("##", 2.5, " 3"), ("##", -2.5, "-3"), ("##.##", -0.005, " -.01"), ("#.##", -0.5, "-.50"), (".##", -0.5, "***"),
+    ("##", -0.4, "-0"), ("+.##", 0.5, "+.50"), ("#", 0, "0"), ("##.", 0.2, "  ."), ("+#", 0, "+0"),
+    ("-##", 123, "***"), ("#^^^^", 5, "*****"), (".#^^^^", 5, ".5E+01"), ("+#.#^^^^", 5, "+5.0E+00"),
+    ("##^^^^^", 5, " 5E+000"), ("##.#^^^^", 9.99, " 1.0E+01"), ("#.#^^^^", LARGEST, " .9E+**"),
+    ("#####", "AB", "AB   "), ("###", "ABCD", "***"),
+]  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    ("image", "values", "rows"),
-    [
-        ("## ## ##.# ##.##", (2.5, -2.5, 1.25, -0.005), [" 3 -3  1.3  -.01"]),
-        ("#.## .## ## +.## -#.#", (-0.5, -0.5, -0.4, 0.5, -0.04), ["-.50 *** -0 +.50  -.0"]),
-        ("# ##. +# -##", (0, 0.2, 0, 123), ["0   . +0 ***"]),
-        ("#^^^^ .#^^^^ ##^^^^ +#.#^^^^", (5, 5, 5, 5), ["***** .5E+01  5E+00 +5.0E+00"]),
-        ("##^^^^^^ ##.#^^^^ ##.#^^^^", (5, 9.99, 1e100), [" 5E+000^  1.0E+01  1.0E+**"]),
-        ("<#####><###>", ("AB", "ABCD"), ["<AB   ><***>"]),
-        ("A## B##.", (1, 2, 3), ["A 1 B 2.", "A 3 B"]),
-        ("HELLO", (), ["HELLO"]),
-    ],
-)
-def test_formats_as_the_firmware_fills_them(image, values, rows):
-    assert using.rows(image, values) == rows
+@pytest.mark.parametrize(("field", "value", "text"), FILLED)
+def test_fields_as_the_firmware_fills_them(field, value, text):
+    assert using.fill(field, value) == text
 
 
-@pytest.mark.parametrize("image", ["", "HELLO", "#" * 15, "#" * 11 + "^^^^"])
-def test_image_errors(image):
-    with pytest.raises(using.BadImage):
-        using.rows(image, [1])
+def test_where_fields_start_and_end():
+    assert using.parse("A#.#.# +-# ##^^^B") == (["A", "", " +", " ", "^^^B"], ["#.#", ".#", "-#", "##"])
+
+
+@pytest.mark.parametrize("field", ["#" * 15, "#" * 11 + "^^^^"])
+def test_too_many_digits(field):
+    with pytest.raises(BasicError):
+        using.fill(field, 1)

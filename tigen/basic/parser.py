@@ -257,8 +257,10 @@ class Parser(ExpressionParser):
 
     def _unseparated(self, item: s.PrintItem) -> list[s.PrintItem]:
         """The console takes any token after `:` in its table for an operator, and fails before it prints the item."""
-        expected = "';', ',' or ':'"
-        if isinstance(item, s.Expression) and self.tokens[self.index].code > TOKENS[":"]:
+        expected, token = "';', ',' or ':'", self.tokens[self.index]
+        # Extended BASIC reads a number on into a name such as the E2 that its editor makes of `1e2`.
+        misread = self.extended and isinstance(item, s.Number) and self.peek() == "name" and token.text[0] == "E"
+        if isinstance(item, s.Expression) and (TOKENS[":"] < token.code <= 0xFF or misread):
             return [self.fail(expected, item)]
         return [item, self.fail(expected)]
 

@@ -57,15 +57,15 @@ class Files:
     def _locate(self, path: str, operation: Operation, number: int = 0) -> tuple[Drive, str]:
         """The drive and the file's name, from `DSK1.NAME` or `DSK.VOLUME.NAME`."""
         device, dot, name = path.partition(".")
-        if device in ("CS1", "CS2"):
-            raise TigenError(f"the program uses the cassette recorder {device}, which tigen does not emulate")
+        if device in ("CS1", "CS2"):  # Every console knows these, but no recorder is plugged in.
+            raise io_error(operation, Cause.NO_MEDIUM, number)
         if self.drive is None or device not in ("DSK", "DSK1", "DSK2", "DSK3"):
             raise io_error(operation, Cause.NO_DEVICE, number)
         if device == "DSK":
             volume, dot, name = name.partition(".")
             device = "DSK1" if volume == self.drive.volume else device
         if device != "DSK1":
-            raise io_error(operation, Cause.NO_DISK, number)
+            raise io_error(operation, Cause.NO_MEDIUM, number)
         if not dot or (name and not is_legal(name)):
             raise io_error(operation, Cause.FILE, number)
         return self.drive, name

@@ -10,6 +10,7 @@ NO_KEY = -1
 FIRE = 18
 
 _UPPER_CASE_MODE, _PASCAL_MODE, _NORMAL_MODE = 3, 4, 5
+_NO_JOYSTICK = (64, 0)  # what units 3 and 4 read
 _HALVES = {1: "XASDWER2345TFVCZBGQ1", 2: "MHJKUIO7890PL.,N/;Y6"}
 
 # The split keyboard ignores SHIFT and FCTN, so each character stands for the key that it is on.
@@ -106,7 +107,7 @@ class Keyboard:
     def joystick(self, unit: int) -> tuple[int, int]:
         """Reading a joystick is a scan of the keyboard too."""
         self.scan(unit)
-        return self.joysticks[unit - 1][:2] if unit in _HALVES else (0, 0)
+        return self.joysticks[unit - 1][:2] if unit in _HALVES else _NO_JOYSTICK
 
     def ignore(self, scans: int) -> None:
         """Make scans, with the queue empty, whose findings nobody looks at."""

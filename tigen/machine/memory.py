@@ -21,7 +21,6 @@ _DISK_BUFFERS = 2_088
 ENTRY = 8
 """A value, a waiting target or a GOSUB, on the stack."""
 SUB_FRAME = DEF_FRAME = 16
-OPEN_FILE = 100
 
 # What must be free after making a symbol, pushing an entry or making a string, and while calling a DEF.
 SYMBOL_RESERVE, STACK_RESERVE, STRING_RESERVE, DEF_RESERVE = 65, 17, 66, 95

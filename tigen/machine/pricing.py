@@ -122,7 +122,7 @@ class Pricer:
             case ast.Input(targets):
                 return rates.input + len(targets) * rates.input_value
             case ast.Accept():
-                return rates.input + rates.input_value
+                return rates.accept
             case ast.Open() | ast.Close() | ast.Delete() | ast.Restore():
                 return rates.file
             case ast.Simple("SUBEND" | "SUBEXIT"):

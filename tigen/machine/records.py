@@ -10,6 +10,7 @@ from tigen.machine.numbers import Value, from_bytes, to_bytes, to_text
 
 _ZONE = 14
 _NUMBER_BYTES = 8
+_BLOCK_BYTES = 14
 
 
 class Operation(IntEnum):
@@ -31,7 +32,7 @@ class Cause(IntEnum):
     ATTRIBUTES = 2
     NO_SPACE = 4
     END_OF_FILE = 5
-    NO_DISK = 6
+    NO_MEDIUM = 6
     FILE = 7
 
 
@@ -72,6 +73,11 @@ class OpenFile:
     changed: bool = False
     output: bytes | None = None
     unread: bytes | None = None
+
+    @property
+    def memory(self) -> int:
+        """The bytes that BASIC keeps for the file: a block that describes it, and room for a record."""
+        return _BLOCK_BYTES + len(f"DSK1.{self.name}") + self.length
 
     def copy(self) -> OpenFile:
         return replace(self, records=self.records.copy())

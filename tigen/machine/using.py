@@ -1,10 +1,11 @@
 """The formats of PRINT USING and IMAGE."""
 
 import re
-from collections.abc import Sequence
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
+from tigen.machine.faults import BasicError, Cause
 from tigen.machine.numbers import LARGEST, Value, to_decimal
 
 _FIELD = re.compile(r"([-+]?(?:#+\.?#*|\.#+)(?:\^{4,5})?)")
@@ -13,35 +14,19 @@ _MOST_SCIENTIFIC_DIGITS = 10
 _WIDE = Context(prec=200, rounding=ROUND_HALF_UP)
 
 
-class BadImage(Exception):
-    """IMAGE ERROR."""
-
-
-class Format:
+class Format(NamedTuple):
     """`texts[i]` comes before `fields[i]`, and one more text ends the format."""
 
-    def __init__(self, text: str) -> None:
-        if not text:
-            raise BadImage
-        parts = _FIELD.split(text)
-        self.texts, self.fields = parts[::2], parts[1::2]
+    texts: list[str]
+    fields: list[str]
 
 
-_format = lru_cache(maxsize=256)(Format)
-
-
-def rows(format_text: str, values: Sequence[Value | str]) -> list[str]:
-    """Surplus values repeat the format on a new row, and the last row stops at the first field without a value."""
-    image = _format(format_text)
-    if values and not image.fields:
-        raise BadImage
-    result = [image.texts[0]]
-    for count, value in enumerate(values):
-        index = count % len(image.fields)
-        if count and not index:
-            result.append(image.texts[0])
-        result[-1] += fill(image.fields[index], value) + image.texts[index + 1]
-    return result
+@lru_cache(maxsize=256)
+def parse(text: str) -> Format:
+    if not text:
+        raise BasicError(Cause.IMAGE)
+    parts = _FIELD.split(text)
+    return Format(parts[::2], parts[1::2])
 
 
 def fill(field: str, value: Value | str) -> str:
@@ -52,7 +37,7 @@ def fill(field: str, value: Value | str) -> str:
 
 def _number(field: str, value: Value) -> str | None:
     if field.count("#") > (_MOST_SCIENTIFIC_DIGITS if "^" in field else _MOST_DIGITS):
-        raise BadImage
+        raise BasicError(Cause.IMAGE)
     signed = field[0] in "+-"
     sign = "-" if value < 0 else "+" if field[0] == "+" else " " * signed
     before, point, after = field.rstrip("^").partition(".")

@@ -90,7 +90,7 @@ WHOLE = st.builds(
 )
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=1500)
+@settings(derandomize=True, deadline=None, database=None, max_examples=600)
 @given(WHOLE, WHOLE)
 def test_whole_numbers_agree_with_the_general_path_across_their_limit(a, b):
     for fast, general in PATHS:

@@ -29,18 +29,20 @@ def as_basic_error(fault: FileFault) -> BasicError:
 
 
 def open_file(m: Machine, number: int, path: str, clauses: Clauses) -> None:
-    memory.demand(m, memory.OPEN_FILE + memory.STACK_RESERVE)
     m.files.open(number, path, clauses)
-    m.slack -= memory.OPEN_FILE
+    memory.claim(m, m.files.open_files[number].memory, memory.SYMBOL_RESERVE)
 
 
 def close_file(m: Machine, number: int, delete: bool) -> None:
-    m.slack += memory.OPEN_FILE * (number in m.files.open_files)
+    if number in m.files.open_files:
+        m.slack += m.files.open_files[number].memory
     m.files.close(number, delete)
 
 
 def output(m: Machine, number: int, record: int | None, using: bool) -> Output:
     """File 0 is the screen."""
+    if not number and record is not None:
+        raise BasicError(Cause.SYNTAX)
     if not number:
         return Printer(m)
     m.files.begin_print(number, record, using)

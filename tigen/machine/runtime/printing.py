@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from tigen.basic import syntax as s
@@ -172,19 +171,31 @@ def image(m: Machine, line: int) -> str:
     return statement.format.text
 
 
-def formatted(output: Output, format_text: str, values: Sequence[Value | str]) -> None:
-    try:
-        _rows(output, using.rows(format_text, values))
-    except using.BadImage:
-        raise BasicError(Cause.IMAGE) from None
+class Formatter:
+    """USING. A row is printed once its fields are full or the values end, and more values start the format again."""
 
+    __slots__ = ("_filled", "_format", "_output", "_row")
 
-def _rows(output: Output, rows: Sequence[str]) -> None:
-    for index, row in enumerate(rows):
-        if index:
-            output.colon()
-        # Formatted text fills the row to its last column, where an item would move whole to the next.
-        room = output.room()
-        output.text(row[:room])
-        if row[room:]:
-            output.text(row[room:])
+    def __init__(self, output: Output, format_text: str) -> None:
+        self._output, self._format = output, using.parse(format_text)
+        self._row, self._filled = self._format.texts[0], 0
+
+    def value(self, value: Value | str) -> None:
+        texts, fields = self._format
+        if not fields:
+            raise BasicError(Cause.IMAGE)
+        self._row += using.fill(fields[self._filled], value) + texts[self._filled + 1]
+        self._filled += 1
+
+    def comma(self) -> None:
+        if self._filled == len(self._format.fields):
+            self.flush()
+            self._output.colon()
+            self._row, self._filled = self._format.texts[0], 0
+
+    def flush(self) -> None:
+        """The text fills the row to its last column, where an item of a plain list would move whole to the next."""
+        room = self._output.room()
+        self._output.text(self._row[:room])
+        if rest := self._row[room:]:
+            self._output.text(rest)

@@ -64,12 +64,17 @@ def _fall(y: int, speed: int, frames: int) -> int:
 
 
 def _catch_up(m: Machine) -> None:
-    now = (m.ticks - m.frozen) // m.translation.rates.frame
-    if (frames := now - m.moved_until) > 0:
-        m.moved_until = now
-        for number, sprite in m.sprites.items():
-            if sprite.down or sprite.right:
-                m.sprites[number] = sprite.moved(frames)
+    """Move the sprites for the frames that have passed. That takes the console time, in which more frames pass."""
+    rates = m.translation.rates
+    while (frames := (m.ticks - m.frozen) // rates.frame - m.moved_until) > 0:
+        m.moved_until += frames
+        moving = [number for number, sprite in m.sprites.items() if sprite.down or sprite.right]
+        if not moving:
+            return
+        for number in moving:
+            m.sprites[number] = m.sprites[number].moved(frames)
+        ticks = frames * (max(moving) * rates.sprite_passed + len(moving) * rates.sprite_moved)
+        m.ticks += ticks if m.deadline < 0 else min(ticks, max(m.deadline - m.ticks, 0))
 
 
 def _get(m: Machine, number: int) -> Motion:

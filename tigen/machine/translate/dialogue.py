@@ -133,12 +133,19 @@ def _print_using(w: Writer, output: str, using: s.Expression | s.Target, items: 
         image = string(w, using, push(w, push(w, IDLE)), Cause.IMAGE).code
     else:
         image = w.keep(w.call(printing.image, "m", using))
-    values, rest = [], list(items)
-    while rest and isinstance(rest[0], s.Expression) and not isinstance(rest[0], s.Fault):
-        values.append(evaluate(w, rest[0]).code)
-        del rest[: 2 if len(rest) > 2 and rest[1] == s.Separator(",") else 1]
+    formatter, rest = w.keep(w.call(printing.Formatter, output, image)), list(items)
+    while rest:
+        if not isinstance(value := rest.pop(0), s.Expression):
+            w.fail(Cause.SYNTAX)
+        w.emit(f"{formatter}.value({evaluate(w, value).code})")
+        if rest[:1] != [s.Separator(",")]:
+            break
+        w.emit(f"{formatter}.comma()")
+        del rest[0]
+        if not rest:
+            w.fail(Cause.SYNTAX)
     if rest[:1] in ([], [s.Separator(";")]):
-        w.emit(w.call(printing.formatted, output, image, f"[{', '.join(values)}]"))
+        w.emit(f"{formatter}.flush()")
     if rest not in ([], [s.Separator(";")]):
         w.fail(Cause.SYNTAX)
 
