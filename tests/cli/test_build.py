@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from tigen.api.loading import load
 from tigen.basic.dialect import Dialect
 from tigen.cli.main import cli
+from tigen.compiler.folders import BUNDLED
 from tigen.machine.drives import mount
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup
@@ -145,6 +146,20 @@ def test_what_does_not_fit_is_refused_with_the_amount():
     assert excess(2100, 2) - excess(2000, 2) == 800
     assert not Path("build").exists()
     assert excess(1700, 0) > 0  # a warning: it fits a console that has no disk controller
+
+
+def test_a_game_must_fit_beside_a_disk_controller():
+    def padded(elements, status):
+        padding = f"DIM pad({elements})\nCALL GCHAR(1, 1, cell)\npad(cell) = 1\nCALL SCREEN(pad(32) + 1)\n"
+        Path("mine/pig/main.bas.j2").write_text(padding + '{% include "pig/game.bas.j2" %}')
+        return build("pig", "--dialect", "xb", "--templates", "mine", status=status)
+
+    Path("mine/pig").mkdir(parents=True)
+    shutil.copy(BUNDLED / "pig/main.bas.j2", "mine/pig/game.bas.j2")
+    refusal = padded(1200, 2).stderr
+    excess = int(refusal.partition("program is ")[2].partition(" bytes too large for")[0].replace(",", ""))
+    assert "with a disk controller" in refusal
+    assert "leaves only" in padded(1200 - excess // 8 - 8, 0).stderr
 
 
 def test_a_disk_with_a_menu():

@@ -16,6 +16,7 @@ from tigen.errors import Diagnostic, Place, TigenError
 from tigen.schema import Spec
 
 _TURNS_MEASURED = 60  # for the peak of memory: enough to finish a game and start another
+_RARE_NEEDS = 150  # bytes; the rarest moments of the bundled games need up to 100 more than those turns do
 
 
 def ship(subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None) -> Shipment:
@@ -54,15 +55,18 @@ def _memory_warning(
     compiled: Compiled, footprint: Footprint, place: Place, *, is_game: bool, optimised: bool
 ) -> Iterator[Diagnostic]:
     """Nothing if the program fits every console, and an error if it does not fit those that it must."""
-    if footprint.free_with_disk >= 0:
+    basic, free = footprint.dialect, footprint.free_with_disk
+    if is_game and 0 <= free < _RARE_NEEDS:
+        message = f"the {compiled.dialect} program leaves only {free} bytes free in {basic.full_name}"
+        yield Diagnostic(message, place, "A rare moment of the game may need more: `tigen verify` tells.", "warning")
+    if free >= 0:
         return
-    basic = footprint.dialect
     if is_game and optimised:
         tolerable = False
     else:  # an unoptimised program is there to be compared and debugged, so any console that can run it will do
         may_expand = not optimised and basic is Dialect.XB
         tolerable = footprint.free >= 0 or (may_expand and free_with_expansion(compiled.program) >= 0)
-    console, short = "with a disk controller", -footprint.free_with_disk
+    console, short = "with a disk controller", -free
     if footprint.free < 0 and not (is_game and optimised):
         console, short = "on a 16K console", -footprint.free
     message = f"the {compiled.dialect} program is {short:,} bytes too large for {basic.full_name} {console}"
