@@ -107,6 +107,9 @@ def with_values(statement: s.Statement, change: Change) -> s.Statement:
     """
     if isinstance(statement, _WITHOUT_VALUES):
         return statement
+    if isinstance(statement, s.If):
+        condition = change(statement.condition)
+        return statement if condition is statement.condition else replace(statement, condition=condition)
     written = targets(statement)
     if isinstance(statement, s.Call):
         return _call_with_values(statement, change)
@@ -122,8 +125,8 @@ _WITHOUT_VALUES = (s.Goto, s.Gosub, s.Return, s.Next, s.Data, s.Accept, s.Dim, s
 
 
 def _with_fields(node: N, visit: Any) -> N:
-    updates = {}
-    for field in node.__match_args__:  # type: ignore[var-annotated]
+    updates: dict[str, Any] = {}
+    for field in node.__match_args__:
         old = getattr(node, field)
         items = old if isinstance(old, tuple) else (old,)
         new = tuple(_visited(field, item, visit) for item in items)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from tigen.basic import syntax as s
 from tigen.compiler.analysis.effects import all_names, effects, opaque_names
@@ -85,6 +86,9 @@ class Facts:
 
     def holds(self, i: int, fact: Fact) -> bool:
         return bool(self._before[i] & self._bits.get(fact, 0))
+
+    def tells_of(self, i: int, variables: Iterable[str]) -> bool:
+        return any(self._before[i] & self._about[name] for name in variables)
 
     def usable(self, i: int, name: str | None = None) -> list[Fact]:
         """The facts, about one variable or any, that hold all the while that step `i` evaluates its expressions."""

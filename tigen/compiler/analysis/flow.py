@@ -66,6 +66,13 @@ def reference_counts(steps: Iterable[Step]) -> Counter[s.Target]:
     return Counter(target for step in steps for target in references(step.statement))
 
 
+@by_identity()
+def _shape(statement: s.Statement) -> tuple[type[s.Statement], tuple[s.Target, ...], bool]:
+    """The statement's kind, with every jump a GOTO and every call a GOSUB; its targets; whether it falls through."""
+    kind = s.Gosub if is_call(statement) else s.Goto if is_jump(statement) else type(statement)
+    return kind, references(statement), falls_through(statement)
+
+
 class Flow:
     """Steps are known by their index. A GOSUB's successor is the step that its RETURN comes back to."""
 
@@ -73,23 +80,22 @@ class Flow:
         self._steps = code.steps
         self.statements = [step.statement for step in code.steps]
         self.index: dict[s.Target, int] = {label: i for i, step in enumerate(code.steps) for label in step.labels}
-        self.entries = [0, *(i for i, statement in enumerate(self.statements) if isinstance(statement, s.Sub))]
+        self.entries = [0, *(i for i, statement in enumerate(self.statements) if type(statement) is s.Sub)]
         self.loops: dict[int, int] = {}
         """Each FOR's NEXT, paired as the pre-scan pairs them."""
         self.calls: dict[int, list[int]] = {}
         """Where each GOSUB and ON GOSUB may go."""
         self.successors: list[list[int]] = []
         open_loops: list[int] = []
-        for i, statement in enumerate(self.statements):
-            places = [self.index[target] for target in references(statement) if target in self.index]
-            following = self._after(i) if falls_through(statement) else []
-            if places and is_call(statement):
-                self.calls[i] = places
-            elif places and is_jump(statement):
-                following += places
-            elif isinstance(statement, s.For):
+        for i, (kind, targets, falls) in enumerate(map(_shape, self.statements)):
+            following = self._after(i) if falls else []
+            if kind is s.Gosub:
+                self.calls[i] = [self.index[target] for target in targets if target in self.index]
+            elif kind is s.Goto:
+                following += [self.index[target] for target in targets if target in self.index]
+            elif kind is s.For:
                 open_loops.append(i)
-            elif isinstance(statement, s.Next) and open_loops:
+            elif kind is s.Next and open_loops:
                 start = open_loops.pop()
                 self.loops[start] = i
                 following.append(start + 1)
@@ -99,7 +105,7 @@ class Flow:
 
     def _after(self, i: int) -> list[int]:
         """Running into a SUB ends the program, like running off the last line."""
-        return [] if i + 1 == len(self.statements) or isinstance(self.statements[i + 1], s.Sub) else [i + 1]
+        return [] if i + 1 == len(self.statements) or i + 1 in self.entries else [i + 1]
 
     def trips(self, start: int) -> range | None:
         statement = self.statements[start]

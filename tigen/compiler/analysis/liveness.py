@@ -21,8 +21,10 @@ class Liveness:
     def __init__(self, code: Code, reads: Mapping[int, Iterable[str]] | None = None) -> None:
         self._flow = flow = flow_of(code)
         self.bits = {name: 1 << number for number, name in enumerate(all_names(code))}
-        self._reads = [self.mask(effects(statement).reads) for statement in flow.statements]
-        self._keeps = [~self.mask(effects(statement).sets) for statement in flow.statements]
+        found = list(map(effects, flow.statements))
+        masks = {names: self.mask(names) for names in {names for each in found for names in (each.reads, each.sets)}}
+        self._reads = [masks[each.reads] for each in found]
+        self._keeps = [~masks[each.sets] for each in found]
         for i, names in (reads or {}).items():
             self._reads[i] = self.mask(names)
         self._always = self.mask(opaque_names(code))

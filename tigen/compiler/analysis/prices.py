@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import fsum
 
@@ -26,6 +26,7 @@ VARIABLE_BYTES = 14
 _NAMES_PASSED = 6
 _LINES_PASSED = 60
 _CHEAPEST_BYTE, _DEAREST_BYTE = 0.003, 0.02
+_USUAL_BYTES, _USUAL_SECONDS = 20, 0.06  # of a statement that is scanned, and run once
 
 
 @by_identity()
@@ -61,9 +62,9 @@ class _Tariff:
         return rates.line + self.pricer.statement(statement) - joined + brackets + searches
 
     def _scan(self, statement: s.Statement) -> int:
-        """For a statement whose names are known already."""
-        line = (0, [statement])
-        return pricing.prescan(self.rates, [line, line]) - pricing.prescan(self.rates, [line])
+        """For a statement that comes after the first DATA, and whose names are known already."""
+        data, line = (0, [s.Data(())]), (0, [statement])
+        return pricing.prescan(self.rates, [data, line, line]) - pricing.prescan(self.rates, [data, line])
 
 
 def _brackets_needed(node: s.Expression) -> int:
@@ -90,12 +91,15 @@ class Prices:
         self.byte = code.byte_price * self.rates.second
         self.jump = min(len(code.steps) // 2, _LINES_PASSED) * self.rates.line_passed
         """The search for a line."""
+        self.width = MAX_TYPED_CHARACTERS[code.dialect] - code.digits - 1
+        """The characters that can be typed after a line's number."""
         extended = code.dialect is Dialect.XB
         self._line_bytes = 3 if extended else LINE_BYTES  # most statements will share a line
         self._scanned = not extended or len(code.steps) < 20  # a longer program gets !@P-
 
-    def scan(self, statement: s.Statement) -> int:
-        return self._tariff.scan(statement)
+    def scanning(self, statement: s.Statement) -> int:
+        """What the statement adds to the pre-scan."""
+        return self._tariff.scan(statement) if self._scanned else 0
 
     def size(self, statement: s.Statement) -> int:
         """Bytes, once the names are short."""
@@ -104,8 +108,7 @@ class Prices:
 
     def of(self, statement: s.Statement, runs: float) -> float:
         """Having the statement in the program, and running it so often."""
-        price = runs * self.time(statement) + self.size(statement) * self.byte
-        return price + self.scan(statement) if self._scanned else price
+        return runs * self.time(statement) + self.size(statement) * self.byte + self.scanning(statement)
 
     def total(self, steps: Iterable[Step]) -> float:
         return fsum(self.of(step.statement, step.runs) for step in steps)
@@ -125,12 +128,17 @@ class Prices:
             return False
         if len(tokens(statement)) < 20:
             return True
-        limits = MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS[self._code.dialect] - self._code.digits - 1, SAFE_LEVELS - 1
+        limits = MAX_TYPED_BYTES, self.width, SAFE_LEVELS - 1
         new = self._demands(statement)
         if all(need <= limit for need, limit in zip(new, limits, strict=True)):
             return True
         old = limits if instead_of is None else self._demands(instead_of)
         return all(need <= max(limit, was) for need, limit, was in zip(new, limits, old, strict=True))
+
+    def line_fits(self, statements: Sequence[s.Statement]) -> bool:
+        size = sum(len(tokens(statement)) + 1 for statement in statements) - 1
+        typed = sum(typed_length(statement, self._code.digits) + len(" :: ") for statement in statements) - len(" :: ")
+        return size <= MAX_TYPED_BYTES and typed <= self.width
 
     def _demands(self, statement: s.Statement) -> tuple[int, int, int]:
         depth = levels(statement, Dialect.XB)  # which needs more than TI BASIC, and may have to run its programs
@@ -141,6 +149,7 @@ def fair_byte_price(code: Code) -> float:
     """The seconds that a byte is worth if a hundredth of the size counts as much as a hundredth of the time."""
     prices = Prices(code)
     steps = [step for step in code.steps if not (step.delay or isinstance(step.statement, s.Remark))]
-    size = sum(prices.size(step.statement) for step in steps)
-    ticks = fsum(step.runs * prices.time(step.statement) for step in steps) + prices.rates.start
+    busy = (step.runs * prices.time(step.statement) for step in steps if step.runs > 2)
+    ticks = fsum(busy) + prices.rates.start + len(steps) * _USUAL_SECONDS * prices.rates.second
+    size = len(steps) * _USUAL_BYTES
     return min(max(ticks / prices.rates.second / max(size, 1), _CHEAPEST_BYTE), _DEAREST_BYTE)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from math import fsum
 
 from tigen.basic import syntax as s
+from tigen.basic.dialect import Dialect
 from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import expressions, odd_zeros, opaque_names, with_values
 from tigen.compiler.analysis.expressions import (
@@ -28,6 +30,10 @@ from tigen.machine import numbers
 from tigen.machine.numbers import Value
 
 _ROUNDING_CALLS = frozenset({"HCHAR", "VCHAR", "GCHAR", "COLOR", "SCREEN"})
+# None of the 65,536 values of TI BASIC's RND, times any number up to MOST_PARTS, comes near enough to a whole one
+# from below to be rounded up to it in a sum under ROUNDED_LIMIT. A test tries them all.
+MOST_PARTS = 1000
+ROUNDED_LIMIT = 10_000
 
 
 def run(code: Code) -> Code:
@@ -54,6 +60,8 @@ def run(code: Code) -> Code:
 class _Rules:
     def __init__(self, code: Code) -> None:
         self._ranges: Ranges = ranges_of(code)
+        # A compiled game must also be right for the very edges of a die's interval, which the verifier forces.
+        self._has_coarse_rnd = code.foreign and code.dialect is Dialect.TI
         self._unusual = opaque_names(code) | odd_zeros(code)
 
     def of_statements(self) -> Iterator[Callable[[s.Statement], s.Statement]]:
@@ -138,19 +146,22 @@ class _Rules:
         return statement
 
     def _unrounded(self, node: s.Expression) -> s.Expression:
-        """For INT(n/d)+k, something that rounds to it. n/d is either whole or far from it, which keeps this exact."""
+        """For INT(x)+k, x+(k-.5). That sum loses last digits, so x must be either whole or not just short of it."""
         terms = list(_terms(node, 1))
-        floors = [term for sign, term in terms if sign > 0 and self._is_quotient(term)]
-        if not floors or not all((found := self._ranges.of(term)).whole and found.size < 1e9 for _, term in terms):
+        floors = [term for sign, term in terms if sign > 0 and self._is_clear_floor(term)]
+        if not floors or not all(self._ranges.of(term).whole for _, term in terms):
+            return node
+        if fsum(self._ranges.of(term).size for _, term in terms) >= (ROUNDED_LIMIT if is_volatile(floors[0]) else 1e9):
             return node
         inner = operands(floors[0])[0]
         return _sum([*((sign, inner if term is floors[0] else term) for sign, term in terms), (-1, s.Number(".5"))])
 
-    def _is_quotient(self, node: s.Expression) -> bool:
+    def _is_clear_floor(self, node: s.Expression) -> bool:
         match node:
             case s.Function("INT", (s.Binary("/", top, bottom),)):
-                divisor, found = constant(bottom), self._ranges.of(top)
-                return isinstance(divisor, int) and 0 < divisor <= 1000 and found.whole and found.size < 1e9
+                return constant(bottom) in range(1, MOST_PARTS + 1) and self._ranges.of(top).exact
+            case s.Function("INT", (s.Binary("*", s.Function("RND"), n) | s.Binary("*", n, s.Function("RND")),)):
+                return self._has_coarse_rnd and constant(n) in range(1, MOST_PARTS + 1)
         return False
 
     def _tested_for_zero(self, statement: s.Statement) -> s.Statement:

@@ -10,9 +10,11 @@ from tigen.compiler.analysis.flow import flow_of, is_jump
 from tigen.compiler.analysis.liveness import liveness_of
 from tigen.compiler.ir import Code
 
+_MOST_ASSIGNMENTS = 2
+
 
 def run(code: Code) -> Code:
-    """A delay is a loop that only computes, and whose results nothing reads. Counting alone is one in any case."""
+    """A delay is a short loop that only computes, and whose results nothing reads. Counting alone is one anyway."""
     flow = flow_of(code)
     loops = list(flow.loops.items())
     loops += [
@@ -32,6 +34,8 @@ def _is_idle(code: Code, first: int, last: int) -> bool:
     if not all(isinstance(statement, s.Assign | s.For | s.Next | s.If | s.Goto | s.Remark) for statement in body):
         return False
     results = {name for statement in body if isinstance(statement, s.Assign) for name in effects(statement).changes}
+    if sum(isinstance(statement, s.Assign) for statement in body) > _MOST_ASSIGNMENTS:
+        return False
     if not results:
         return not any(isinstance(statement, s.If) for statement in body)
     exits = {after for i in range(first, last + 1) for after in flow.successors[i] if not first <= after <= last}

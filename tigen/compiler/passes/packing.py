@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS
+from tigen.basic.editor import MAX_TYPED_BYTES
 from tigen.compiler.analysis.effects import opposite
 from tigen.compiler.analysis.flow import branch_targets, falls_through, flow_of, is_call, reference_counts
 from tigen.compiler.analysis.prices import LINE_BYTES, Prices, tokens, typed_length
@@ -61,7 +61,6 @@ def run(code: Code) -> Code:
 class _Packer:
     def __init__(self, code: Code) -> None:
         self._code, self._steps, self._flow, self._prices = code, code.steps, flow_of(code), Prices(code)
-        self._width = MAX_TYPED_CHARACTERS[code.dialect] - code.digits - 1
         self._texts: dict[tuple[int, int], _Text] = {}
         self._alone = [self._text_of(step) for step in code.steps]
         self._inverted = {
@@ -105,7 +104,7 @@ class _Packer:
         characters = 0
         for start in reversed(range(end)):
             characters += self._alone[start].characters
-            if start < end - 1 and (characters > self._width + 40 or self._must_start_line(start + 1)):
+            if start < end - 1 and (characters > self._prices.width + 40 or self._must_start_line(start + 1)):
                 return
             texts = [text for text in self._ways(start, end) if start == end - 1 or self._fits(text)]
             if texts:
@@ -113,7 +112,7 @@ class _Packer:
                 yield start, self._texts[start, end]
 
     def _fits(self, text: _Text) -> bool:
-        return text.size <= MAX_TYPED_BYTES and text.characters <= self._width
+        return text.size <= MAX_TYPED_BYTES and text.characters <= self._prices.width
 
     def _must_start_line(self, i: int) -> bool:
         before, step = self._steps[i - 1], self._steps[i]

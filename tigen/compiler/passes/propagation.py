@@ -65,6 +65,8 @@ def _offers(code: Code) -> dict[int, list[Fact]]:
         if step.delay or isinstance(step.statement, (*DECLARATIONS, s.Next, s.Accept)):
             continue
         inside = effects(step.statement)
+        if not facts.tells_of(i, inside.reads):
+            continue
         known = [
             fact
             for name in sorted(inside.reads - inside.arrays)

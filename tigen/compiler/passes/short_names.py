@@ -12,7 +12,7 @@ from tigen.compiler.analysis.effects import all_names, effects, renamed
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code
 
-_LETTERS = ascii_uppercase + "@"  # the other signs that a name may hold are hard to tell apart in a listing
+LETTERS = ascii_uppercase + "@[]"  # `_` is kept for the list of names, and a listing would have to escape `\`
 _RESERVED = frozenset(TOKENS).union(*COMMANDS.values())
 _LONGER = [
     name
@@ -38,10 +38,10 @@ def run(code: Code, *, may_grow: bool = True) -> Code:
 
 
 def _short(ranked: list[str]) -> dict[str, str]:
-    names = {}
+    names: dict[str, str] = {}
     for ending in ("", "$"):
         stems = [name.removesuffix("$") for name in ranked if name.endswith("$") == bool(ending)]
-        chosen = _chosen(stems[: len(_LETTERS)], list(_LETTERS)) | _chosen(stems[len(_LETTERS) :], _LONGER)
+        chosen = _chosen(stems[: len(LETTERS)], list(LETTERS)) | _chosen(stems[len(LETTERS) :], _LONGER)
         names |= {old + ending: new + ending for old, new in chosen.items()}
     return names
 

@@ -47,6 +47,9 @@ def _pays(code: Code, start: int, values: range) -> bool:
     if any(step.delay for step in (head, *body)) or any(name in flow.changes(i) for i in range(start + 1, end)):
         return False
     prices, fold = Prices(code), folder(code)
+    looping = prices.of(head.statement, head.runs) + prices.of(flow.statements[end], code.steps[end].runs)
+    if (len(values) / 2 - 1) * sum(prices.size(step.statement) for step in body) * prices.byte > 2 * looping:
+        return False  # not even if constants halved each copy
     spent = []
     for value in values:
         for step in body:

@@ -1,0 +1,58 @@
+"""Keep a much-used number in a variable, for lines that seldom run: `1` takes three bytes, and a name one or two."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from math import fsum
+
+from tigen.basic import syntax as s
+from tigen.basic.printer import expression_tokens
+from tigen.compiler.analysis.effects import all_names, expressions, new_names, with_values
+from tigen.compiler.analysis.expressions import constant, upwards
+from tigen.compiler.analysis.prices import Prices
+from tigen.compiler.ir import DECLARATIONS, Code, Step
+from tigen.compiler.passes.short_names import LETTERS
+
+_KEEP_THEIR_NUMBERS = (*DECLARATIONS, s.Accept)
+
+
+def run(code: Code) -> Code:
+    prices, fresh, first = Prices(code), new_names(code), code.first_action()
+    uses: dict[s.Number, list[int]] = defaultdict(list)
+    for i in range(first, code.main_length()):
+        step = code.steps[i]
+        for node in (
+            () if step.delay or isinstance(step.statement, _KEEP_THEIR_NUMBERS) else expressions(step.statement)
+        ):
+            if isinstance(node, s.Number) and constant(node) is not None:
+                uses[node].append(i)
+    variables = sum("$" not in name for name in all_names(code))
+    pools: dict[int, dict[s.Expression, s.Expression]] = defaultdict(dict)
+    settings: list[Step] = []
+    for number in sorted(uses, key=lambda number: -len(uses[number]) * len(number.text)):
+        variables += 1
+        lookup = variables * (prices.rates.symbol_passed + prices.rates.symbol_same_length)  # it will be found last
+        scan = prices.scanning(s.Print((s.Name("A"),))) - prices.scanning(s.Print((number,)))
+        saved = (len(expression_tokens(number)) - 1 - (variables > len(LETTERS))) * prices.byte - scan
+        gains = [(i, gain) for i in uses[number] if (gain := saved - code.steps[i].runs * lookup) > 0]
+        if (
+            fsum(gain for _, gain in gains)
+            <= prices.of(s.Assign((s.Name("A"),), number), 1) + prices.variable + 3 * prices.byte
+        ):
+            variables -= 1
+            continue
+        name = s.Name(next(fresh))
+        settings.append(Step(code.steps[gains[0][0]].statement).doing(s.Assign((name,), number)))
+        for i, _ in gains:
+            pools[i][number] = name
+    steps = list(code.steps)
+    for i, pool in pools.items():
+        new = _pooled(steps[i].statement, pool)
+        steps[i] = steps[i].doing(new) if prices.fits(new, steps[i].statement) else steps[i]
+    return code.with_steps([*steps[:first], *settings, *steps[first:]]) if settings else code
+
+
+def _pooled(statement: s.Statement, pool: dict[s.Expression, s.Expression]) -> s.Statement:
+    if isinstance(statement, s.Call) and statement.name == "KEY":  # its unit tells whether zero can be odd
+        return statement
+    return with_values(statement, upwards(lambda node: pool.get(node, node) if isinstance(node, s.Number) else node))
