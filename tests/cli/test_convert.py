@@ -205,7 +205,7 @@ def test_a_write_that_fails_midway_leaves_the_disk_whole(monkeypatch):
     assert (Path("a.dsk").read_bytes(), sorted(os.listdir())) == (before, ["a.dsk", "game.bas"])  # noqa: PTH208
 
 
-def test_only_a_tape_brings_in_the_big_libraries():
+def test_converting_a_listing_imports_nothing_big():
     script = "import sys; from tigen.cli.main import cli; cli(['convert', 'game.bas', 'a.wav'], standalone_mode=False)"
-    script += "; print({'numpy', 'rich', 'jinja2', 'PIL'} & set(sys.modules))"
+    script += "; print({'numpy', 'rich', 'jinja2', 'PIL', 'tigen.basic.syntax'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.endswith("set()\n")

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.basic.parser import parse_line
 from tigen.basic.program import Program
-from tigen.basic.tokens import NAME, TOKENS, XB_ONLY, scan
+from tigen.basic.screening import surely_parses
+from tigen.basic.tokens import NAME, TOKENS, UNQUOTED, XB_ONLY, Token, scan
 
 LARGEST_TI_PROGRAM = 14_572  # what OLD has room for on a bare console, less the header
 
@@ -15,13 +14,13 @@ _MACHINE_SUBPROGRAMS = {"ERR", "INIT", "LINK", "LOAD", "PEEK", "SAY", "SPGET", "
 _XB_SUBPROGRAMS = _SPRITE_SUBPROGRAMS | _MACHINE_SUBPROGRAMS | {"CHARPAT", "CHARSET"}
 # Extended BASIC lets one call do the work of several.
 _TI_ARGUMENT_COUNTS = {"CHAR": 2, "COLOR": 3}
-_TI_DIMENSIONS = 3
+_TELLING = XB_ONLY | {TOKENS["CALL"]}
 _REM = bytes([TOKENS["REM"]])
 
 
 def guess_dialect(program: Program) -> Dialect:
     """TI BASIC, unless something in the program needs Extended BASIC."""
-    if program.protected or any(needs_extended(line.tokens) for line in program.lines):
+    if program.protected or _needs_extended(program):
         return Dialect.XB
     return Dialect.XB if program.size > LARGEST_TI_PROGRAM and not _uses_xb_words_as_names(program) else Dialect.TI
 
@@ -32,34 +31,34 @@ def listing_dialect(program: Program, dialect: Dialect) -> Dialect:
     padded = {remark.endswith(b" ") for remark in remarks}
     if padded == {False} and not _uses_xb_words_as_names(program):
         return Dialect.XB
-    if padded == {True} and not any(needs_extended(line.tokens) for line in program.lines):
+    if padded == {True} and not _needs_extended(program):
         return Dialect.TI
     return dialect
 
 
-def needs_extended(tokens: bytes) -> bool:
-    if any(token.code in XB_ONLY for token in scan(tokens)):
+def _needs_extended(program: Program) -> bool:
+    suspects = (line.tokens for line in program.lines if not _TELLING.isdisjoint(line.tokens))
+    if any(_has_extended_words(scan(tokens)) for tokens in suspects):
         return True
-    if any(isinstance(statement, s.Malformed) for statement in parse_line(tokens, Dialect.TI)):
-        return not any(isinstance(node, s.Malformed) for node in _nodes(tokens, Dialect.XB))
-    return any(map(_is_beyond_ti, parse_line(tokens, Dialect.TI)))
-
-
-def _nodes(tokens: bytes, dialect: Dialect) -> list[s.Node]:
-    return [node for statement in parse_line(tokens, dialect) for node in s.walk(statement)]
-
-
-def _is_beyond_ti(statement: s.Statement) -> bool:
-    if isinstance(statement, s.Dim):
-        return any(
-            isinstance(item, s.Element) and len(item.subscripts) > _TI_DIMENSIONS for item in statement.variables
-        )
-    if not isinstance(statement, s.Call):
+    unusual = [line.tokens for line in program.lines if not surely_parses(line.tokens, Dialect.TI)]
+    if not unusual:
         return False
-    name, arguments = statement.name, statement.arguments
-    if name == "COLOR" and arguments[:1] == (s.Number("0"),):
+    from tigen.basic.faults import only_extended_parses  # slow to import, and seldom needed
+
+    return any(map(only_extended_parses, unusual))
+
+
+def _has_extended_words(tokens: list[Token]) -> bool:
+    if any(token.code in XB_ONLY for token in tokens):
         return True
-    return name in _XB_SUBPROGRAMS or len(arguments) > _TI_ARGUMENT_COUNTS.get(name, len(arguments))
+    if [token.code for token in tokens[:2]] != [TOKENS["CALL"], UNQUOTED]:
+        return False
+    name, depth, arguments = tokens[1].text, 0, 1
+    for token in tokens:
+        depth += (token.code == TOKENS["("]) - (token.code == TOKENS[")"])
+        arguments += depth == 1 and token.code == TOKENS[","]
+    colours_set_zero = [token.text for token in tokens[1:5]] == ["COLOR", "(", "0", ","]
+    return name in _XB_SUBPROGRAMS or arguments > _TI_ARGUMENT_COUNTS.get(name, arguments) or colours_set_zero
 
 
 def _uses_xb_words_as_names(program: Program) -> bool:

@@ -39,7 +39,7 @@ _BEFORE_LINE_NUMBERS = {
 _AMONG_LINE_NUMBERS = codes(", TO") | {LINE_NUMBER, QUOTED}  # Extended BASIC goes on expecting them after these
 _GO, _COMMA = TOKENS["GO"], TOKENS[","]
 
-_SPACES = re.compile(" *")
+_SYMBOLS = frozenset(spelling for spelling in TOKENS if len(spelling) == 1)
 _DIGITS = re.compile("[0-9]+")
 _WORD = re.compile(NAME_PATTERN, re.IGNORECASE | re.ASCII)
 _UP_TO_BRACKET = re.compile(".[^(]*", re.DOTALL)
@@ -130,6 +130,8 @@ class _Tokeniser:
         self.text = text
         self.exact_remark = exact_remark
         self.dialect = dialect
+        self.keywords = DIALECT_TOKENS[dialect]
+        self.before_line_numbers = _BEFORE_LINE_NUMBERS[dialect]
         self.extended = dialect is Dialect.XB
         self.limit = limit
         self.at = 0
@@ -150,7 +152,10 @@ class _Tokeniser:
 
     def token(self) -> None:
         start = self.at
-        if self.expects_line_number and self.text[start] in "0123456789":
+        char = self.text[start]
+        if char in _SYMBOLS:
+            self.symbol()
+        elif self.expects_line_number and char in "0123456789":
             self.store(LINE_NUMBER, start, self.line_number().to_bytes(2))
         elif word := self.take(_WORD):
             self.word(word.upper(), start)
@@ -159,13 +164,13 @@ class _Tokeniser:
                 raise self.refusal(Fault.NO_OPERATOR, start)
             self.store_text(UNQUOTED, start, number)
             self.after_operand |= not self.extended
-        elif self.text[start] == '"':
+        elif char == '"':
             self.string()
         else:
-            self.symbol()
+            raise self.refusal(Fault.CHARACTER, start)
 
     def word(self, word: str, start: int) -> None:
-        if word in DIALECT_TOKENS[self.dialect]:
+        if word in self.keywords:
             self.keyword(word, start)
             return
         if len(word) > MAX_NAME_LENGTH:
@@ -198,7 +203,7 @@ class _Tokeniser:
     def symbol(self) -> None:
         start = self.at
         symbol = "::" if self.extended and self.text.startswith("::", start) else self.text[start]
-        if symbol not in DIALECT_TOKENS[self.dialect]:
+        if symbol not in self.keywords:
             raise self.refusal(Fault.CHARACTER, start)
         # TI BASIC looks for the comma of a list of lines only directly after the digits.
         in_list = self.previous == LINE_NUMBER and symbol == "," and self.text[start - 1] != " "
@@ -271,7 +276,7 @@ class _Tokeniser:
         self.previous = code
         self.after_operand &= self.extended and code in (QUOTED, UNQUOTED)
         still_expected = self.expects_line_number and self.extended and code in _AMONG_LINE_NUMBERS
-        self.expects_line_number = still_expected or code in _BEFORE_LINE_NUMBERS[self.dialect]
+        self.expects_line_number = still_expected or code in self.before_line_numbers
 
     def store_text(self, code: int, start: int, text: str) -> None:
         if len(text) > 255:
@@ -287,7 +292,8 @@ class _Tokeniser:
 
     def skip_spaces(self) -> bool:
         """Whether anything is left after them."""
-        self.take(_SPACES)
+        while self.text.startswith(" ", self.at):
+            self.at += 1
         return self.at < len(self.text)
 
     def refusal(self, fault: Fault, index: int) -> Refusal:

@@ -11,12 +11,9 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode, normalise
 from tigen.basic.lister import list_line
 from tigen.basic.program import Line, Program
-from tigen.basic.reading import Reading, read_line
-from tigen.basic.repairs import has_entities_in_code
+from tigen.basic.reading import LIST_WIDTHS, Reading, is_plain, read_line
 from tigen.basic.source import Finding, SourceFile, Text
-from tigen.basic.surroundings import remove_fences, select_lines
-from tigen.basic.tokens import SPELLINGS, TOKENS, XB_ONLY
-from tigen.basic.wrapping import leading_number, unwrap
+from tigen.basic.tokens import SPELLINGS, TOKENS, XB_ONLY, scan
 from tigen.errors import Diagnostic, Place
 
 # An unnumbered first row that names the dialect. Each is a harmless command in its own BASIC.
@@ -24,9 +21,9 @@ DIALECT_ROWS = {Dialect.TI: "REM TI BASIC", Dialect.XB: "! Extended BASIC"}
 
 _MOST_ERRORS = 200
 _LONGEST_ROW = 2000  # every byte of the longest line could be an escape
-_XB_WORDS = "|".join(re.escape(SPELLINGS[code]) for code in XB_ONLY if SPELLINGS[code][0].isalpha())
-_XB_SIGN = re.compile(rf"::|!|(?<![A-Z])(?:{_XB_WORDS})(?![A-Z])", re.IGNORECASE)
-_STRING = re.compile('"[^"\n]*"')
+_XB_WORDS = {SPELLINGS[code] for code in XB_ONLY}
+_WORD = re.compile("[A-Z]+[$]?|!|::(?= *[A-Z])")
+_STRING = re.compile('"[^"\n]*"|(?:REM|DATA) .*')
 _REM = bytes([TOKENS["REM"]])
 _SEPARATOR = bytes([TOKENS["::"]])
 
@@ -69,7 +66,8 @@ def _read(source: SourceFile, dialect: Dialect | None, *, verbatim: bool) -> Lis
     if dialect is not None:
         return _Reader(source, dialect, verbatim).listing()
     readers = {each: _Reader(source, each, verbatim) for each in Dialect}
-    likely = Dialect.XB if any(_XB_SIGN.search(_STRING.sub("", row.string)) for row in source.rows) else Dialect.TI
+    code = _STRING.sub("", "\n".join(row.string for row in source.rows)).upper()
+    likely = Dialect.TI if _XB_WORDS.isdisjoint(_WORD.findall(code)) else Dialect.XB
     first = readers[likely].listing()
     if not _faults(first) and _needed_dialect(first.program) is likely:
         return first
@@ -84,7 +82,13 @@ def _faults(listing: Listing) -> int:
 
 def _needed_dialect(program: Program) -> Dialect:
     """A `::` that ends a line does nothing in Extended BASIC, and prints an empty row in TI BASIC."""
-    return guess_dialect(Program(tuple(Line(number, tokens.rstrip(_SEPARATOR)) for number, tokens in program.lines)))
+    return guess_dialect(Program(tuple(map(_without_last_separators, program.lines))))
+
+
+def _without_last_separators(line: Line) -> Line:
+    while line.tokens.endswith(_SEPARATOR) and scan(line.tokens)[-1].code == _SEPARATOR[0]:
+        line = Line(line.number, line.tokens[:-1])
+    return line
 
 
 class _Reader:
@@ -92,7 +96,7 @@ class _Reader:
         self.source = source
         self.dialect = dialect
         self.verbatim = verbatim
-        self.html = any(has_entities_in_code(row.string) for row in source.rows if "&" in row.string)
+        self.html = False
         self.findings: list[Finding] = []
         self.readings: dict[int, Reading] = {}
         self.refused: list[int] = []
@@ -113,7 +117,20 @@ class _Reader:
         return Listing(program, self.dialect, tuple(diagnostics), tuple(self.refused), self.source, self.readings)
 
     def lines(self) -> list[Text]:
+        """The text of each line. The modules that mend a listing are imported only for one that needs them."""
+        rows = [row for row in self.source.rows if row.string]
+        longest = max((len(row.string.rstrip()) for row in rows), default=0)
+        may_be_wrapped = longest in LIST_WIDTHS or longest + 1 in LIST_WIDTHS
+        tidy = longest < _LONGEST_ROW and not may_be_wrapped and all(is_plain(row.string) for row in rows)
+        return rows if tidy and all(self.read(row).sound for row in rows[:1] + rows[-1:]) else self.mended_lines()
+
+    def mended_lines(self) -> list[Text]:
+        from tigen.basic.repairs import has_entities_in_code
+        from tigen.basic.surroundings import remove_fences, select_lines
+        from tigen.basic.wrapping import unwrap
+
         rows = [self.bounded(row) for row in self.source.rows]
+        self.html = any(has_entities_in_code(row.string) for row in rows if "&" in row.string)
         rows, fences, fence_notes = (rows, [], []) if self.verbatim else remove_fences(rows)
         rows, wrap_notes = unwrap(rows, self.read)
         lines, prose_notes = select_lines(rows, fences, self.read)
@@ -122,7 +139,7 @@ class _Reader:
         return lines
 
     def bounded(self, row: Text) -> Text:
-        if leading_number(row) is not None and row.string[_LONGEST_ROW:].strip():
+        if row.string.lstrip()[:1].isdigit() and row.string[_LONGEST_ROW:].strip():
             self.findings.append(Finding("error", "this row is far too long to be a line", row.origins[0]))
             return row.part(0, 0)
         return row.part(0, _LONGEST_ROW) if len(row.string) > _LONGEST_ROW else row
@@ -134,7 +151,7 @@ class _Reader:
             reading = self.read(text)
             self.findings += reading.findings
             if reading.line is None:
-                self.refused.append(leading_number(text) or 0)
+                self.refused.append(int(number[0]) if (number := re.match("[0-9]{1,9}", reading.text.string)) else 0)
             else:
                 self.store(reading, reading.line, previous)
                 previous = reading.line.number

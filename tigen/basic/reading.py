@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS, Fault, Refusal, tokenise_with_starts
 from tigen.basic.escapes import split_tail, unescape
-from tigen.basic.parser import parse_line
 from tigen.basic.program import Line
-from tigen.basic.repairs import repair
+from tigen.basic.screening import surely_parses
 from tigen.basic.source import Finding, Text
-from tigen.basic.tokens import MAX_LINE_BYTES, NAME, TOKENS, scan
+from tigen.basic.tokens import MAX_LINE_BYTES
 
+LIST_WIDTHS = (28, 80)  # where LIST wraps a line: on the screen, and in a file
+
+_MARKUP = re.compile(r"[\\`]|[\[<]/|<[Bb][Rr]|&[#a-z]")
 _ONE_WORD = re.compile(r" *[0-9]+ *([A-Za-z]\w*) +")
 
 
@@ -40,11 +41,18 @@ class Reading(NamedTuple):
         return self.text.origins[next(later, len(self.text.string.rstrip()))]
 
 
+def is_plain(row: str) -> bool:
+    """Whether a row starts with a number and has no trace of markup, of escapes or of another character set."""
+    return row[:1].isdigit() and row.isascii() and row.isprintable() and not _MARKUP.search(row)
+
+
 def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: bool = False) -> Reading:
     """`verbatim` is for text that the console itself wrote, which has neither damage nor escapes."""
     findings: list[Finding] = []
     tail = None
-    if not verbatim:
+    if not verbatim and not is_plain(text.string):
+        from tigen.basic.repairs import repair
+
         text, findings = repair(text, html=html)
         text, tail = split_tail(text)
         text = unescape(text)
@@ -58,7 +66,7 @@ def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: boo
     reading = Reading(text, line, starts, findings, raw=tail is not None)
     if reading.raw:
         return reading
-    faults = list(_syntax_findings(reading, line, parse_line(line.tokens, dialect)))
+    faults = list(_syntax_findings(reading, line, dialect))
     findings += [*_length_warning(reading, line, dialect), *faults]
     return reading._replace(doubtful=True) if faults else reading
 
@@ -88,26 +96,11 @@ def _length_warning(reading: Reading, line: Line, dialect: Dialect) -> Iterator[
     yield Finding("warning", message, reading.origin(), "It loads from a file and runs all the same.")
 
 
-def _syntax_findings(reading: Reading, line: Line, statements: Sequence[s.Statement]) -> Iterator[Finding]:
-    for statement in statements:
-        if isinstance(statement, s.Goto):
-            return  # what follows never runs, and programmers list names there for the pre-scan
-        if isinstance(statement, s.If):
-            yield from _syntax_findings(reading, line, statement.then)
-            yield from _syntax_findings(reading, line, statement.otherwise)
-        elif isinstance(statement, s.Malformed):
-            message, at = _describe(statement)
-            severity = "warning" if _is_idiom(statement) else "error"
-            yield Finding(severity, f"line {line.number}: {message}", reading.origin(at))
+def _syntax_findings(reading: Reading, line: Line, dialect: Dialect) -> Iterator[Finding]:
+    if not line.tokens or surely_parses(line.tokens, dialect):
+        return
+    from tigen.basic.faults import syntax_faults  # slow to import, and seldom needed
 
-
-def _describe(statement: s.Malformed) -> tuple[str, int]:
-    tokens = scan(statement.tokens)
-    if tokens and tokens[0].code == NAME and not any(token.text == "=" for token in tokens):
-        return _not_a_statement(tokens[0].text), statement.at
-    return f"expected {statement.fault.expected}", statement.fault.at
-
-
-def _is_idiom(statement: s.Malformed) -> bool:
-    """What is written on purpose though this BASIC fails on it: a later one's `RUN A$`, TI BASIC's run of colons."""
-    return statement.tokens.startswith(bytes([TOKENS["RUN"]])) or set(statement.tokens) == {TOKENS[":"]}
+    for fault in syntax_faults(line.tokens, dialect):
+        message = _not_a_statement(fault.unknown_word) if fault.unknown_word else f"expected {fault.expected}"
+        yield Finding("warning" if fault.idiom else "error", f"line {line.number}: {message}", reading.origin(fault.at))

@@ -6,11 +6,11 @@ import bisect
 import re
 from collections.abc import Callable, Sequence
 
-from tigen.basic.reading import Reading
+from tigen.basic.reading import LIST_WIDTHS, Reading
 from tigen.basic.repairs import PROMPT, SPACES
 from tigen.basic.source import Finding, Text
 from tigen.basic.tokens import TOKENS
-from tigen.basic.wrapping import WIDTHS, leading_number
+from tigen.basic.wrapping import leading_number
 
 _TAG = r"\[/?(?:code|pre|quote)(?:=[^\]]{0,40})?\]|</?(?:code|pre)(?: [^>]{0,80})?>"
 _OPENING = re.compile(rf"{PROMPT.pattern}(?:(?:{_TAG})+|(?:```+|~~~+) ?(?:[A-Za-z][\w+-]*\s*$)?)", re.IGNORECASE)
@@ -100,7 +100,7 @@ class _Page:
         alone = self.read(Text(f"1 {_bare(row)}", [row.origins[0]] * (len(_bare(row)) + 3)))
         if alone.sound and (_bare(row).isupper() or '"' in row.string) and " " in _bare(row).replace("=", " "):
             return True
-        if index != self.last + 1 or len(self.rows[self.last].string) < WIDTHS[0]:
+        if index != self.last + 1 or len(self.rows[self.last].string) < LIST_WIDTHS[0]:
             return False
         before = self.rows[self.last]
         swallows_anything = self.read(before.then(Text(" ?", [0, 0, 0]))).sound

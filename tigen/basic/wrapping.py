@@ -6,11 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from tigen.basic.reading import Reading
+from tigen.basic.reading import LIST_WIDTHS, Reading
 from tigen.basic.repairs import PROMPT, in_string, is_open_ended
 from tigen.basic.source import Finding, Text
-
-WIDTHS = (28, 80)
 
 _NUMBERED = re.compile(f"{PROMPT.pattern}([0-9]{{1,9}})")
 _LONGEST_LINE = 600  # characters; LIST makes about this of the most tokens that a line holds
@@ -50,7 +48,7 @@ def _layout(rows: Sequence[Text]) -> tuple[int, int] | None:
     body = [row.string.rstrip() for row in rows]
     margin = min((match.end() for row in body if row and (match := PROMPT.match(row))), default=0)
     longest = max(map(len, body), default=0) - margin
-    return next(((margin, width) for width in WIDTHS if width - 1 <= longest <= width), None)
+    return next(((margin, width) for width in LIST_WIDTHS if width - 1 <= longest <= width), None)
 
 
 class _Joiner:
