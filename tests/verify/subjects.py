@@ -11,7 +11,7 @@ from tigen.basic.editor import tokenise
 from tigen.basic.program import Program
 from tigen.verify.checks import Effort, checks
 from tigen.verify.evidence import explain
-from tigen.verify.faults import Failure
+from tigen.verify.faults import MEMORY, Failure
 from tigen.verify.shrink import shrink
 from tigen.verify.trees import grow, walk
 from tigen.verify.verification import Examiner
@@ -21,7 +21,7 @@ TEMPLATES = Path(tigen.__file__).parent.parent / "templates"
 
 @cache
 def shipped(game="pig", dialect=Dialect.TI):
-    return built_subject(spec_of(game), dialect, None)
+    return built_subject(spec_of(game), dialect)
 
 
 def typed_in(*lines, dialect=Dialect.TI):
@@ -43,9 +43,12 @@ def edit_template(folder, template, old, new):
 
 
 def first_mismatch(subject):
-    """What the default checks find first, shrunk. Going on to the other rules would only take time."""
+    """What the default checks find first, shrunk. Going on to the other rules would only take time.
+
+    Memory is passed over, so that a program need not be optimised to fit.
+    """
     examiner = Examiner(subject)
-    failure = next(_failures(examiner), None)
+    failure = next((each for each in _failures(examiner) if each.fault.rule != MEMORY), None)
     return failure and explain(examiner.bench, shrink(examiner.start, failure))
 
 

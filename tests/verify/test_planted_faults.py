@@ -16,38 +16,42 @@ TI, XB = Dialect
 GAMES = {"conveyor": "dice-factory", "scorecard": "yachtzee", "pig": "pig", "library": "pig"}
 MANY = None  # the fault needs more than five moves
 
-# The dialect, the template, what it says and what it says instead, words of the rule, and the most moves.
+# The dialect and the template; what it says, and what it says instead; the rule broken, and the most moves to show it.
 IN_TEMPLATES = {
     "double time at 50": (
-        XB, "conveyor/gauges.bas.j2", "meter > {{ spec.meter.double_time_above }}",
-        "meter >= {{ spec.meter.double_time_above }}", "double time", MANY,
+        XB, "conveyor/gauges.bas.j2",
+        "spec.meter.double_time_above", "(spec.meter.double_time_above - 1)", "double time", MANY,
     ),
     "scan from the left": (
-        XB, "conveyor/board_xb.bas.j2", "range(spec.columns - 1, 1, -1)", "range(2, spec.columns)", "", 5,
+        XB, "conveyor/board_xb.bas.j2",
+        "range(spec.columns - 1, 1, -1) | batch(4)", "[range(2, spec.columns)]", "the scan", 5,
     ),
     "Chance not restored": (
-        XB, "conveyor/pages.bas.j2", "chances = {{ spec.chances }}",
-        "IF score = 0 THEN chances = {{ spec.chances }}", "", MANY,
+        XB, "conveyor/pages.bas.j2",
+        "chances = {{ spec.chances }}", "IF score = 0 THEN chances = 1", "the lights and the dot", MANY,
     ),
-    "a stale digit in the score": (XB, "conveyor/gauges.bas.j2", "rise <= figure", "rise <= figure + 1", "", 5),
+    "a stale digit in the score": (
+        TI, "conveyor/gauges.bas.j2", "IF rise <= figure THEN RETURN", "RETURN", "the score", 5,
+    ),
     "a die drawn with wrong pips": (
-        TI, "conveyor/pages.bas.j2", "  load_hand_tables\n", "  die_part_0(4) = die_part_0(5)\n  load_hand_tables\n", "", 5,
+        TI, "conveyor/pages.bas.j2",
+        "  load_hand_tables\n", "  die_part_0(4) = die_part_0(5)\n  load_hand_tables\n", "the belt", 5,
     ),
-    "a replaced die costs nothing": (
-        XB, "conveyor/actions.bas.j2", "meter = meter + cell(place) * {{ cost.replace }}", "", "meter", 5,
+    "a replaced die costs nothing": (XB, "conveyor/actions.bas.j2", "{{ cost.replace }}", "0", "the meter", 5),
+    "lights left on": (
+        XB, "conveyor/hands.bas.j2", '{{ screen.blank(stage.lights_row, "low", 5) }}', "", "the lights and the dot", 5,
     ),
-    "lights left on": (XB, "conveyor/hands.bas.j2", '{{ screen.blank(board.lights_row, "low", 5) }}', "", "", 5),
-    "no lights": (XB, "conveyor/hands.bas.j2", '{{ screen.put(board.lights_row, "low", glyph.light, 5) }}', "", "", 5),
-    "game over at 100": (XB, "conveyor/main.bas.j2", "meter > limit", "meter >= limit", "", MANY),
-    "the best score forgotten": (XB, "conveyor/pages.bas.j2", "IF score > best THEN best", "best", "best", MANY),
-    "the bonus at 64": (
-        XB, "scorecard/card.bas.j2", "subtotal(player) >= {{ card.bonus.threshold }}",
-        "subtotal(player) > {{ card.bonus.threshold }}", "Bonus", MANY,
+    "no lights": (
+        XB, "conveyor/hands.bas.j2", '{{ screen.put(stage.lights_row, "low", glyph.light, 5) }}', "", "the scan", 5,
     ),
-    "a scored 0 stays open": (XB, "scorecard/card.bas.j2", "choice) = points + 1", "choice) = points", "", 5),
+    "game over at 100": (XB, "conveyor/main.bas.j2", "UNTIL meter > limit", "UNTIL meter >= limit", "the belt", MANY),
+    "the best score forgotten": (
+        XB, "conveyor/pages.bas.j2", "IF score > best THEN best", "best", "the best score", MANY,
+    ),
+    "the bonus at 64": (XB, "scorecard/card.bas.j2", "subtotal(player) >= {{", "subtotal(player) > {{", "Bonus", MANY),
     "the total kept from the last game": (XB, "scorecard/card.bas.j2", "    total(player) = 0\n", "", "Total", MANY),
-    "the computer holds late": (TI, "pig/turn.bas.j2", "turn_total >= {{", "turn_total > {{", "", 5),
-    "a held key repeats": (TI, "library/keys.j2", "UNTIL keys__status > 0", "UNTIL keys__status", faults.HELD_KEY, 5),
+    "the computer holds late": (TI, "pig/turn.bas.j2", "turn_total >= {{", "turn_total > {{", "dice", 5),
+    "a held key repeats": (TI, "library/keys.j2", "UNTIL _s > 0", "UNTIL _s", faults.HELD_KEY, 5),
     "lower case ignored": (TI, "library/keys.j2", "CALL KEY(3,", "CALL KEY(0,", faults.LOWER_CASE, 5),
     "no RANDOMIZE": (XB, "library/keys.j2", '{{ "RANDOMIZE" if randomize }}', "", faults.FRESH_DICE, 5),
     "the same seed for every key": (TI, "library/keys.j2", '"RANDOMIZE" if', '"RANDOMIZE 7" if', faults.FAIR_DICE, 5),
@@ -57,16 +61,16 @@ IN_TEMPLATES = {
 def assert_caught(subject, rule, most_moves):
     mismatch = first_mismatch(subject)
     assert mismatch, "the fault was not caught"
-    assert rule in mismatch.rule
+    assert mismatch.rule == rule, mismatch.message
     assert most_moves is MANY or len(mismatch.moves or ()) <= most_moves
-    return mismatch
 
 
 @pytest.mark.parametrize("fault", IN_TEMPLATES)
 def test_a_fault_in_a_template_is_caught(fault, tmp_path):
     dialect, template, old, new, rule, most_moves = IN_TEMPLATES[fault]
     spec = spec_of(GAMES[template.split("/")[0]])
-    assert_caught(built_subject(spec, dialect, edit_template(tmp_path, template, old, new)), rule, most_moves)
+    folder = edit_template(tmp_path, template, old, new)
+    assert_caught(built_subject(spec, dialect, folder, optimise=False), rule, most_moves)
 
 
 def careless_inversion(node):
@@ -93,16 +97,16 @@ def tail_call_without_return(node):
 
 
 @pytest.mark.parametrize(
-    ("change", "most_moves"),
+    ("change", "rule"),
     [
-        (careless_inversion, 5),
-        (rnd_folded, 5),
-        (int_dropped, 5),
-        (first_zero_is_for_ever, 5),
-        (tail_call_without_return, 5),
+        (careless_inversion, "names"),
+        (rnd_folded, "score"),
+        (int_dropped, "dice"),
+        (first_zero_is_for_ever, faults.STOPS),
+        (tail_call_without_return, faults.STOPS),
     ],
 )
-def test_a_fault_in_a_pass_is_caught(change, most_moves, monkeypatch):
+def test_a_fault_in_a_pass_is_caught(change, rule, monkeypatch):
     optimise = optimiser.optimise
 
     def with_a_faulty_pass(code, *profile, **options):
@@ -110,7 +114,7 @@ def test_a_fault_in_a_pass_is_caught(change, most_moves, monkeypatch):
         return optimise(replace(code, steps=steps), *profile, **options)
 
     monkeypatch.setattr(optimiser, "optimise", with_a_faulty_pass)
-    assert_caught(built_subject(spec_of("pig"), TI, None), "", most_moves)
+    assert_caught(built_subject(spec_of("pig"), TI), rule, 5)
 
 
 def swapped(first, second):
@@ -118,16 +122,18 @@ def swapped(first, second):
 
 
 IN_THE_TOKENISER = {
-    "< and > swapped": ("TOKENS", swapped("<", ">")),
-    "* and / swapped": ("TOKENS", swapped("*", "/")),
+    "< and > swapped": ("TOKENS", swapped("<", ">"), "names"),
+    "* and / swapped": ("TOKENS", swapped("*", "/"), "names"),
     "strings lose their outer spaces": (
         "_counted",
         lambda code, text, counted=printer._counted: counted(code, text.strip()),
+        "wording",
     ),
 }
 
 
 @pytest.mark.parametrize("fault", IN_THE_TOKENISER)
 def test_a_fault_in_the_tokeniser_is_caught(fault, monkeypatch):
-    monkeypatch.setattr(printer, *IN_THE_TOKENISER[fault])
-    assert_caught(built_subject(spec_of("pig"), TI, None), "", 5)
+    name, faulty, rule = IN_THE_TOKENISER[fault]
+    monkeypatch.setattr(printer, name, faulty)
+    assert_caught(built_subject(spec_of("pig"), TI, optimise=False), rule, 5)

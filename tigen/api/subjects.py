@@ -29,8 +29,8 @@ def spec_of(game: GameOrSpec) -> Spec:
     return load_spec(game)
 
 
-def built_subject(spec: Spec, dialect: Dialect, templates: str | Path | None = None) -> Subject:
-    compiled = compile_target(spec, dialect, templates=Path(templates) if templates else None)
+def built_subject(spec: Spec, dialect: Dialect, templates: str | Path | None = None, optimise: bool = True) -> Subject:
+    compiled = compile_target(spec, dialect, optimise=optimise, templates=Path(templates) if templates else None)
     origins = {
         Site(line, at): place for line in compiled.lines for at, place in compiled.origins(line).items() if place
     }

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from random import Random
 
-from tigen.families.contract import Move, Touch, play
+from tigen.families.contract import Move, Touch, improvise, play
 from tigen.verify.faults import HANGS, Failure, plainly, size
 from tigen.verify.session import Session
 
 _BUDGET = 6000  # moves on the machine, where a hang counts for many; not seconds, so that the result never varies
+_BUDGET_AFRESH = 3000
+_A_FEW = 5
 _MOVES_A_HANG = 150
 
 Moves = tuple[Move, ...]
@@ -72,6 +75,29 @@ class _Shrinker:
                 if any(map(self.attempt, _without(self.moves, head, count - kept))):
                     return
 
+    def start_afresh(self) -> None:
+        """Try short plays at random. Where dice move with every turn, no move can be dropped from a longer one."""
+        random, referee, known = Random(0), self.start.bench.referee, self.moves
+        self.budget += _BUDGET_AFRESH
+        for _ in range(_BUDGET_AFRESH // _A_FEW):
+            if len(self.moves) <= _A_FEW:
+                return
+            game, moves = self.start.game.copy(), list[Move]()
+            while len(moves) < _A_FEW:
+                keys = (
+                    random.choice(known).key if moves and random.random() < 0.3 else referee.random_keys(game, random)
+                )
+                moves += improvise(game, keys, random)
+            self.attempt(tuple(moves[:_A_FEW]))
+
+    def reduce(self) -> None:
+        before = None
+        while self.moves != before:
+            before = self.moves
+            self.drop_middle()
+            self.drop_moves()
+            self.simplify_moves()
+
     def simplify_moves(self) -> None:
         at = 0
         while at < len(self.moves):
@@ -118,10 +144,8 @@ def shrink(start: Session, failure: Failure) -> Failure:
         return failure
     shrinker = _Shrinker(start, failure._replace(moves=used_dice(start, failure.moves)))
     shrinker.attempt(tuple(map(plainly, shrinker.moves)))
-    before = None
-    while shrinker.moves != before:
-        before = shrinker.moves
-        shrinker.drop_middle()
-        shrinker.drop_moves()
-        shrinker.simplify_moves()
+    shrinker.reduce()
+    if len(shrinker.moves) > _A_FEW:
+        shrinker.start_afresh()
+        shrinker.reduce()
     return shrinker.failure
