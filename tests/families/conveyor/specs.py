@@ -38,8 +38,8 @@ SMALL = replace(
     meter=replace(FACTORY.meter, start=2, double_time_above=20, limit=60),
     score_digits=3,
     instructions=replace(FACTORY.instructions, labels=(Label("NOTE", 2, 4),)),
-    panel=replace(FACTORY.panel, labels=(Label("NOTE", 22, 4),), bar_length=10),
-    layout=PerDialect(ti=FACTORY.layout.ti, xb=replace(FACTORY.layout.xb, last_letter=At(3, 25))),
+    panel=replace(FACTORY.panel, labels=(Label("NOTE", 21, 4),), bar_length=10, message=At(23, 3)),
+    layout=PerDialect(ti=replace(FACTORY.layout.ti, last_letter=At(2, 25)), xb=replace(FACTORY.layout.xb, last_letter=At(3, 25), rolling_tread=True)),
 )
 
 faces = st.integers(1, 6)
@@ -95,9 +95,10 @@ def _layouts(draw, stock, columns):
         die_size=size,
         last_letter=At(draw(st.integers(2, 7 - 2 * size)), draw(st.integers(2 + 2 * columns, 31 - size))),
         discard=At(10, 28),
-        basket=At(draw(st.integers(21, 22)), draw(st.integers(15, 17))),
+        basket=At(draw(st.integers(20, 21)), draw(st.integers(15, 17))),
         spell_hands=draw(st.booleans()),
         rolling_tread=draw(st.booleans()),
+        show_discards=draw(st.booleans()),
     )
 
 
@@ -127,8 +128,9 @@ def random_specs(draw):
         panel=replace(
             FACTORY.panel,
             labels=(Label(draw(variants.words(10)), 23, 3),),
+            message=draw(st.sampled_from((At(24, 3), At(24, 7), At(19, 6)))),
             bar_length=draw(st.integers(1, 18)),
-            sheet=At(draw(st.integers(11, 13)), draw(st.integers(3, 6))),
+            sheet=At(draw(st.integers(10, 11)), draw(st.integers(3, 6))),
         ),
         layout=PerDialect(*(draw(_layouts(stock, columns)) for stock in vars(FACTORY.layout).values())),
         colours=replace(
@@ -140,7 +142,7 @@ def random_specs(draw):
                 for name in draw(st.sets(st.sampled_from(("dice", "tread", "lamps")), max_size=1))
             },
         ),
-        sounds=Sounds(**tunes | {"shot": PerDialect(tunes["shot"], tunes["shot"])}),
+        sounds=Sounds(**tunes | {"repeated_hand": PerDialect(tunes["repeated_hand"], tunes["shot"])}),
     )
     assume(variants.is_valid(spec))
     return spec

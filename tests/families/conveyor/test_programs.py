@@ -66,7 +66,7 @@ def test_a_program_is_held_to_the_positions_of_the_spec():
 @pytest.mark.parametrize(
     ("dialect", "template", "right", "wrong", "rule"),
     [
-        (TI, "board_ti", "(spec.columns - 1 - step) % steps", "(spec.columns + step) % steps", "the discard basket"),
+        (TI, "board_ti", "new_die_{{ steps - 1 - column }}", "new_die_{{ column }}", "the belt"),
         (TI, "actions", "  meter = meter + heat\n  check_double_time\n", "  meter = meter + heat\n", "the belt"),
         (TI, "pages", "    lit(box) = 0\n", "", "the score sheet"),
         (XB, "board_xb", "  tops, belts = 0\n", "  belts = 0\n", "the scan"),

@@ -36,7 +36,7 @@ def changed(part, **fields):
         (changed("meter", start=51), "meter.start: is 51, which is already above double_time_above"),
         (changed("meter", per_turn=0, discard=0), "need never end"),
         (changed("messages", game_over="  "), "messages.game_over: is blank"),
-        (changed("panel", heat=At(20, 24)), "panel.heat: .* overlaps panel.bar .* by 1 row and 2 columns"),
+        (changed("panel", heat=At(18, 24)), "panel.heat: .* overlaps panel.bar .* by 1 row and 2 columns"),
         (changed("panel", message=At(8, 3)), "panel.message: .* overlaps layout.ti.last_letter"),
         (changed("panel", sheet=At(12, 2)), "panel.sheet: .* 1 column too far left"),
         (changed("title_page", belt_row=12), "overlaps title_page"),
@@ -71,11 +71,13 @@ def test_words_follow_the_keys_and_limits_that_they_name():
     assert Stage(spec, "ti").game_page.words["panel.labels[0]"].text == "A-H SPACE 100 <nothing>"
 
 
-def test_decoration_gives_up_its_colours_to_lower_case_letters():
-    stock, mixed = Stage(SPEC, "xb"), Stage(replace(SPEC, title="Dice Factory"), "xb")
-    assert (stock.ink("frames"), stock.ink("tread"), stock.rolling) == (SPEC.colours.frames, SPEC.colours.tread, True)
-    assert (mixed.ink("frames"), mixed.ink("tread"), mixed.rolling) == (Ink(Colour.WHITE), Ink(Colour.WHITE), False)
-    assert mixed.ink("lamps") == SPEC.colours.lamps
+def test_sprites_and_then_decoration_give_way_to_lower_case_letters():
+    rolling = changed("layout", xb=replace(SPEC.layout.xb, rolling_tread=True))
+    stock, mixed = (Stage(replace(rolling, title=title), "xb").palette for title in ("DICE FACTORY", "Dice Factory"))
+    assert (stock.inks["box"], stock.inks["tread"]) == (SPEC.colours.frames, SPEC.colours.tread)
+    assert mixed.inks["box"] == mixed.inks["tread"] == Ink(Colour.WHITE)
+    assert mixed.inks["lamp"] == SPEC.colours.lamps
+    assert (stock.sprites, stock.rolling, mixed.sprites, mixed.rolling) == (True, True, False, False)
 
 
 def test_a_title_is_drawn_large_if_it_fits():

@@ -18,7 +18,7 @@ from tigen.schema.record import SpecError
 def looked_up(hands, dice):
     tables = hand_tables(hands)
     outcome = tables.hash.look_up(dice)
-    return (hands[tables.hands[outcome - 1]], tables.points[outcome - 1]) if outcome else None
+    return [None, *((hands[index], points) for index, points in tables.outcomes)][outcome]
 
 
 def test_the_tables_of_dice_factory_hold_for_all_7776_rolls():

@@ -32,8 +32,8 @@ class Pictures:
     def __init__(self, stage: Stage) -> None:
         spec = stage.spec
         self._screen, self._size = spec.colours.screen, stage.size
-        tread = stage.ink("tread")
-        drawn = {name: (name, stage.ink(field)) for field, names in stage.palette.items() for name in names}
+        tread = stage.palette.inks["tread"]
+        drawn = {name: (name, ink) for name, ink in stage.palette.inks.items()}
         del drawn["bar_full"]
         drawn |= {bar_name(colour): ("bar_full", Ink(colour)) for colour in spec.colours.bar}
         drawn[TREAD_MOVED] = "tread", Ink(tread.background, tread.foreground)

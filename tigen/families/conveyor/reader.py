@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Sequence
+from fractions import Fraction
 
 from tigen.basic.dialect import Dialect
 from tigen.families.contract import Cell, Field, Page, View
 from tigen.families.conveyor.pictures import BLANK, TREAD_MOVED, Pictures, bar_name, describe
-from tigen.families.conveyor.reference import Game, State
+from tigen.families.conveyor.reference import EMPTY, Game, State
 from tigen.families.conveyor.schema import ConveyorSpec
 from tigen.families.conveyor.stage import Backdrop, Stage
 from tigen.families.reading import area
@@ -29,7 +31,7 @@ class Reader:
         self._cell_count = 2 * spec.columns
         self._lamp = (pictures.seen["box"], pictures.seen["lamp"])
         self._tread = [describe([pictures.seen[name]] * stage.tread_length) for name in ("tread", TREAD_MOVED)]
-        self._bars = [self._bar(filled) for filled in range(spec.panel.bar_length + 1)]
+        self._bars = [self._bar(heat) for heat in range(0, spec.most_heat + 1, 10)]
         self._dark = describe([BLANK] * self._cell_count)
         self._names = [hand.name for hand in spec.hands]
         self._marks = {
@@ -125,9 +127,10 @@ class Reader:
     def _marked(self, cells: Sequence[Cell]) -> str | None:
         return " and ".join(self._names[index] for index in self._pictures.only("marker", cells)) or None
 
-    def _bar(self, filled: int) -> str:
+    def _bar(self, heat: int) -> str:
         colours, length = self._spec.colours.bar, self._spec.panel.bar_length
-        colour = colours[max(filled - 1, 0) * len(colours) // length]
+        filled = min(math.floor(Fraction(heat * length, self._spec.meter.limit) + Fraction(1, 2)), length)
+        colour = colours[min(heat * len(colours) // self._spec.meter.limit, len(colours) - 1)]
         seen = self._pictures.seen
         return describe([seen[bar_name(colour)]] * filled + [seen["bar_empty"]] * (length - filled))
 
@@ -143,17 +146,17 @@ class Reader:
             *[lamp[name in game.boxes] for name in self._names],
             str(game.score).zfill(spec.score_digits),
             str(game.meter).rjust(stage.heat_digits),
-            self._bars[min(game.meter, spec.meter.limit) * spec.panel.bar_length // spec.meter.limit],
+            self._bars[game.meter // 10],
             lamp[game.double_time],
             lamp[game.chances > 0],
             lamp[game.state is State.SHIFT],
             self._dot(game.dot) if game.state is State.CHANCE else self._dark,
-            game.discarded,
+            game.discarded if stage.layout.show_discards else EMPTY,
             game.basket,
             str(game.best).zfill(spec.score_digits),
             (stage.game_over if game.state is State.OVER else message).rstrip(),
             self._marks[None if stage.layout.spell_hands else last_hand],
-            self._tread[game.turns % 2 if stage.rolling else 0],
+            self._tread[game.turns % 2 if stage.palette.rolling else 0],
         )
         return View(self._game_page, values, self._passing(game))
 
@@ -171,5 +174,5 @@ class Reader:
         return (
             tuple(map(self._group_name, game.groups_tried)),
             tuple(map(str.rstrip, said)),
-            () if spelt else tuple(hand.name for hand in game.hands_scored),
+            () if spelt else tuple(hand.name for hand in game.announced if hand),
         )

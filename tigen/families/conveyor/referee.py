@@ -20,6 +20,8 @@ class ConveyorReferee(Referee[Game]):
     Extended BASIC they are the base-6 digits of one.
     """
 
+    thorough_turns = 334_000  # a million, over the three runs
+
     def __init__(self, spec: ConveyorSpec, dialect: Dialect) -> None:
         self._spec = spec
         self._reader = Reader(spec, dialect)

@@ -94,7 +94,7 @@ class Game:
         # The first cell of each full group that the scan has tried, and the hands that it has scored.
         self.groups_tried: list[int] = []
         self.hands_scored: list[Hand] = []
-        # The hands scored and the Shift Changes, which are None, in order.
+        # Each hand that differs from the one before it, and each Shift Change, which is None.
         self.announced: list[Hand | None] = []
 
     def _clear_table(self) -> None:
@@ -248,7 +248,8 @@ class Game:
         if self.announced[-1:] == [None]:
             self.events.append("shift change in mid-scan")
         self.hands_scored.append(hand)
-        self.announced.append(hand)
+        if hand is not self.last_hand:
+            self.announced.append(hand)
         self.last_hand = hand
         self._add_points(worth)
         self.boxes |= {hand.name}

@@ -245,7 +245,7 @@ def _a_hand_somewhere(game: Game, random: Random) -> Sequence[Move]:
 def _last_box(game: Game, random: Random) -> Sequence[Move]:
     script = Script(game).light_boxes(leave=1).heat_past(random.choice((0, game.spec.meter.limit - 24)))
     event = random.choice(("rescue", "shift change in mid-scan"))
-    return script.seek(functools.partial(_brought_about, {event}), random, tries=8)
+    return script.seek(functools.partial(_brought_about, {event}), random, tries=4)
 
 
 TACTICS: dict[str, Callable[[Game, Random], Sequence[Move]]] = {

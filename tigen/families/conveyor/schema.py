@@ -108,6 +108,7 @@ class Layout(Record):
     basket: At
     spell_hands: bool
     rolling_tread: bool
+    show_discards: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,8 +172,9 @@ class Sounds(Record):
     """The game goes on as soon as the last note of a tune has begun, so one note costs next to no time."""
 
     start: Tune
-    shot: PerDialect[Tune]
-    hand: Tune
+    shot: Tune
+    new_hand: Tune
+    repeated_hand: PerDialect[Tune]
     chance: Tune
     double_time: Tune
     shift_change: Tune

@@ -4,28 +4,20 @@ from __future__ import annotations
 
 import dataclasses
 import re
+import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tigen.families.conveyor.banner import banner
-from tigen.schema.art import Ink
-from tigen.schema.charset import Charset, GlyphGroup, allot
+from tigen.families.conveyor.palette import Palette, choose_palette
 from tigen.schema.keys import key_name
 from tigen.schema.record import SpecError
-from tigen.schema.screen import COLUMNS, SAFE_WIDTH, At, Label, Region, centred, check_regions
+from tigen.schema.screen import COLUMNS, ROWS, SAFE_WIDTH, At, Label, Region, centred, check_regions
 
 if TYPE_CHECKING:
     from tigen.families.conveyor.schema import ConveyorSpec
-
-# The glyphs that are drawn in each field of `colours`.
-_PALETTE = {
-    "lamps": ("brick", "lamp", "light", "dot", "marker"),
-    "frames": ("box", "bar_empty", "left_wall", "right_wall", "floor"),
-    "bar": ("bar_full",),
-    "tread": ("tread",),
-}
 
 
 @dataclass(frozen=True)
@@ -61,6 +53,7 @@ class Stage:
         self.spec = spec
         self.layout = spec.layout[dialect]
         self._layout_field = f"layout.{dialect}"
+        self._dialect = dialect
         self.size = self.layout.die_size
         self.right = self.layout.last_letter.column
         self.left = self.right + 1 - 2 * spec.columns
@@ -151,51 +144,17 @@ class Stage:
         return re.sub(r"<(\w+)>", lambda found: values.get(found[1], found[0]), text)
 
     @cached_property
-    def palette(self) -> dict[str, tuple[str, ...]]:
-        """For each field of `colours`, the glyphs that this program draws in it."""
-        unused = {"marker": self.layout.spell_hands, "brick": not self.title_page.pictures}
-        return {field: tuple(name for name in names if not unused.get(name)) for field, names in _PALETTE.items()}
-
-    @cached_property
-    def _colouring(self) -> tuple[Charset, tuple[str, ...]]:
-        """The charset, and the inks that gave way to the text's. Decoration does so when the words leave no set."""
-        for plain in ((), ("frames",)):
-            try:
-                return self._allot(plain), plain
-            except SpecError:
-                continue
-        return self._allot(("frames", "tread")), ("frames", "tread")
-
-    @property
-    def charset(self) -> Charset:
-        return self._colouring[0]
-
-    @property
-    def rolling(self) -> bool:
-        """Whether the tread moves, which it does by swapping the two colours of a set of its own."""
-        return self.layout.rolling_tread and "tread" not in self._colouring[1]
-
-    def ink(self, field: str) -> Ink:
-        """The ink that a field of `colours` comes to, at the start."""
-        return self._ink(field, self._colouring[1])
-
-    def _ink(self, field: str, plain: tuple[str, ...]) -> Ink:
-        colours = self.spec.colours
-        if field in plain:
-            return Ink(colours.text)
-        return Ink(colours.bar[0]) if field == "bar" else getattr(colours, field)
-
-    def _allot(self, plain: tuple[str, ...]) -> Charset:
-        art = self.spec.art
-        cells = tuple(cell for face in art.dice.patterns(self.size) for cell in face)
-        groups = [GlyphGroup("art.dice", cells, self.spec.colours.dice)]
-        for field, names in self.palette.items():
-            alone = field == "bar" or (field == "tread" and self.layout.rolling_tread and field not in plain)
-            patterns = tuple(getattr(art, name).pattern for name in names)
-            groups.append(GlyphGroup(f"colours.{field}", patterns, self._ink(field, plain), alone=alone))
+    def palette(self) -> Palette:
         pages = (self.title_page, self.instructions_page, self.game_page)
-        words = [label.text for page in pages for label in page.words.values()]
-        return allot([*words, *self.messages, "0123456789"], Ink(self.spec.colours.text), groups)
+        words = [*(label.text for page in pages for label in page.words.values()), *self.messages, string.digits]
+        unused = {"marker": self.layout.spell_hands, "brick": not self.title_page.pictures}
+        return choose_palette(self.spec, self._dialect, "".join(words), {name for name in unused if unused[name]})
+
+    @property
+    def messages_alone_at_bottom(self) -> bool:
+        """Whether the messages have the bottom row to themselves, which is the only one that PRINT can write on."""
+        regions = self._changing_regions() + self.game_page.regions()
+        return [region.field for region in regions if region.last_row == ROWS] == ["panel.message"]
 
     def check(self) -> None:
         """Refuse what does not fit the screen, or the console's characters."""
@@ -205,7 +164,7 @@ class Stage:
         check_regions([belt, *dice, *self.title_page.regions()])
         check_regions(self.instructions_page.regions())
         check_regions(self._changing_regions() + self.game_page.regions())
-        _ = self.charset
+        _ = self.palette
 
     def _check_board_width(self) -> None:
         if (excess := 2 * self.spec.columns + self.size - 1 - SAFE_WIDTH) > 0:
@@ -215,7 +174,9 @@ class Stage:
     def _changing_regions(self) -> list[Region]:
         spec, panel, size = self.spec, self.spec.panel, self.size
         board = f"{self._layout_field}.last_letter"
-        return [
+        # The program blanks this cell when there is no marker to blank.
+        spare = Region("panel.sheet (the cell above its markers)", panel.sheet.row - 1, panel.sheet.column + 1, 1)
+        return [spare] * (not self.layout.spell_hands) + [
             Region(f"{board} (the board)", self.top_row, self.left, 2 * spec.columns + size - 1, 2 * size + 1),
             Region(f"{board} (the tread)", self.tread_row, 1, self.tread_length, edges=True),
             self.layout.discard.region(f"{self._layout_field}.discard", size, size),

@@ -10,6 +10,7 @@ import itertools
 import math
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, assert_never
 
 from tigen.basic.dialect import Dialect
@@ -17,6 +18,7 @@ from tigen.families.conveyor.hashing import PerfectHash, Roll, perfect_hash
 from tigen.families.conveyor.schema import ConveyorSpec
 from tigen.families.conveyor.stage import Backdrop, Stage
 from tigen.schema import hands
+from tigen.schema.art import Colour
 from tigen.schema.charset import colour_set
 from tigen.schema.hands import DICE, FACES, Hand
 from tigen.schema.keys import key_code
@@ -28,11 +30,10 @@ FIRST_LETTER, LAST_LETTER = ord("#"), ord("~")
 
 @dataclass(frozen=True)
 class HandTables:
-    """A roll hashes to an outcome: 0 for no hand, or from 1 an index into `hands` and `points`."""
+    """A roll hashes to an outcome: 0 for no hand, or from 1 an index into `outcomes`."""
 
     hash: PerfectHash
-    hands: tuple[int, ...]  # each an index into the spec's hands
-    points: tuple[int, ...]
+    outcomes: tuple[tuple[int, int], ...]  # each an index into the spec's hands, and the points
 
     @property
     def letters(self) -> str:
@@ -50,7 +51,7 @@ def hand_tables(rules: tuple[Hand, ...]) -> HandTables:
     # The weights are added up, so the order of the dice cannot matter.
     if wrong := [roll for roll, number in numbers.items() if found.look_up(roll) != number]:
         raise AssertionError(f"the tables misread {wrong[0]}")
-    return HandTables(found, tuple(hand for hand, _ in outcomes), tuple(points for _, points in outcomes))
+    return HandTables(found, tuple(outcomes))
 
 
 def _check_outcomes(rules: tuple[Hand, ...], outcomes: list[tuple[int, int]]) -> None:
@@ -111,38 +112,26 @@ def _points(hand: Hand, counts: Counter[int]) -> int:
 
 def template_variables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
     stage = Stage(spec, dialect)
-    charset = stage.charset
-    glyph = {
-        name: code
-        for ink, names in stage.palette.items()
-        for name, code in zip(names, charset.codes[f"colours.{ink}"], strict=True)
-    }
-    # For each face, the codes of its cells, row by row. An empty place is face 0.
-    cells = stage.size**2
-    codes = (ord(" "),) * cells + charset.codes["art.dice"]
-    faces = [codes[start : start + cells] for start in range(0, len(codes), cells)]
-    on_title = {glyph.get("brick"), glyph["tread"]}.union(*(faces[face] for face in spec.title_page.dice))
-    common = math.gcd(spec.meter.limit, spec.panel.bar_length)
-    # For each row of a die, the characters of each face from 1.
-    slices = [
-        ["".join(map(chr, face[start : start + stage.size])) for face in faces[1:]]
-        for start in range(0, cells, stage.size)
-    ]
+    palette, size = stage.palette, stage.size
+    glyph = palette.codes
+    # For each face, the codes of its cells; and for each row of a die, its characters. An empty place is face 0.
+    faces = [(ord(" "),) * size**2, *palette.faces]
+    slices = [["".join(map(chr, face[row * size :][:size])) for face in faces] for row in range(size)]
     title_dice = [
-        (at.row + down, at.column, row[face - 1]) for at, face in stage.title_dice for down, row in enumerate(slices)
+        (at.row + down, at.column, row[face]) for at, face in stage.title_dice for down, row in enumerate(slices)
     ]
+    on_title = {glyph.get("brick"), glyph["tread"]}.union(*(faces[face] for face in spec.title_page.dice))
     return {
         "stage": stage,
         "glyph": glyph,
         "faces": faces,
         "slices": [[piece.ljust(2) for piece in row] for row in slices],
-        "title_glyphs": {code: pattern for code, pattern in charset.patterns.items() if code in on_title},
-        "game_glyphs": {code: pattern for code, pattern in charset.patterns.items() if code not in on_title},
-        "inks": {number: (int(ink.foreground), int(ink.background)) for number, ink in charset.inks.items()},
+        "title_glyphs": {code: pattern for code, pattern in palette.patterns.items() if code in on_title},
+        "game_glyphs": {code: pattern for code, pattern in palette.patterns.items() if code not in on_title},
+        "inks": {number: (int(ink.foreground), int(ink.background)) for number, ink in palette.colour_sets.items()},
         "bar_set": colour_set(glyph["bar_full"]),
         "tread_set": colour_set(glyph["tread"]),
-        "bar_scale": spec.panel.bar_length // common,
-        "bar_step": spec.meter.limit // common,
+        "bar_rate": Fraction(10 * spec.panel.bar_length, spec.meter.limit),
         "bar_colours": _bar_colours(spec),
         "title_page": _items(stage.title_page, glyph) + title_dice,
         "instructions_page": _items(stage.instructions_page, glyph),
@@ -153,11 +142,13 @@ def template_variables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
     }
 
 
-def _bar_colours(spec: ConveyorSpec) -> dict[int, int]:
-    """The colour that the bar takes as it grows to each length at which its colour changes."""
-    colours, length = spec.colours.bar, spec.panel.bar_length
-    shades = [int(colours[cell * len(colours) // length]) for cell in range(length)]
-    return {cell + 1: shades[cell] for cell in range(1, length) if shades[cell] != shades[cell - 1]}
+def _bar_colours(spec: ConveyorSpec) -> dict[int, Colour]:
+    """The tens of the meter at which the bar changes colour."""
+    colours, limit = spec.colours.bar, spec.meter.limit
+    starts = {
+        10 * math.ceil(Fraction(index * limit, 10 * len(colours))): colour for index, colour in enumerate(colours)
+    }
+    return {heat: colour for heat, colour in starts.items() if 0 < heat <= spec.most_heat}
 
 
 def _items(page: Backdrop, glyph: dict[str, int]) -> list[tuple[int, int, str]]:
