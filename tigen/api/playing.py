@@ -8,8 +8,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from tigen.api.compiling import compile_target, names_a_game
+from tigen.api.compiling import compile_target
 from tigen.api.running import runnable
+from tigen.api.sources import names_a_game
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic, TigenError
 from tigen.machine.drives import mount

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import sys
@@ -86,4 +87,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    cli(prog_name="tigen")
+    # Collecting garbage during the imports and at exit would be a fifth of a short command's time.
+    gc.set_threshold(50_000)
+    try:
+        cli(prog_name="tigen")
+    finally:
+        gc.freeze()
