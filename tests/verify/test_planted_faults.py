@@ -31,7 +31,7 @@ IN_TEMPLATES = {
         "chances = {{ spec.chances }}", "IF score = 0 THEN chances = 1", "the lights and the dot", MANY,
     ),
     "a stale digit in the score": (
-        TI, "conveyor/gauges.bas.j2", "IF rise <= figure THEN RETURN", "RETURN", "the score", 5,
+        TI, "conveyor/gauges.bas.j2", "IF rise <= figure THEN RETURN", "RETURN", "the points of 2 PAIR", 5,
     ),
     "a die drawn with wrong pips": (
         TI, "conveyor/pages.bas.j2",

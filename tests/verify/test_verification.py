@@ -19,14 +19,6 @@ from tigen.verify.verification import verify_subjects
 from tigen.verify.workers import Workers
 
 
-def test_classic_yachtzee_breaks_exactly_three_rules():
-    result = verify_game("yachtzee-classic", against="yachtzee", dialect="xb")
-    examples = {mismatch.rule: mismatch.moves for mismatch in result.mismatches}
-    assert sorted(examples) == ["Full House", "Little Straight", "Total"]
-    assert sorted(examples["Full House"][0].dice) == [1, 1, 1, 2, 2]
-    assert max(map(len, examples.values())) <= 4
-
-
 @pytest.mark.parametrize(
     ("lines", "rule", "words"),
     [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,10 +54,13 @@ def in_each_basic(subject: Subject) -> list[Subject]:
     return [subject, replace(subject, basic=Dialect.XB)] if subject.basic is Dialect.TI else [subject]
 
 
-def held_to(subject: Subject, rules: Spec) -> Subject:
-    if rules.family != subject.spec.family:
-        raise TigenError(
-            f"{subject.name} cannot be held to the rules of {rules.name}: "
-            f"one is a {subject.spec.family} game and the other a {rules.family} game"
-        )
-    return replace(subject, spec=rules, judge_wording=False)
+def rules_of(against: GameOrSpec, specs: Iterable[Spec]) -> Spec:
+    """The spec that the programs of `specs` are to be held to."""
+    rules = spec_of(against)
+    for spec in specs:
+        if rules.family != spec.family:
+            raise TigenError(
+                f"{spec.name} cannot be held to the rules of {rules.name}: "
+                f"one is a {spec.family} game and the other a {rules.family} game"
+            )
+    return rules

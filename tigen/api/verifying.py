@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from tigen.api.subjects import GameOrSpec, Notify, built_subject, held_to, in_each_basic, loaded_subject, spec_of
+from tigen.api.subjects import GameOrSpec, Notify, built_subject, in_each_basic, loaded_subject, rules_of, spec_of
 from tigen.atomic import write_files
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic, Place, TigenError
@@ -61,7 +62,7 @@ def verify_game(
     if program is not None and len(games) != 1:
         raise TigenError("--program needs one game to hold it to", hint=f"Try: tigen verify GAME --program {program}")
     specs = [spec_of(game) for game in games or bundled_games()]
-    rules = spec_of(against) if against else None
+    rules = rules_of(against, specs) if against else None
     only = Dialect(dialect) if dialect else None
     saved = SavedFailures(Path(failures) if failures else None, notify)
     with Workers(jobs) as workers:
@@ -72,7 +73,9 @@ def verify_game(
                 )
             else:
                 builds = [loaded_subject(spec, only, program, notify)]
-            subjects = [each for build in builds for each in in_each_basic(held_to(build, rules) if rules else build)]
+            if rules:
+                builds = [replace(build, spec=rules, judge_wording=False) for build in builds]
+            subjects = [subject for build in builds for subject in in_each_basic(build)]
             first = [recorded.moves] if recorded else saved.plays_of(spec.name)
             stages = [stage(stage(progress, index, len(specs)), part, 1 + mutate) for part in range(2)]
             runs, mismatches = verify_subjects(subjects, effort, first, workers, stages[0], notify if effort else None)
