@@ -1,6 +1,7 @@
 """What the passes gain, and each one's share: what is lost when it alone is left out. All in console time."""
 
 import time
+from functools import cache
 from statistics import geometric_mean
 
 from tests.compiler.equivalence import before_the_passes, mixed_programs
@@ -16,6 +17,7 @@ from tigen.machine.translation import Translation
 from tigen.schema.loading import load_spec
 
 GAMES = ("dice-factory", "yachtzee")
+_spec = cache(load_spec)
 
 
 def measure(peer):
@@ -51,12 +53,21 @@ def _shares():
         yield f"without {name}", "; ".join(words) or "no change in these programs"
 
 
+_PROFILES = {}
+
+
+def _timed(game, compiled):
+    if compiled.program not in _PROFILES:  # many passes leave a program as it is
+        _PROFILES[compiled.program] = profile_game(_spec(game), compiled)
+    return _PROFILES[compiled.program]
+
+
 def _figures(without):
     found = {}
     for game in GAMES:
         for dialect in Dialect:
             compiled = assemble(optimiser.optimise(*before_the_passes(game, dialect), without=without))
-            timed = profile_game(load_spec(game), compiled)
+            timed = _timed(game, compiled)
             found[f"{game} {dialect} ms a turn"] = timed.turn_mean * 1000
             found[f"{game} {dialect} ms to the first move"] = timed.ready_seconds * 1000
             found[f"{game} {dialect} bytes"] = compiled.program.size

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from dataclasses import replace as changed
 from random import Random
 from typing import NamedTuple
 
+from tigen.api.loading import Loaded
 from tigen.api.opening import Progress
 from tigen.api.running import press, runnable
 from tigen.api.saving import save
@@ -80,17 +82,14 @@ def optimise(
     """Write a faster and smaller version of the program in `source`. `keys` are pressed in the trial runs."""
     loaded = runnable(source, dialect, progress)
     result = optimise_program(loaded.program, loaded.dialect, keys=keys)
-    placed = (
-        Diagnostic(
-            note.message,
-            loaded.place(line) if (line := note.place and note.place.line) else Place(loaded.source),
-            note.hint,
-            note.severity,
-        )
-        for note in result.notes
-    )
-    notes = (*loaded.notes, *placed, *save(result.program, target, loaded.dialect, to=to, name=name, replace=replace))
-    return OptimiseResult(result.program, result.dialect, result.before, result.after, result.state, notes)
+    saved = save(result.program, target, loaded.dialect, to=to, name=name, replace=replace, origin=loaded.opened)
+    return changed(result, notes=(*loaded.notes, *(_placed(note, loaded) for note in result.notes), *saved))
+
+
+def _placed(note: Diagnostic, loaded: Loaded) -> Diagnostic:
+    """The note, whose place is only a line number, pointing into the user's file."""
+    line = note.place.line if note.place else None
+    return changed(note, place=loaded.place(line) if line else Place(loaded.source))
 
 
 def optimise_program(program: Program, dialect: Dialect, *, keys: str = "") -> OptimiseResult:
@@ -99,7 +98,7 @@ def optimise_program(program: Program, dialect: Dialect, *, keys: str = "") -> O
     for candidate, notes in _candidates(program, dialect):
         after = before if candidate is program else _trial(candidate, dialect, keys)
         if _is_no_worse(after, before):
-            kept = replace(candidate, protected=program.protected)
+            kept = changed(candidate, protected=program.protected)
             return OptimiseResult(kept, dialect, before.measures, after.measures, before.state, notes)
     raise AssertionError("the last candidate is the program itself")
 
@@ -135,6 +134,10 @@ def _is_no_worse(after: _Trial, before: _Trial) -> bool:
         quick = new.prescan_seconds <= old.prescan_seconds or new.size <= old.size
     else:
         quick = new.seconds is not None and new.seconds <= old.seconds
+        if (
+            quick and new.seconds and before.state == State.ENDED
+        ):  # the trial saw it all, so growth must have paid there
+            quick = new.seconds * new.size <= old.seconds * old.size
     same = before.shown is None or after.shown == before.shown
     return quick and same and (new.peak <= old.peak or after.has_room)
 

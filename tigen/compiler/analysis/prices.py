@@ -25,7 +25,7 @@ VARIABLE_BYTES = 14
 # Names and lines get their places last. Until then a search is taken to pass this many of them.
 _NAMES_PASSED = 6
 _LINES_PASSED = 60
-_CHEAPEST_BYTE, _DEAREST_BYTE = 0.003, 0.02
+_CHEAPEST_BYTE, _DEAREST_BYTE = 0.003, 0.015
 _USUAL_BYTES, _USUAL_SECONDS = 20, 0.06  # of a statement that is scanned, and run once
 
 
@@ -96,6 +96,9 @@ class Prices:
         extended = code.dialect is Dialect.XB
         self._line_bytes = 3 if extended else LINE_BYTES  # most statements will share a line
         self._scanned = not extended or len(code.steps) < 20  # a longer program gets !@P-
+
+        self.letter = self.byte + self._scanned * self.rates.scan_letter
+        """One more letter in the listing."""
 
     def scanning(self, statement: s.Statement) -> int:
         """What the statement adds to the pre-scan."""

@@ -122,30 +122,53 @@ def _size(steps: list[Step]) -> int:
 
 
 def _with_cold_names_first(code: Code, symbols: _Symbols) -> Code:
+    """DIMs and lists take turns. A plan says how many arrays, or variables, have been named after each."""
     prices, arrays = symbols.prices, symbols.coldest_first(symbols.arrays)
     variables = symbols.coldest_first(name for name, node in symbols.others.items() if isinstance(node, s.Name))
-    each = prices.of(s.Def("_", None, _sum_of(("A", "A"))), 0) - prices.of(s.Def("_", None, _sum_of(("A",))), 0)
+    one, two = (prices.of(s.Def("_", None, _sum_of(names)), 1) for names in ("A", "AA"))
 
-    def cold_arrays(count: int) -> int:
-        return sum(symbols.uses[name] <= symbols.uses[variables[count // 2]] for name in arrays) if count else 0
+    def groups(plan: Sequence[int]) -> list[list[str]]:
+        (few, more), (some, most) = sorted(plan[:2]), sorted(plan[2:])
+        return [arrays[:few], variables[:some], arrays[few:more], variables[some:most], arrays[more:]]
 
-    def price(count: int) -> float:
-        listed, split = variables[:count], cold_arrays(count)
-        order = [*arrays[:split], *listed, *arrays[split:], *(name for name in symbols.others if name not in listed)]
-        lines = (count > 0) + (0 < split < len(arrays))
+    def price(plan: Sequence[int]) -> float:
+        lines = groups(plan)
+        order = list(dict.fromkeys([*(name for line in lines for name in line), *symbols.others]))
+        lists = bool(lines[1]) + bool(lines[3])
         return (
             symbols.search_time(order)
-            + count * each
-            + lines * (prices.of(s.Def("_", None, s.Name("A")), 1) + prices.variable)
+            + max(plan[2:]) * (two - one)
+            + sum(map(bool, lines)) * one
+            + lists * prices.variable
         )
 
-    count = min(range(len(variables) + 1), key=price)
-    split, taken = cold_arrays(count), set(all_names(code))
+    starts = (
+        [0, 0, 0, 0],
+        [0, len(arrays) // 2, 0, len(variables) // 2],
+        [len(arrays) // 2, max(len(arrays) - 1, 0), len(variables) // 2, len(variables)],
+    )
+    plan = min((_improved(start, [len(arrays)] * 2 + [len(variables)] * 2, price) for start in starts), key=price)
+    taken = set(all_names(code))
     unused = (name for length in range(1, 16) if (name := "_" * length) not in taken)
-    lists = symbols.steps(lambda names: s.Def("___", None, _sum_of(names)), variables[:count])
-    lists = [step.doing(replace(step.statement, name=next(unused))) for step in lists]  # type: ignore[call-arg]
-    heading = [*symbols.fixed, *symbols.dims(arrays[:split]), *lists, *symbols.dims(arrays[split:]), *symbols.functions]
-    return code.with_steps([*heading, *code.steps[symbols.first :]])
+    heading = list(symbols.fixed)
+    for number, names in enumerate(groups(plan)):
+        if number % 2 == 0:
+            heading += symbols.dims(names)
+        else:
+            lists = symbols.steps(lambda some: s.Def("____", None, _sum_of(some)), names)
+            heading += [step.doing(replace(step.statement, name=next(unused))) for step in lists]  # type: ignore[call-arg]
+    return code.with_steps([*heading, *symbols.functions, *code.steps[symbols.first :]])
+
+
+def _improved(plan: list[int], highest: Sequence[int], price: Callable[[Sequence[int]], float]) -> list[int]:
+    """The plan after each of its figures in turn has been set as well as it can be."""
+    for place, most in enumerate(highest):
+        stride = 1 + most // 16
+        choices = (
+            [*plan[:place], figure, *plan[place + 1 :]] for figure in (plan[place], *range(most, -1, -stride), 0)
+        )
+        plan = min(choices, key=price)
+    return plan
 
 
 def _sum_of(names: Sequence[str]) -> s.Expression:

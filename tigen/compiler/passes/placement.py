@@ -25,23 +25,27 @@ class _Piece(NamedTuple):
 
 def run(code: Code) -> Code:
     """Each jump costs the lines after its target, so the best order of pieces is by arrivals for each line."""
-    pieces = _Cutter(code).pieces()
-    order = [pieces[0], *sorted(pieces[1:], key=lambda piece: piece.arrivals / len(piece.steps))]
+    cutter = _Cutter(code)
+    pieces = cutter.pieces()
+    order = sorted(pieces, key=lambda piece: piece.arrivals / len(piece.steps))
+    if not cutter.pays_to_follow(pieces[0], order[: order.index(pieces[0])]):
+        order = [pieces[0], *(piece for piece in order if piece is not pieces[0])]
     if order == pieces:
         return code
     labels, steps = code.new_labels(), list(code.steps)
-    jumps: dict[int, list[Step]] = {}
-    for piece in pieces[:-1]:
-        last, onward = steps[piece.steps[-1]], piece.steps.stop
-        if falls_through(last.statement):
-            steps[onward] = steps[onward].labelled(*steps[onward].labels or (next(labels),))
-            jump = last.doing(s.Goto(steps[onward].labels[0]))
-            jumps[onward] = [replace(jump, labels=(), runs=min(last.runs, steps[onward].runs))]
-    placed = [
-        step
-        for piece in order
-        for step in (*steps[piece.steps.start : piece.steps.stop], *jumps.get(piece.steps.stop, ()))
-    ]
+
+    def jump_to(onward: int, source: Step) -> Step:
+        steps[onward] = steps[onward].labelled(*steps[onward].labels or (next(labels),))
+        return replace(
+            source.doing(s.Goto(steps[onward].labels[0])), labels=(), runs=min(source.runs, steps[onward].runs)
+        )
+
+    first = code.first_action()
+    placed = steps[:first] + ([] if order[0] is pieces[0] else [replace(jump_to(first, steps[first]), runs=1.0)])
+    ends = (piece.steps.stop for piece in pieces[:-1])
+    jumps = {end: [jump_to(end, steps[end - 1])] for end in ends if falls_through(steps[end - 1].statement)}
+    for piece in order:
+        placed += [*steps[piece.steps.start : piece.steps.stop], *jumps.get(piece.steps.stop, ())]
     return code.with_steps([*placed, *steps[code.main_length() :]])
 
 
@@ -52,7 +56,7 @@ class _Cutter:
         self._code, self._flow, self._prices = code, flow_of(code), Prices(code)
         self._packed = code.dialect is Dialect.XB
         self._per_step = self._prices.rates.line_passed / (_STEPS_A_PACKED_LINE if self._packed else 1)
-        self._whole: set[int] = set(range(code.first_action()))  # no cut before these
+        self._whole: set[int] = set()  # no cut before these
         self._arrivals = self._count_arrivals()
         self._sums = [0.0, *accumulate(self._arrivals)]
 
@@ -69,12 +73,14 @@ class _Cutter:
             for target, share in zip(targets, shares, strict=False):
                 if self._packed and is_jump(step.statement) and 0 < target - i <= PACKED_STEPS + 1:
                     self._whole.update(range(i + 1, target + 1))
-                else:
+                elif flow.statements[target] != s.Return():  # any RETURN will do, and a later pass picks the best
                     arrivals[target] += share
         return arrivals
 
     def pieces(self) -> list[_Piece]:
-        pieces = [_Piece(chain, self._sums[chain.stop] - self._sums[chain.start]) for chain in chains(self._code)]
+        entry, *rest = chains(self._code)
+        spans = [range(self._code.first_action(), entry.stop), *rest]
+        pieces = [_Piece(span, self._sums[span.stop] - self._sums[span.start]) for span in spans]
         number = 0
         while number < len(pieces):
             piece, others = pieces[number], pieces[:number] + pieces[number + 1 :]
@@ -85,6 +91,11 @@ class _Cutter:
             else:
                 number += 1
         return pieces
+
+    def pays_to_follow(self, entry: _Piece, others: list[_Piece]) -> bool:
+        """Whether it is worth a GOTO to have other pieces before the one where the program starts."""
+        gains = (entry.arrivals * len(other.steps) - _mutual(entry, other) for other in others)
+        return fsum(gains) * self._per_step > self._prices.of(s.Goto(""), 1)
 
     def _can_cut(self, at: int) -> bool:
         turning_point = self._arrivals[at] > 0 or isinstance(self._flow.statements[at - 1], s.If)
@@ -101,6 +112,5 @@ class _Cutter:
 
 
 def _mutual(a: _Piece, b: _Piece) -> float:
-    """The steps of one piece that searches for the other pass, in the better order. The entry must come first."""
-    a_first, b_first = a.arrivals * len(b.steps), b.arrivals * len(a.steps)
-    return a_first if a.steps.start == 0 else b_first if b.steps.start == 0 else min(a_first, b_first)
+    """The steps of one piece that searches for the other pass, in the better order."""
+    return min(a.arrivals * len(b.steps), b.arrivals * len(a.steps))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from math import fsum
 
 from tigen.basic import syntax as s
+from tigen.basic.dialect import Dialect
 from tigen.basic.printer import expression_tokens
 from tigen.compiler.analysis.effects import all_names, expressions, new_names, with_values
 from tigen.compiler.analysis.expressions import constant, upwards
@@ -17,6 +18,8 @@ _KEEP_THEIR_NUMBERS = (*DECLARATIONS, s.Accept)
 
 
 def run(code: Code) -> Code:
+    if code.dialect is Dialect.TI:  # its pre-scan cannot be switched off, and takes three times as long over a name
+        return code
     prices, fresh, first = Prices(code), new_names(code), code.first_action()
     uses: dict[s.Number, list[int]] = defaultdict(list)
     for i in range(first, code.main_length()):
