@@ -137,7 +137,7 @@ SPEC = ConveyorSpec(
     layout=PerDialect(
         ti=Layout(
             die_size=1,
-            last_letter=At(4, 29),
+            board=At(9, 29),
             discard=At(10, 28),
             basket=At(20, 16),
             spell_hands=False,
@@ -146,7 +146,7 @@ SPEC = ConveyorSpec(
         ),
         xb=Layout(
             die_size=2,
-            last_letter=At(3, 29),
+            board=At(9, 29),
             discard=At(10, 28),
             basket=At(20, 16),
             spell_hands=True,

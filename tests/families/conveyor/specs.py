@@ -39,7 +39,10 @@ SMALL = replace(
     score_digits=3,
     instructions=replace(FACTORY.instructions, labels=(Label("NOTE", 2, 4),)),
     panel=replace(FACTORY.panel, labels=(Label("NOTE", 21, 4),), bar_length=10, message=At(23, 3)),
-    layout=PerDialect(ti=replace(FACTORY.layout.ti, last_letter=At(2, 25)), xb=replace(FACTORY.layout.xb, last_letter=At(3, 25), rolling_tread=True)),
+    layout=PerDialect(
+        ti=replace(FACTORY.layout.ti, board=At(9, 25)),
+        xb=replace(FACTORY.layout.xb, board=At(9, 25), rolling_tread=True),
+    ),
 )
 
 faces = st.integers(1, 6)
@@ -93,7 +96,7 @@ def _layouts(draw, stock, columns):
     return replace(
         stock,
         die_size=size,
-        last_letter=At(draw(st.integers(2, 7 - 2 * size)), draw(st.integers(2 + 2 * columns, 31 - size))),
+        board=At(draw(st.integers(4 + 2 * size, 9)), draw(st.integers(2 + 2 * columns, 31 - size))),
         discard=At(10, 28),
         basket=At(draw(st.integers(20, 21)), draw(st.integers(15, 17))),
         spell_hands=draw(st.booleans()),

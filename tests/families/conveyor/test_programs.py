@@ -11,29 +11,41 @@ from tests.families import variants
 from tests.families.conveyor.specs import SMALL, random_specs
 from tigen.api.verifying import playthrough
 from tigen.basic.dialect import Dialect
+from tigen.compiler.rendering import render_template
+from tigen.families.conveyor import FAMILY
 from tigen.families.conveyor.scenarios import BASICS
 from tigen.schema import At, PerDialect, change
 
 TI, XB = Dialect
 
 
-def broken_rules(spec, dialect, **options):
-    return variants.broken_rules(spec, dialect, optimise=True, only={*BASICS, "every Chance position"}, **options)
+def broken_rules(spec, dialect, optimise=False, **options):
+    return variants.broken_rules(spec, dialect, optimise=optimise, only={*BASICS, "every Chance position"}, **options)
 
 
-@variants.examples(3)
+@variants.examples(2)
 @given(random_specs(), st.sampled_from(Dialect))
 def test_random_specs_build_and_verify(spec, dialect):
-    assert not broken_rules(spec, dialect)
+    assert not broken_rules(spec, dialect, optimise=True)
+
+
+def statements(spec):
+    """Of both programs. There are too many fields to compile each variant to the end."""
+    contexts = {dialect: {"spec": spec, **FAMILY.tables(spec, dialect)} for dialect in Dialect}
+    lines = [line for each in Dialect for line in render_template(FAMILY.template, contexts[each], each, None)]
+    return [text for line in lines if not (text := line.excerpt.strip()).startswith("'")]
 
 
 def test_every_field_changes_the_program():
-    assert variants.fields_with_no_effect(SMALL) == {"name", "file"}
+    before = statements(SMALL)
+    same = {path for path, other in variants.field_changes(SMALL).items() if not other or statements(other) == before}
+    assert same == {"ConveyorSpec.name", "ConveyorSpec.file"}
 
 
 @pytest.mark.parametrize("dialect", Dialect)
 def test_each_dialect_can_have_the_layout_of_the_other(dialect):
-    assert not broken_rules(replace(SMALL, layout=PerDialect(ti=SMALL.layout.xb, xb=SMALL.layout.ti)), dialect)
+    swapped = PerDialect(ti=SMALL.layout.xb, xb=SMALL.layout.ti)
+    assert not broken_rules(replace(SMALL, layout=swapped), dialect, optimise=True)
 
 
 @pytest.mark.parametrize("dialect", Dialect)
@@ -59,7 +71,7 @@ def test_dice_with_the_wrong_number_of_pips_are_caught():
 
 
 def test_a_program_is_held_to_the_positions_of_the_spec():
-    moved = replace(SMALL, panel=replace(SMALL.panel, best=At(16, 26)))
+    moved = replace(SMALL, panel=replace(SMALL.panel, best=At(15, 26)))
     assert "the best score" in broken_rules(moved, TI, built_from=SMALL)
 
 

@@ -100,10 +100,10 @@ class Panel(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Layout(Record):
-    """What one dialect draws in its own way. The board hangs from ``last_letter``, the letter of its last column."""
+    """What one dialect draws in its own way. ``board`` is the row of the tread and the column of the last top cell."""
 
     die_size: DieSize
-    last_letter: At
+    board: At
     discard: At
     basket: At
     spell_hands: bool
@@ -124,7 +124,7 @@ class Messages(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Colours(Record):
-    """The bar is divided evenly among the colours of ``bar``, and all of it takes the colour that it has reached."""
+    """The meter's range is divided evenly among the colours of ``bar``. The whole bar takes the one reached."""
 
     screen: Colour
     text: Colour

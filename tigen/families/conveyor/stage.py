@@ -55,12 +55,12 @@ class Stage:
         self._layout_field = f"layout.{dialect}"
         self._dialect = dialect
         self.size = self.layout.die_size
-        self.right = self.layout.last_letter.column
+        self.right = self.layout.board.column
         self.left = self.right + 1 - 2 * spec.columns
-        self.top_row = self.layout.last_letter.row + 1
-        self.lights_row = self.top_row + self.size
-        self.belt_row = self.lights_row + 1
-        self.tread_row = self.belt_row + self.size
+        self.tread_row = self.layout.board.row
+        self.belt_row = self.tread_row - self.size
+        self.lights_row = self.belt_row - 1
+        self.top_row = self.lights_row - self.size
         # The tread runs in from the edge of the screen, to the far side of the last die.
         self.tread_length = self.right + self.size - 2
         self.heat_digits = len(str(spec.most_heat))
@@ -173,12 +173,10 @@ class Stage:
 
     def _changing_regions(self) -> list[Region]:
         spec, panel, size = self.spec, self.spec.panel, self.size
-        board = f"{self._layout_field}.last_letter"
-        # The program blanks this cell when there is no marker to blank.
-        spare = Region("panel.sheet (the cell above its markers)", panel.sheet.row - 1, panel.sheet.column + 1, 1)
-        return [spare] * (not self.layout.spell_hands) + [
-            Region(f"{board} (the board)", self.top_row, self.left, 2 * spec.columns + size - 1, 2 * size + 1),
-            Region(f"{board} (the tread)", self.tread_row, 1, self.tread_length, edges=True),
+        board = f"{self._layout_field}.board"
+        return [
+            Region(board, self.top_row, self.left, 2 * spec.columns + size - 1, 2 * size + 1),
+            Region(f"{board} (its tread)", self.tread_row, 1, self.tread_length, edges=True),
             self.layout.discard.region(f"{self._layout_field}.discard", size, size),
             self.layout.basket.region(f"{self._layout_field}.basket", size, size),
             panel.sheet.region("panel.sheet", 2, len(spec.hands)),
