@@ -48,7 +48,6 @@ SMALL = replace(
         title_row=2,
         title_dice=At(6, 9),
         card=At(4, 4),
-        dice_stride=4,
         dice=At(18, 4),
         player=At(17, 22),
         throw=At(19, 22),

@@ -86,7 +86,7 @@ def test_the_card_and_its_preview_as_a_player_sees_them():
         ("scoring", " OR face = used", "", EVERY_ROLL, "Two Pair"),
         ("throwing", "throw > 1 AND picked(die) = 0", "throw > 2 AND picked(die) = 0", "throwing again", "dice"),
         ("turn", "choice = -1", "choice = 0", "entries, right and wrong", "dice"),
-        ("winners", "        row = row + 1\n", "", "winners and ties", "winner"),
+        ("winners", "row = row + 1", "", "winners and ties", "winner"),
         ("winners", "lit = 1 - lit", "lit = 1", "winners and ties", "winner"),
     ],
 )
