@@ -60,7 +60,7 @@ def observe(row: Row, figures: Vector) -> Observation:
     setup = Setup(dialect, row["ram32k"], row["disk"])
     machine = Machine(Translation(program, setup, rates=counting_rates(dialect, figures)))
     machine.keyboard.type("\0" + row.get("keys", ""))
-    machine.run(polls=None)
+    machine.run(polls=0 if row.get("state") == "waiting" else None)
     microseconds, counters = divmod(machine.ticks, 1 << COUNT_BITS * len(NAMES))
     counts = np.frombuffer(counters.to_bytes(COUNT_BITS // 8 * len(NAMES), "little"), "<u4").astype(float)
     return Observation(counts, microseconds - float(counts @ figures.round()), row["seconds"] * costs.MICROSECONDS)

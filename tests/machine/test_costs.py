@@ -17,7 +17,7 @@ def rows(name):
 def error(row):
     machine = started(row["program"], row["dialect"], ram32k=row["ram32k"], disk=row["disk"])
     machine.keyboard.type("\0" + row.get("keys", ""))
-    machine.run(polls=None)
+    machine.run(polls=0 if row.get("state") == "waiting" else None)
     assert machine.error is None
     return abs(machine.seconds / row["seconds"] - 1)
 
