@@ -110,6 +110,13 @@ def test_a_wrap_may_fall_anywhere(width, trim):
         assert (listing.program, listing.errors) == (typed(text), []), shift
 
 
+def test_a_wrapped_line_with_a_fault_is_joined_all_the_same():
+    listing = read('10 PRINT "A LONG GREETING";A\nB(\n20 END')
+    assert [(str(error.place), error.message[:17]) for error in listing.errors] == [
+        ("game.bas:2:3", "line 10: expected")
+    ]
+
+
 def test_where_two_readings_parse_the_place_is_named():
     listing = read('100 REM TO STOP IT, TYPE IN \n200 END\n300 PRINT "A VERY LONG GREET\nING"')
     assert "2:1: error: this row could be line 200, or more of line 100" in said(listing)

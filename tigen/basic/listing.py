@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -155,7 +156,7 @@ class _Reader:
             else:
                 self.store(reading, reading.line, previous)
                 previous = reading.line.number
-            errors += reading.line is None or reading.doubtful
+            errors += not (reading.sound or reading.raw)
             if errors > _MOST_ERRORS:
                 self.findings.append(Finding("error", "gave up here, after so many faults", reading.origin()))
                 self.refused.append(0)
@@ -201,12 +202,12 @@ class _Reader:
         groups: dict[object, list[Finding]] = {}
         for finding in sorted(self.findings, key=lambda finding: finding.offset):
             groups.setdefault(finding if finding.severity == "error" else finding.message, []).append(finding)
-        return [
-            Diagnostic(
-                first.message + f" (and {len(more)} more like it)" * bool(more),
-                self.source.place(first.offset),
-                first.hint,
-                first.severity,
-            )
-            for first, *more in groups.values()
-        ]
+        shown, counts = [], Counter[str]()
+        for first, *more in groups.values():
+            counts[first.severity] += 1
+            if counts[first.severity] <= 2 * _MOST_ERRORS:
+                message = first.message + f" (and {len(more)} more like it)" * bool(more)
+                shown.append(Diagnostic(message, self.source.place(first.offset), first.hint, first.severity))
+        if hidden := len(groups) - len(shown):
+            shown.append(Diagnostic(f"{hidden:,} more findings are not shown", Place(self.source.name), None, "note"))
+        return shown

@@ -57,7 +57,7 @@ _STATEMENTS = {
 }
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32768)
 def surely_parses(tokens: bytes, dialect: Dialect) -> bool:
     shape, before = _shape(tokens, dialect), None
     while shape != before:

@@ -21,6 +21,7 @@ _ASIDE = re.compile(
     r"|TI BASIC READY|\* READY \*|\*\* DONE \*\*",
     re.IGNORECASE,
 )
+_LONGEST_PROSE = 100  # rows that start with a number
 _NEARBY = 8  # rows
 _YEARS = range(1900, 2100)
 _FIRST_WORD = re.compile(r"\d+\s*([A-Za-z]+)")
@@ -59,11 +60,16 @@ class _Page:
         self.read = read
         self.numbers = [leading_number(row) for row in rows]
         # The listing proper runs from the first sound line to the last.
-        self.first = next(filter(self.is_sound, range(len(rows))), len(rows))
-        self.last = next(filter(self.is_sound, reversed(range(self.first, len(rows)))), -1)
+        numbered = [index for index, number in enumerate(self.numbers) if number is not None]
+        self.first = next(filter(self.is_sound, numbered[:_LONGEST_PROSE]), len(rows))
+        self.last = (
+            -1
+            if self.first == len(rows)
+            else next(filter(self.is_sound, numbered[::-1][:_LONGEST_PROSE]), numbered[-1])
+        )
 
     def is_sound(self, index: int) -> bool:
-        return self.numbers[index] is not None and self.read(self.rows[index]).sound
+        return self.read(self.rows[index]).sound
 
     def select(self) -> tuple[list[Text], list[Finding]]:
         lines, findings = [], []

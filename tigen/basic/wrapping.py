@@ -131,8 +131,8 @@ class _Joiner:
         if not complete:
             self.failures += not joins
             return joins or self.numbers[row] is None
-        if not joins:
-            return False
+        if not joins:  # amid the lines, a row with no number after a full one can only be its faulty end
+            return self.numbers[row] is None and self.shortfall(row - 1) == 0 and row < self.last_numbered
         if self.starts_line(row):
             self.weigh(row)
             return False
