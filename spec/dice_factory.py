@@ -82,7 +82,7 @@ SPEC = ConveyorSpec(
     messages=Messages(shift_change="SHIFT CHANGE!", game_over="GAME OVER. <again> TO REPLAY"),
     title_page=TitlePage(
         banner_row=2,
-        dice=(5, 5, 6, 6, 6),
+        dice=(5, 5, 5, 5, 5),
         belt_row=17,
         labels=(
             Label("A GAME BY KEITH BERGMAN", 19),
@@ -137,7 +137,7 @@ SPEC = ConveyorSpec(
     layout=PerDialect(
         ti=Layout(
             die_size=1,
-            board=At(9, 29),
+            board=At(8, 29),
             discard=At(10, 28),
             basket=At(20, 16),
             spell_hands=False,

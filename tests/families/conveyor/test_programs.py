@@ -64,6 +64,16 @@ def test_awkward_words_appear_as_typed(dialect):
     assert all(text in "\n".join(game.screen) for text in (spec.title, '{% "5" %}', "A::B, '!'"))
 
 
+def test_a_message_may_start_with_another():
+    hands = change(SMALL.hands, "Run", name="THREE AND ONE")
+    layout = replace(SMALL.layout, ti=replace(SMALL.layout.ti, spell_hands=True))
+    game = playthrough(replace(SMALL, hands=hands, layout=layout, panel=replace(SMALL.panel, message=At(23, 5))), TI)
+    game.start([1, 1, 1, 3, 4])
+    game.press("A", [2, 6])
+    game.press("B")
+    assert game.shown["the message"] == "THREE AND ONE"
+
+
 def test_dice_with_the_wrong_number_of_pips_are_caught():
     small = "\n".join(" ".join(row.split()[::-1]) for row in SPEC.art.dice.small.strip().split("\n"))
     spec = replace(SMALL, art=replace(SMALL.art, dice=replace(SMALL.art.dice, small=small)))

@@ -63,7 +63,7 @@ class Pictures:
         return describe([self.name(cell) for cell in cells])
 
     def only(self, glyph: str, cells: Sequence[Cell]) -> list[int]:
-        """Which cells show a glyph. None do if anything else is among them, as when a page scrolls by."""
+        """Which cells show a glyph. None do if anything else is among them."""
         shown = [self.name(cell) for cell in cells]
         alone = set(shown) <= {BLANK, self.seen.get(glyph)}
         return [index for index, name in enumerate(shown) if alone and name != BLANK]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
@@ -15,7 +16,7 @@ from tigen.families.conveyor.stage import Backdrop, Stage
 from tigen.families.reading import area
 from tigen.families.scenery import Eye, Read
 from tigen.schema.hands import DICE
-from tigen.schema.play import GAME_OVER
+from tigen.schema.play import GAME_OVER, TURN
 from tigen.schema.screen import COLUMNS, At
 
 
@@ -23,7 +24,7 @@ class Reader:
     """The pages of one dialect's program."""
 
     def __init__(self, spec: ConveyorSpec, dialect: Dialect) -> None:
-        self._spec = spec
+        self._spec, self._dialect = spec, dialect
         self._stage = stage = Stage(spec, dialect)
         self._pictures = pictures = Pictures(stage)
         self._text = Eye(spec.colours.screen, spec.colours.text).text
@@ -43,6 +44,8 @@ class Reader:
             State.INSTRUCTIONS: View(Page("instructions", backdrop, fixed=self._fixed(stage.instructions_page))),
         }
         self._game_page = Page("game", backdrop, self._fields(), self._fixed(stage.game_page), self._watched())
+        # Nothing is watched while a game starts, as all its words scroll by.
+        self._new_game_page = dataclasses.replace(self._game_page, watched=())
 
     def _fixed(self, backdrop: Backdrop) -> tuple[tuple[Field, Hashable], ...]:
         pictures = self._pictures
@@ -158,6 +161,8 @@ class Reader:
             self._marks[None if stage.layout.spell_hands else last_hand],
             self._tread[game.turns % 2 if stage.palette.rolling else 0],
         )
+        if game.steps_taken and TURN not in game.events:
+            return View(self._new_game_page, values)
         return View(self._game_page, values, self._passing(game))
 
     def _dot(self, dot: int) -> str:
@@ -169,10 +174,18 @@ class Reader:
         stage = self._stage
         spelt = stage.layout.spell_hands
         said = [hand.name if hand else stage.shift_change for hand in game.announced if spelt or not hand]
+        shown = [each for message in said for each in self._on_the_way_to(message)]
         if GAME_OVER in game.events:
-            said.append(stage.game_over)
+            at_once = stage.messages_alone_at_bottom
+            shown += [stage.game_over.rstrip()] if at_once else self._on_the_way_to(stage.game_over)
         return (
             tuple(map(self._group_name, game.groups_tried)),
-            tuple(map(str.rstrip, said)),
+            tuple(shown),
             () if spelt else tuple(hand.name for hand in game.announced if hand),
         )
+
+    def _on_the_way_to(self, message: str) -> list[str]:
+        """TI BASIC spells a message out, and so first shows any other that it starts with."""
+        if self._dialect is Dialect.XB:
+            return [message.rstrip()]
+        return sorted({other.rstrip() for other in self._stage.messages if message.startswith(other.rstrip())}, key=len)

@@ -150,7 +150,7 @@ class Stage:
         unused = {"marker": self.layout.spell_hands, "brick": not self.title_page.pictures}
         return choose_palette(self.spec, self._dialect, "".join(words), {name for name in unused if unused[name]})
 
-    @property
+    @cached_property
     def messages_alone_at_bottom(self) -> bool:
         """Whether the messages have the bottom row to themselves, which is the only one that PRINT can write on."""
         regions = self._changing_regions() + self.game_page.regions()
