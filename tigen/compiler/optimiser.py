@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from types import ModuleType
 from typing import NamedTuple
 
 from tigen.compiler.analysis.frequency import estimate
@@ -35,7 +36,6 @@ from tigen.compiler.passes import (
     propagation,
     restores,
     returns,
-    scalars,
     sharing,
     short_names,
     tables,
@@ -53,8 +53,8 @@ class Pass(NamedTuple):
     """False for those that bring the code into the shape that the others count on."""
 
 
-def _of(module: object, *, optional: bool = True) -> Pass:
-    return Pass(module.__name__.rpartition(".")[2].replace("_", " "), module.run, optional)  # type: ignore[attr-defined]
+def _of(module: ModuleType, *, optional: bool = True) -> Pass:
+    return Pass(module.__name__.rpartition(".")[2].replace("_", " "), module.run, optional)
 
 
 _TIDYING = (_of(jumps), _of(dead_code, optional=False))
@@ -67,7 +67,6 @@ _SIMPLIFYING = (
     _of(dead_stores),
     _of(temporaries),
     _of(unrolling),
-    _of(scalars),
 )
 
 # A tuple within the list is repeated until it changes nothing.
@@ -108,16 +107,17 @@ NAMES = tuple(
 )
 """The passes that can be left out."""
 
-# These look at one statement at a time, so they are safe whatever the flow.
+# What is safe whatever the flow, for code with a hazard in it.
 _CAREFUL_PASSES = (_of(short_names),)
 _MOST_ROUNDS = 20
 
 
 def optimise(code: Code, profile: Sequence[float] | None = None, *, without: Collection[str] = ()) -> Code:
     """`code` made faster and smaller. `profile` says how often each step ran; without it, loop depth decides."""
-    for _, code in stages(code, profile, without=without):  # noqa: B007, B020
-        pass
-    return code
+    result = code
+    for _, stage in stages(code, profile, without=without):
+        result = stage
+    return result
 
 
 def stages(

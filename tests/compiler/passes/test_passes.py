@@ -97,7 +97,6 @@ CASES = [
     ("unrolling", "FOR I=1 TO 2 | NEXT I", "FOR I=1 TO 2 | NEXT I"),
     ("dead stores,folding", "FOR I=1 TO 9 | X=2^9 | NEXT I", "FOR I=1 TO 9 | X=2^9 | NEXT I"),
     ("dead stores,propagation", "D=D+1 | X=1 | IF D<9 THEN 100", "100 D=D+1 | X=1 | IF D<9 THEN 100"),
-    ("scalars", "DIM A(9) | A(3)=RND | PRINT A(3)", "T1=RND | PRINT T1"),
     ("arithmetic,folding", "A=INT(RND*9) | PRINT INT(A);(A+1)-(A-2);A^2;A<20", "A=INT(RND*9) | PRINT A;A-A+3;A*A;-1"),
     ("arithmetic", "A=RND | PRINT (A+1)-1;INT(A)", "A=RND | PRINT (A+1)-1;INT(A)"),
     ("arithmetic", "CALL HCHAR(INT(RND*24)+1,5,65)", "CALL HCHAR(RND*24+.5,5,65)"),
@@ -178,7 +177,7 @@ def test_a_product_of_relations_becomes_a_chain():
 
 def test_a_slow_function_of_a_small_number_becomes_a_table():
     source = "FOR I=1 TO 900 | D=INT(RND*6) | S=S+INT(D*D/3) | NEXT I | PRINT S"
-    assert "S=S+T2(D)" in after("tables", source)
+    assert re.search(r"D=T\d+\(RND\*6-\.5\) \| S=S\+T\d+\(D\)", after("tables", source))
 
 
 def test_repeated_cold_statements_become_a_subroutine():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, TypeVar
@@ -124,9 +124,10 @@ def with_values(statement: s.Statement, change: Change) -> s.Statement:
 _WITHOUT_VALUES = (s.Goto, s.Gosub, s.Return, s.Next, s.Data, s.Accept, s.Dim, s.OptionBase, s.Sub, s.Malformed, s.Run)
 
 
-def _with_fields(node: N, visit: Any) -> N:
+def _with_fields(node: N, visit: Callable[[str, s.Expression], s.Expression]) -> N:
     updates: dict[str, Any] = {}
-    for field in node.__match_args__:
+    fields: tuple[str, ...] = node.__match_args__
+    for field in fields:
         old = getattr(node, field)
         items = old if isinstance(old, tuple) else (old,)
         new = tuple(_visited(field, item, visit) for item in items)
@@ -135,7 +136,7 @@ def _with_fields(node: N, visit: Any) -> N:
     return replace(node, **updates) if updates else node
 
 
-def _visited(field: str, item: object, visit: Any) -> object:
+def _visited(field: str, item: object, visit: Callable[[str, s.Expression], s.Expression]) -> object:
     if isinstance(item, s.Expression):
         return visit(field, item)
     return _with_fields(item, visit) if isinstance(item, s.Tab | s.Clause | s.Channel) else item

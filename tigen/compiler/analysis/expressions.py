@@ -75,6 +75,13 @@ def substituting(values: Mapping[str, s.Expression]) -> Change:
     return upwards(lambda node: values.get(node.name, node) if isinstance(node, s.Name) else node)
 
 
+def replacing(old: s.Expression, new: s.Expression) -> Change:
+    def change(node: s.Expression) -> s.Expression:
+        return new if node == old else with_operands(node, change)
+
+    return change
+
+
 def names(node: s.Expression) -> list[str]:
     return [part.name for part in parts(node) if isinstance(part, s.Name | s.Element)]
 

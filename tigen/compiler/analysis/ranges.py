@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
+from tigen.basic.dialect import Dialect
 from tigen.compiler.analysis.effects import all_names, effects, opaque_names
-from tigen.compiler.analysis.expressions import OPPOSITES, constant, number_in, parts
+from tigen.compiler.analysis.expressions import OPPOSITES, constant, is_volatile, names, number_in, parts
 from tigen.compiler.analysis.flow import flow_of
 from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.ir import Code
@@ -99,7 +100,7 @@ def remainder_of(node: s.Expression) -> tuple[s.Expression, int] | None:
             "-", x, s.Binary("*", e, s.Function("INT", (s.Binary("/", y, d),)))
         ) if x == y and d == e:
             divisor = constant(d)
-            steady = not any(part == s.Function("RND") for part in parts(x))
+            steady = not is_volatile(x)
             return (x, divisor) if isinstance(divisor, int) and divisor > 0 and steady else None
     return None
 
@@ -257,10 +258,7 @@ class Ranges:
 
     def is_expendable(self, node: s.Expression) -> bool:
         """Whether nobody could tell if `node` were not evaluated. Compiled code is taken to raise no errors."""
-        inside = parts(node)
-        if any(isinstance(part, s.Function) and part.name in ("RND", "EOF", "REC") for part in inside):
-            return False
-        if any(isinstance(part, s.Name | s.Element) and part.name in self._opaque for part in inside):
+        if is_volatile(node) or not self._opaque.isdisjoint(names(node)):
             return False
         return not self._code.foreign or self.is_harmless(node)
 
@@ -279,7 +277,7 @@ class Ranges:
             case s.Binary("+" | "-" | "*" | "/" | "^"):
                 return self.of(node).size > _HUGE and not self._is_small_step(node)
             case s.Binary("&"):
-                return self._code.dialect.value == "xb"
+                return self._code.dialect is Dialect.XB
         return False
 
     def _is_small_step(self, node: s.Binary) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from math import fsum
 
 from tigen.basic import syntax as s
 from tigen.checker.values import is_string
@@ -14,6 +15,7 @@ from tigen.compiler.ir import DECLARATIONS, Code
 from tigen.compiler.passes.folding import folder
 
 _MOST_PARTS = 200
+_OFTEN_WARN = ("/", "^", "&", "EXP", "TAN", "VAL", "RPT$")
 
 
 def run(code: Code) -> Code:
@@ -27,21 +29,19 @@ def run(code: Code) -> Code:
             expander.functions.clear()
         elif isinstance(old, s.Def) and old.name not in effects(old).mentions:
             expander.functions[old.name] = old
-        elif not (
-            step.delay or isinstance(old, DECLARATIONS) or expander.functions.keys().isdisjoint(effects(old).reads)
-        ):
+        elif not (step.delay or isinstance(old, DECLARATIONS)) and expander.functions.keys() & effects(old).reads:
             expander.expanded.clear()
             new = fold(with_values(old, expander.expand))
-            # Each call pays for running the body, and its share of keeping the DEF.
-            spared = [
-                step.runs * prices.pricer.expression(used.body)
-                + step.runs * (prices.rates.def_call + prices.rates.def_argument)
-                + (prices.of(used, 1) + prices.variable) / mentions[used.name]
-                for used in expander.expanded
-            ]
-            if spared and prices.fits(new, old) and prices.saving(step, new) + max(spared) * len(spared) > 0:
+            spared = fsum(_price_of_call(prices, used, step.runs, mentions[used.name]) for used in expander.expanded)
+            if expander.expanded and prices.fits(new, old) and prices.saving(step, new) + spared > 0:
                 edits[i] = [step.doing(new)]
     return code.edited(edits)
+
+
+def _price_of_call(prices: Prices, function: s.Def, runs: float, calls: int) -> float:
+    """Running the body, and a share of keeping the DEF."""
+    each = prices.pricer.expression(function.body) + prices.rates.def_call + prices.rates.def_argument
+    return runs * each + (prices.of(function, 1) + prices.variable) / calls
 
 
 class _Expander:
@@ -83,10 +83,6 @@ class _Expander:
         """Whether it would show if the argument were evaluated so many times instead of once."""
         if uses == 0:
             return not ranges_of(self._code).is_expendable(argument)
-        risky = (part for part in parts(argument) if isinstance(part, s.Binary | s.Function))
-        return self._code.foreign and any(
-            part.operator in ("/", "^", "&")
-            if isinstance(part, s.Binary)
-            else part.name in ("EXP", "TAN", "VAL", "RPT$")
-            for part in risky
-        )
+        operations = {part.operator for part in parts(argument) if isinstance(part, s.Binary)}
+        operations |= {part.name for part in parts(argument) if isinstance(part, s.Function)}
+        return self._code.foreign and not operations.isdisjoint(_OFTEN_WARN)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import fsum
 
 from tigen.basic import syntax as s
 from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import expressions, new_names, opaque_names, with_values
-from tigen.compiler.analysis.expressions import is_literal, is_volatile, names, with_operands
+from tigen.compiler.analysis.expressions import is_literal, is_volatile, names, replacing
 from tigen.compiler.analysis.flow import flow_of, is_straight
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.analysis.ranges import ranges_of
@@ -38,13 +37,6 @@ def run(code: Code) -> Code:
     if not before:
         return code
     return code.with_steps(steps).edited({i: [*settings, steps[i].labelled()] for i, settings in before.items()})
-
-
-def replacing(old: s.Expression, new: s.Expression) -> Callable[[s.Expression], s.Expression]:
-    def change(node: s.Expression) -> s.Expression:
-        return new if node == old else with_operands(node, change)
-
-    return change
 
 
 def _invariants(code: Code, start: int) -> list[s.Expression]:

@@ -22,6 +22,7 @@ from tigen.compiler.ir import Code, Step
 from tigen.machine import pricing
 
 T = TypeVar("T")
+_ENOUGH_TO_DECIDE = 200
 
 
 def run(code: Code) -> Code:
@@ -112,9 +113,6 @@ def _with_prescan_off(code: Code, symbols: _Symbols) -> Code:
 def _scan_time(prices: Prices, steps: list[Step]) -> int:
     """Long programs are not worth adding up: their first lines already decide."""
     return pricing.prescan(prices.rates, ((0, [step.statement]) for step in steps[:_ENOUGH_TO_DECIDE]))
-
-
-_ENOUGH_TO_DECIDE = 200
 
 
 def _size(steps: list[Step]) -> int:

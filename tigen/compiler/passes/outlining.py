@@ -22,10 +22,8 @@ def run(code: Code) -> Code:
     for length, candidates in sorted(repeats, key=lambda repeat: -_gain(code, prices, *repeat)):
         starts: list[int] = []
         for start in candidates:
-            free = not any(i in edits for i in range(start, start + length)) and (
-                not starts or start >= starts[-1] + length
-            )
-            if free and _gain_at(code, prices, length, start) > 0:
+            overlaps = any(i in edits for i in range(start, start + length)) or (starts and start < starts[-1] + length)
+            if not overlaps and _gain_at(code, prices, length, start) > 0:
                 starts.append(start)
         if len(starts) > 1 and _gain(code, prices, length, starts) > 0:
             label, runs = next(labels), fsum(code.steps[start].runs for start in starts)
@@ -33,9 +31,8 @@ def run(code: Code) -> Code:
             subroutines += [replace(step, labels=() if n else (label,), runs=runs) for n, step in enumerate(body)]
             subroutines.append(subroutines[-1].doing(s.Return()).labelled())
             for start in starts:
-                edits |= {i: [] for i in range(start, start + length)} | {
-                    start: [code.steps[start].doing(s.Gosub(label))]
-                }
+                edits[start] = [code.steps[start].doing(s.Gosub(label))]
+                edits |= {i: [] for i in range(start + 1, start + length)}
     code = code.edited(edits)
     end = code.main_length()
     return code.with_steps([*code.steps[:end], *subroutines, *code.steps[end:]]) if edits else code

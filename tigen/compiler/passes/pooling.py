@@ -14,21 +14,14 @@ from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import DECLARATIONS, Code, Step
 from tigen.compiler.passes.short_names import LETTERS
 
+_LISTED_BYTES = 3  # in the list of names
 _KEEP_THEIR_NUMBERS = (*DECLARATIONS, s.Accept)
 
 
 def run(code: Code) -> Code:
     if code.dialect is Dialect.TI:  # its pre-scan cannot be switched off, and takes three times as long over a name
         return code
-    prices, fresh, first = Prices(code), new_names(code), code.first_action()
-    uses: dict[s.Number, list[int]] = defaultdict(list)
-    for i in range(first, code.main_length()):
-        step = code.steps[i]
-        for node in (
-            () if step.delay or isinstance(step.statement, _KEEP_THEIR_NUMBERS) else expressions(step.statement)
-        ):
-            if isinstance(node, s.Number) and constant(node) is not None:
-                uses[node].append(i)
+    prices, fresh, first, uses = Prices(code), new_names(code), code.first_action(), _uses(code)
     variables = sum("$" not in name for name in all_names(code))
     pools: dict[int, dict[s.Expression, s.Expression]] = defaultdict(dict)
     settings: list[Step] = []
@@ -38,10 +31,8 @@ def run(code: Code) -> Code:
         scan = prices.scanning(s.Print((s.Name("A"),))) - prices.scanning(s.Print((number,)))
         saved = (len(expression_tokens(number)) - 1 - (variables > len(LETTERS))) * prices.byte - scan
         gains = [(i, gain) for i in uses[number] if (gain := saved - code.steps[i].runs * lookup) > 0]
-        if (
-            fsum(gain for _, gain in gains)
-            <= prices.of(s.Assign((s.Name("A"),), number), 1) + prices.variable + 3 * prices.byte
-        ):
+        keeping = prices.of(s.Assign((s.Name("A"),), number), 1) + prices.variable + _LISTED_BYTES * prices.byte
+        if fsum(gain for _, gain in gains) <= keeping:
             variables -= 1
             continue
         name = s.Name(next(fresh))
@@ -53,6 +44,17 @@ def run(code: Code) -> Code:
         new = _pooled(steps[i].statement, pool)
         steps[i] = steps[i].doing(new) if prices.fits(new, steps[i].statement) else steps[i]
     return code.with_steps([*steps[:first], *settings, *steps[first:]]) if settings else code
+
+
+def _uses(code: Code) -> dict[s.Number, list[int]]:
+    """The steps of the main program in which each number stands, once for each time."""
+    uses: dict[s.Number, list[int]] = defaultdict(list)
+    for i, step in enumerate(code.steps[: code.main_length()]):
+        if not (step.delay or isinstance(step.statement, _KEEP_THEIR_NUMBERS)):
+            for node in expressions(step.statement):
+                if isinstance(node, s.Number) and constant(node) is not None:
+                    uses[node].append(i)
+    return uses
 
 
 def _pooled(statement: s.Statement, pool: dict[s.Expression, s.Expression]) -> s.Statement:

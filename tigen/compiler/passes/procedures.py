@@ -16,6 +16,7 @@ from tigen.compiler.ir import Code, Step
 def run(code: Code) -> Code:
     flow, new_label = flow_of(code), code.new_labels().__next__
     edits: dict[int, list[Step]] = {}
+    landings: dict[int, str] = {}  # the label that each inlined RETURN now jumps to, by the step after its GOSUB
     copied_steps: set[int] = set()
     for entry, sites in sorted(flow.callers.items()):
         body = _body(flow, entry)
@@ -27,19 +28,18 @@ def run(code: Code) -> Code:
         for site in chosen:
             share = code.steps[site].runs / all_runs if all_runs else 0
             after = new_label()
-            inlined = [_leaving(step, after) for step in copied(steps, new_label, share)]
-            edits[site] = [*inlined, replace(code.steps[site], statement=s.Remark(), labels=(after,))]
+            edits[site] = [_leaving(step, after) for step in copied(steps, new_label, share)]
+            landings[site + 1] = after
         if chosen:
             left = fsum(code.steps[site].runs for site in sites if site not in chosen) / (all_runs or 1)
             edits |= {i: [replace(code.steps[i], runs=code.steps[i].runs * left)] for i in body}
             copied_steps.update(body)
-    return _without_markers(code.edited(edits), code) if edits else code
-
-
-def _without_markers(code: Code, original: Code) -> Code:
-    """A remark stood in for each GOSUB, to hold the label that the RETURNs now jump to."""
-    first = original.first_action()
-    return code.edited({i: [] for i, step in enumerate(code.steps) if i >= first and step.statement == s.Remark()})
+    if not edits:
+        return code
+    labelled = (
+        step.labelled(*step.labels, landings[i]) if i in landings else step for i, step in enumerate(code.steps)
+    )
+    return code.with_steps(labelled).edited(edits)
 
 
 def _leaving(step: Step, after: str) -> Step:
@@ -55,12 +55,10 @@ def _body(flow: Flow, entry: int) -> range | None:
         return None
     if flow.innermost[entry] is not None or falls_through(flow.statements[body[-1]]):
         return None
-    for i in body:
-        if flow.statements[i] == s.Simple("SUBEND") or (
-            i in flow.loops and (flow.loops[i] not in body or flow.is_left_early(i))
-        ):
-            return None
-    return body
+    loops = [i for i in body if i in flow.loops]
+    if any(flow.loops[start] not in body or flow.is_left_early(start) for start in loops):
+        return None
+    return None if flow.statements[body[-1]] == s.Simple("SUBEND") else body
 
 
 def _worth_inlining(code: Code, sites: list[int], body: list[Step]) -> list[int]:
@@ -90,12 +88,10 @@ def _spared(code: Code, prices: Prices, site: int, body: list[Step]) -> float:
         uses = mentions.count(parameter.name)
         if not isinstance(parameter, s.Name) or not uses or parameter.name in changed:
             break
-        if uses == 1 or is_literal(value) or isinstance(value, s.Name):
-            growth = (prices.size(setting) - prices.size(s.Assign((parameter,), parameter))) * uses * prices.byte
-            kept = (
-                prices.of(s.Assign((parameter,), parameter), call.runs)
-                if uses == 1
-                else prices.of(setting, call.runs) - growth
-            )
-            spared.append(kept)
+        bare = s.Assign((parameter,), parameter)
+        if uses == 1:  # the value moves, and only the rest of the assignment goes
+            spared.append(prices.of(bare, call.runs))
+        elif is_literal(value) or isinstance(value, s.Name):
+            growth = uses * (prices.size(setting) - prices.size(bare)) * prices.byte
+            spared.append(prices.of(setting, call.runs) - growth)
     return fsum(spared)

@@ -1,22 +1,38 @@
-"""Look up a slow function of one small whole number in an array that is filled at the start."""
+"""Look up a slow function of one small whole number in an array that is filled at the start.
+
+The number is a variable, or an INT such as a die's. The console rounds a subscript itself, so `INT(RND*6)+1` becomes
+`T(RND*6-.5)`, which in TI BASIC takes half the time.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from math import fsum
+from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import expressions, new_names, with_values
-from tigen.compiler.analysis.expressions import ZERO, is_volatile, literal, names, parts, substituting
+from tigen.compiler.analysis.expressions import ZERO, is_volatile, literal, names, parts, replacing
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.analysis.ranges import ranges_of
 from tigen.compiler.ir import DECLARATIONS, Code, Step
-from tigen.compiler.passes.hoisting import replacing
 
 _MOST_ENTRIES = 128
+_FEWEST_RUNS = 8
 _ENTRY_BYTES = 8
-_ARGUMENT = s.Name("_")
+_ARGUMENT = s.Name("")
+
+
+class _Use(NamedTuple):
+    step: int
+    whole: s.Expression
+    argument: s.Expression
+
+    def subscript(self) -> s.Expression:
+        if isinstance(self.argument, s.Function):
+            return s.Binary("-", self.argument.arguments[0], s.Number(".5"))
+        return self.argument
 
 
 def run(code: Code) -> Code:
@@ -26,54 +42,50 @@ def run(code: Code) -> Code:
     steps, counter = list(code.steps), s.Name(next(fresh))
     declarations: list[Step] = []
     filling: list[Step] = []
-    for shape, uses in _slow_functions(code).items():
-        table, last = next(fresh), max(int(ranges_of(code).of(variable).high) for _, variable in uses)
-        new = {i: steps[i].statement for i, _ in uses}
-        for i, variable in uses:
-            new[i] = with_values(
-                new[i], replacing(substituting({_ARGUMENT.name: variable})(shape), s.Element(table, (variable,)))
-            )
-        user = steps[uses[0][0]]
-        entry = s.Assign((s.Element(table, (counter,)),), substituting({_ARGUMENT.name: counter})(shape))
-        statements = (
-            s.Dim((s.Element(table, (literal(last),)),)),
-            s.For(counter, ZERO, literal(last)),
-            entry,
-            s.Next(counter),
+    for function, uses in _slow_functions(code).items():
+        table, last = next(fresh), max(int(ranges_of(code).of(use.argument).high) for use in uses)
+        new = {use.step: steps[use.step].statement for use in uses}
+        for use in uses:
+            new[use.step] = with_values(new[use.step], replacing(use.whole, s.Element(table, (use.subscript(),))))
+        entry = s.Assign((s.Element(table, (counter,)),), replacing(_ARGUMENT, counter)(function))
+        once, each = (Step(steps[uses[0].step].statement, runs=runs) for runs in (1, last + 1))
+        dim = once.doing(s.Dim((s.Element(table, (literal(last),)),)))
+        loop = [once.doing(s.For(counter, ZERO, literal(last))), each.doing(entry), each.doing(s.Next(counter))]
+        entries = (last + 1) * (_ENTRY_BYTES * prices.byte + prices.rates.scan_number_element)
+        gain = (
+            fsum(prices.saving(steps[i], new[i]) for i in new) - prices.total([dim, *loop]) - prices.variable - entries
         )
-        added = [
-            Step(user.doing(statement).statement, runs=runs)
-            for statement, runs in zip(statements, (1, 1, last + 1, last + 1), strict=True)
-        ]
-        cost = (
-            prices.total(added)
-            + prices.variable
-            + (last + 1) * (_ENTRY_BYTES * prices.byte + prices.rates.scan_number_element)
-        )
-        if fsum(prices.saving(steps[i], new[i]) for i in new) > cost and prices.fits(entry):
-            declarations += added[:1]
-            filling += added[1:]
+        if gain > 0 and all(map(prices.fits, (entry, *new.values()))):
+            declarations.append(dim)
+            filling += loop
             for i in new:
                 steps[i] = steps[i].doing(new[i])
     first = code.first_action()
     return code.with_steps([*steps[:first], *declarations, *filling, *steps[first:]]) if filling else code
 
 
-def _slow_functions(code: Code) -> dict[s.Expression, list[tuple[int, s.Name]]]:
-    """Each such function, larger ones first, with the steps that use it and the variable that they give it."""
-    ranges = ranges_of(code)
-    found: dict[s.Expression, list[tuple[int, s.Name]]] = defaultdict(list)
+def _slow_functions(code: Code) -> dict[s.Expression, list[_Use]]:
+    """Each such function, larger ones first, with its uses."""
+    found: dict[s.Expression, list[_Use]] = defaultdict(list)
     for i, step in enumerate(code.steps[: code.main_length()]):
-        if step.delay or step.runs < 8 or isinstance(step.statement, DECLARATIONS):
+        if step.delay or step.runs < _FEWEST_RUNS or isinstance(step.statement, DECLARATIONS):
             continue
         for node in expressions(step.statement):
-            if not isinstance(node, s.Binary | s.Function) or len(set(names(node))) != 1:
-                continue
-            variable = s.Name(names(node)[0])
-            values = ranges.of(variable)
-            plain = not (
-                is_string(node) or is_volatile(node) or any(isinstance(part, s.Element) for part in parts(node))
-            )
-            if plain and values.whole and values.within(0, _MOST_ENTRIES) and ranges.is_harmless(node):
-                found[substituting({variable.name: _ARGUMENT})(node)].append((i, variable))
+            if isinstance(node, s.Binary | s.Function) and not is_string(node) and (argument := _argument(code, node)):
+                found[replacing(argument, _ARGUMENT)(node)].append(_Use(i, node, argument))
     return found
+
+
+def _argument(code: Code, node: s.Expression) -> s.Expression | None:
+    """The one small whole number that `node` depends on, if it is right for every value that this can have."""
+    ranges, inside = ranges_of(code), parts(node)
+    candidates: list[s.Expression] = [part for part in inside if isinstance(part, s.Name)][:1]
+    candidates += [
+        part for part in inside if isinstance(part, s.Function) and part.name == "INT" and inside.count(part) == 1
+    ]
+    for argument in candidates:
+        values, function = ranges.of(argument), replacing(argument, _ARGUMENT)(node)
+        alone = set(names(function)) == {_ARGUMENT.name} and not is_volatile(function)
+        if alone and values.whole and values.within(0, _MOST_ENTRIES) and values.low == 0 and ranges.is_harmless(node):
+            return argument
+    return None

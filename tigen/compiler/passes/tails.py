@@ -16,13 +16,18 @@ from tigen.compiler.ir import Code, Step
 def run(code: Code) -> Code:
     while (merged := _merged(code)) is not code:
         code = merged
-    flow, edits = flow_of(code), {}
+    edits = {}
     for i, step in enumerate(code.steps[:-1]):
         call = step.statement
-        if is_call(call) and code.steps[i + 1].statement == s.Return() and flow.innermost[i] is None:
-            jump = s.Goto(call.target) if isinstance(call, s.Gosub) else replace(call, gosub=False)  # type: ignore[call-arg]
+        if isinstance(call, s.Gosub | s.OnJump) and is_call(call) and _returns_next(code, i):
+            jump = s.Goto(call.target) if isinstance(call, s.Gosub) else replace(call, gosub=False)
             edits[i] = [step.doing(jump)]
     return code.edited(edits)
+
+
+def _returns_next(code: Code, i: int) -> bool:
+    """Only outside loops, whose NEXT must stay after them in the listing."""
+    return code.steps[i + 1].statement == s.Return() and flow_of(code).innermost[i] is None
 
 
 def _merged(code: Code) -> Code:
