@@ -75,14 +75,10 @@ class Script:
     def skip(self, basket: int = CHEAPEST) -> Self:
         return self.turn(self.keys["skip"], basket)
 
-    def arrange(self, top: Mapping[int, int], belt: Mapping[int, int], last_keys: str = "") -> Self:
-        """Bring these faces into these columns, all by the same turn. The top ones are shot in the order given.
-
-        With `last_keys`, that turn ends with them instead of the last shot.
-        """
+    def arrange(self, top: Mapping[int, int], belt: Mapping[int, int]) -> Self:
+        """Bring these faces into these columns, all by the same turn. The top ones are shot in the order given."""
         steps = self._steps()
         actions = [(self.spec.column_keys[column], face) for column, face in top.items()]
-        actions += [(last_keys, max(FACES))] if last_keys else []
         turns = max(len(actions), max(belt) // steps + 1)
         actions[:0] = [(self.keys["skip"], CHEAPEST)] * (turns - len(actions))
         arriving = [belt.get(column, CHEAPEST) for column in reversed(range(turns * steps))]
@@ -134,9 +130,8 @@ class Script:
         """A turn in which the belt goes on with 1, 2, 3, 1, 2, 3."""
         steps = self._steps()
         self._quiet_dice += steps
-        return self.turn(
-            keys, basket, [1 + die % 3 for die in range(self._quiet_dice - steps, self._quiet_dice)], steps
-        )
+        belt = [1 + die % 3 for die in range(self._quiet_dice - steps, self._quiet_dice)]
+        return self.turn(keys, basket, belt, steps)
 
     def seek(self, wanted: Callable[[Game], bool], random: Random, tries: int, turns: int = 12) -> list[Move]:
         """The script, and then random play that brings about something, if any of so many tries does."""
