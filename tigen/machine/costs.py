@@ -2,6 +2,7 @@
 
 `tools/fit_costs.py` fits the figures to timed runs of the firmware and rewrites them here. `pricing` says how often
 a statement pays each; those that depend on values, such as a string's length, are charged as the program runs.
+No timed run pays `file`, `eof` or `rec`, which are estimates; `sound_poll` comes from counting the scans.
 """
 
 import math
@@ -17,213 +18,215 @@ _FRAME_SECONDS = 0.016714
 # Microseconds in TI BASIC, in Extended BASIC, and in Extended BASIC with the 32K expansion.
 TABLE: dict[str, tuple[int, int, int]] = {
     # RUN, and the pre-scan
-    "start":               ( 226002,  109811,  111259),  # from RUN to the pre-scan
-    "finish":              ( 491468,  507174,  501184),  # from the last statement to the prompt
-    "scan_line":           (   2827,     506,     387),  # each line
-    "scan_data_search":    (   4898,       0,       0),  # and if no DATA has come yet
-    "scan_off_line":       (      0,     311,     483),  # each line after !@P-
-    "scan_remark":         (   2287,     526,     410),  # a remark
-    "scan_data":           (   4145,    1034,    1030),  # DATA or IMAGE
-    "scan_statement":      (   6260,     260,     244),  # any other statement
-    "scan_call":           (   3184,   13160,   12913),  # a CALL's name
-    "scan_new_call":       (      0,    6188,    9118),  # the first CALL of a name
-    "scan_token":          (   2576,     221,     331),  # each keyword, operator or bracket
-    "scan_constant":       (   3303,     235,     847),  # each number, string or line number
-    "scan_name":           (   8737,    8535,    8479),  # each mention of a name
-    "scan_letter":         (   1893,    1624,    1881),  # each letter of it
+    "start":               ( 226566,  110516,  112123),  # from RUN to the pre-scan
+    "finish":              ( 491746,  506899,  500829),  # from the last statement to the prompt
+    "scan_line":           (   2834,     500,     388),  # each line
+    "scan_data_search":    (   4900,       0,       0),  # and if no DATA has come yet
+    "scan_off_line":       (      0,     311,     489),  # each line after !@P-
+    "scan_remark":         (   2276,     532,     410),  # a remark
+    "scan_data":           (   4096,    1015,     996),  # DATA or IMAGE
+    "scan_statement":      (   6198,     265,     344),  # any other statement
+    "scan_call":           (   3219,   13136,   13096),  # a CALL's name
+    "scan_new_call":       (      0,    6253,    8872),  # the first CALL of a name
+    "scan_token":          (   2571,     225,     366),  # each keyword, operator or bracket
+    "scan_constant":       (   3321,     239,     842),  # each number, string or line number
+    "scan_name":           (   8782,    8563,    8576),  # each mention of a name
+    "scan_letter":         (   1846,    1584,    1679),  # each letter of it
     "scan_element":        (      0,       0,       0),  # and if it has subscripts
-    "scan_subscript":      (  10010,   10002,    8207),  # and for each of them
-    "scan_symbol_passed":  (    110,     105,     145),  # each symbol passed in looking it up
-    "scan_new_name":       (  17470,   14050,   19255),  # the first mention of a name
-    "scan_new_array":      (      0,    1423,    3593),  # and if it is an array
-    "scan_dimension":      (   7723,   17243,   13898),  # each of its dimensions
-    "scan_number_element": (    631,     610,     221),  # each element of a numeric array
+    "scan_subscript":      (   7731,    5598,    4769),  # and for each of them
+    "scan_subscript_token":(   1000,    1000,    1000),  # and each token in them, passed in counting them
+    "scan_symbol_passed":  (     74,      71,      99),  # each symbol passed in looking it up
+    "scan_same_length":    (     60,      63,      96),  # and if that is of the same length
+    "scan_new_name":       (  17203,   13642,   18611),  # the first mention of a name
+    "scan_new_array":      (      0,    1687,    4182),  # and if it is an array
+    "scan_dimension":      (   7776,   17217,   14077),  # each of its dimensions
+    "scan_number_element": (    631,     610,     220),  # each element of a numeric array
     "scan_string_element": (    160,     162,     166),  # each element of a string array
-    "scan_def":            (      0,    4637,   39898),  # a DEF
-    "scan_parameter":      (  31800,   39533,   74794),  # its parameter
-    "scan_sub":            (      0,   22588,   26583),  # a SUB
-    "scan_sub_parameter":  (   1000,   16289,   17062),  # each of its parameters
-    "scan_loop":           (      0,     314,    1133),  # a FOR or NEXT
+    "scan_def":            (      0,    4869,   40568),  # a DEF
+    "scan_parameter":      (  31835,   39437,   75136),  # its parameter
+    "scan_sub":            (      0,   22530,   26813),  # a SUB
+    "scan_sub_parameter":  (   1000,   16739,   17593),  # each of its parameters
+    "scan_loop":           (      0,     331,    1212),  # a FOR or NEXT
     # Moving through the program
-    "line":                (    396,     629,     583),  # entering a line
-    "joined":              (    109,     276,     295),  # passing `::`
+    "line":                (    395,     628,     582),  # entering a line
+    "joined":              (    108,     274,     294),  # passing `::`
     "line_passed":         (     54,      83,      74),  # each line after a jump's target
-    "goto":                (    139,     303,     299),  # GOTO
-    "gosub":               (    299,     647,     613),  # GOSUB
-    "return_":             (    299,     647,     613),  # RETURN
-    "on":                  (    455,     748,     783),  # ON
-    "on_choice":           (    246,     425,     317),  # each line number that it passes
-    "if_":                 (    286,     311,     306),  # IF
-    "skip_token":          (    100,     181,     162),  # each token of a branch not taken
-    "for_":                (  17243,    4706,    4921),  # FOR
-    "for_step":            (   1306,      81,       0),  # its STEP
-    "for_frame":           (   1387,      78,      45),  # each entry on the stack, which it searches for its variable
-    "next":                (   1716,    2274,    2165),  # NEXT
-    "loop_skip_line":      (   4539,     426,     392),  # each line of a loop that runs no times
-    "loop_skip_token":     (     55,     229,     200),  # each token of it
-    "def_call":            (  44779,   46018,   48369),  # calling a DEF
-    "def_argument":        (   7968,   10492,   12843),  # and passing its argument
-    "sub_call":            (      0,    2242,    2342),  # calling a SUB
-    "sub_argument":        (      0,     706,     725),  # each argument
-    "sub_value":           (   1000,    3207,    3089),  # and if it is passed by value
-    "subend":              (      0,    2242,    2342),  # SUBEND or SUBEXIT
-    "on_event":            (   1000,    6416,    6466),  # ON ERROR, WARNING or BREAK
-    "declaration":         (   3524,   28954,   28789),  # passing over a DEF, DIM or OPTION BASE
+    "goto":                (    139,     303,     297),  # GOTO
+    "gosub":               (    299,     647,     611),  # GOSUB
+    "return_":             (    299,     647,     611),  # RETURN
+    "on":                  (    457,     756,     791),  # ON
+    "on_choice":           (    246,     426,     317),  # each line number that it passes
+    "if_":                 (    292,     325,     320),  # IF
+    "skip_token":          (    100,     181,     163),  # each token of a branch not taken
+    "for_":                (  17253,    4741,    4976),  # FOR
+    "for_step":            (   1310,      86,       0),  # its STEP
+    "for_frame":           (   1392,      82,      42),  # each entry on the stack, which it searches for its variable
+    "next":                (   1717,    2281,    2171),  # NEXT
+    "loop_skip_line":      (   4540,     421,     392),  # each line of a loop that runs no times
+    "loop_skip_token":     (     55,     230,     201),  # each token of it
+    "def_call":            (  44802,   46055,   48435),  # calling a DEF
+    "def_argument":        (   7972,   10515,   12895),  # and passing its argument
+    "sub_call":            (      0,    2242,    2349),  # calling a SUB
+    "sub_argument":        (      0,     718,     739),  # each argument
+    "sub_value":           (   1000,    3210,    3087),  # and if it is passed by value
+    "subend":              (      0,    2242,    2349),  # SUBEND or SUBEXIT
+    "on_event":            (   1000,    6423,    6471),  # ON ERROR, WARNING or BREAK
+    "declaration":         (   3473,   29004,   28267),  # passing over a DEF, DIM or OPTION BASE
     # Variables and constants
-    "assign":              (    612,     840,     873),  # each numeric variable assigned
-    "assign_string":       (    715,    1221,    1339),  # each string variable assigned
-    "string_copy":         (   6807,    1208,     960),  # and if the value is a variable, which must be copied
-    "let":                 (     56,      88,      88),  # the word LET
-    "variable":            (    562,     772,     770),  # each use of a name
-    "letter":              (     97,     126,     125),  # each letter of it
-    "symbol_passed":       (     68,      66,      72),  # each name that first appears later in the listing
-    "symbol_same_length":  (     61,      62,      69),  # and if that is of the same length
-    "symbol_same_letter":  (     19,      19,      16),  # and for each leading letter that they share
-    "element":             (    146,      84,      38),  # an array's element
-    "subscript":           (    900,    1120,    1153),  # each subscript
-    "number":              (    355,     497,     450),  # a number
-    "digit":               (    170,     190,     167),  # each character of it
-    "nonzero":             (    391,     429,     369),  # and if it is not 0
-    "string":              (   9035,     310,     256),  # a string constant
-    "string_nonempty":     (   1415,     544,     682),  # and if it is not empty
-    "string_letter":       (     78,     123,      56),  # each character of it
+    "assign":              (    622,     863,     898),  # each numeric variable assigned
+    "assign_string":       (    724,    1245,    1375),  # each string variable assigned
+    "string_copy":         (   6813,    1217,     961),  # and if the value is a variable, which must be copied
+    "let":                 (     55,      87,      87),  # the word LET
+    "variable":            (    565,     770,     769),  # each use of a name
+    "letter":              (     94,     123,     123),  # each letter of it
+    "symbol_passed":       (     67,      66,      71),  # each name that first appears later in the listing
+    "symbol_same_length":  (     60,      61,      66),  # and if that is of the same length
+    "symbol_same_letter":  (     20,      20,      18),  # and for each leading letter that they share
+    "element":             (    133,      51,      13),  # an array's element
+    "subscript":           (    910,    1144,    1185),  # each subscript
+    "number":              (    349,     484,     436),  # a number
+    "digit":               (    170,     190,     168),  # each character of it
+    "nonzero":             (    392,     433,     372),  # and if it is not 0
+    "string":              (   9039,     316,     260),  # a string constant
+    "string_nonempty":     (   1410,     531,     680),  # and if it is not empty
+    "string_letter":       (     78,     123,      55),  # each character of it
     # Operators
-    "brackets":            (   1858,     304,     568),  # a pair of brackets
-    "negate":              (   1412,     303,     341),  # a sign
-    "add":                 (   1449,    1616,    1530),  # +
-    "subtract":            (   1460,    1704,    1614),  # -
-    "multiply":            (   1479,    1614,    1575),  # *
-    "multiply_digit":      (     97,      98,      88),  # and, of fractions, for each pair of digits
-    "divide":              (    930,    1096,    1157),  # /
-    "divide_nonzero":      (   2004,    2077,    1982),  # and if it is not of 0
-    "divide_digit":        (   1272,    1212,    1209),  # and then for each digit of the divisor
-    "power":               (   8472,     489,    1203),  # ^
-    "power_whole":         (   6250,       0,       0),  # and if the exponent is whole and not 0
-    "power_step":          (  14213,    3812,    3907),  # and then for each multiplication
-    "power_fraction":      ( 330000,  182407,  182407),  # or, if the exponent is not whole
-    "compare":             (    854,    1022,    1092),  # a relation
-    "compare_double":      (     77,     126,     121),  # and if it has two signs
-    "compare_strings":     (    149,     211,      61),  # and if it is between strings
-    "logic":               (      0,    1498,    1480),  # AND, OR or XOR
-    "not_":                (      0,     571,     628),  # NOT
-    "concatenate":         (  19054,   13934,   14254),  # &
+    "brackets":            (   1858,     304,     589),  # a pair of brackets
+    "negate":              (   1412,     305,     345),  # a sign
+    "add":                 (   1448,    1620,    1531),  # +
+    "subtract":            (   1462,    1711,    1623),  # -
+    "multiply":            (   1484,    1628,    1588),  # *
+    "multiply_digit":      (     97,      98,      91),  # and, of fractions, for each pair of digits
+    "divide":              (    937,    1116,    1179),  # /
+    "divide_nonzero":      (   1998,    2063,    1967),  # and if it is not of 0
+    "divide_digit":        (   1273,    1215,    1211),  # and then for each digit of the divisor
+    "power":               (   8499,     544,    1281),  # ^
+    "power_whole":         (   6237,       0,       0),  # and if the exponent is whole and not 0
+    "power_step":          (  14214,    3803,    3902),  # and then for each multiplication
+    "power_fraction":      ( 330045,  182432,  182432),  # or, if the exponent is not whole
+    "compare":             (    856,    1030,    1104),  # a relation
+    "compare_double":      (     79,     129,     124),  # and if it has two signs
+    "compare_strings":     (    150,     210,      77),  # and if it is between strings
+    "logic":               (      0,    1507,    1493),  # AND, OR or XOR
+    "not_":                (      0,     573,     635),  # NOT
+    "concatenate":         (  19073,   13966,   14322),  # &
     # Functions
-    "abs":                 (   4399,     607,     609),
-    "asc":                 (   6942,    3785,    3510),
-    "atn":                 ( 138401,   81037,   80020),
-    "chr":                 (  15102,    9493,    9352),
-    "cos":                 ( 130388,   66645,   67269),
+    "abs":                 (   4401,     613,     614),
+    "asc":                 (   6940,    3787,    3512),
+    "atn":                 ( 138430,   81086,   80144),
+    "chr":                 (  15113,    9512,    9365),
+    "cos":                 ( 130413,   66689,   67367),
     "eof":                 (  20000,   20000,   20000),
-    "exp":                 ( 149593,   71212,   77259),
-    "int":                 (   7872,    1215,    1176),
-    "int_nonzero":         (   9085,    1000,    1000),  # and if the result is not 0
-    "len":                 (   6399,    3004,    2955),
-    "log":                 ( 182115,  102307,  103742),
-    "max":                 (      0,    6568,    6568),
-    "min":                 (      0,    7308,    7308),
-    "pi":                  (      0,    1689,    1689),
-    "pos":                 (  19712,   16800,   17080),
+    "exp":                 ( 149623,   71258,   77383),
+    "int":                 (   7877,    1218,    1188),
+    "int_nonzero":         (   9083,    1000,    1000),  # and if the result is not 0
+    "len":                 (   6397,    3007,    2960),
+    "log":                 ( 182150,  102373,  103875),
+    "max":                 (      0,    6578,    6578),
+    "min":                 (      0,    7318,    7318),
+    "pi":                  (      0,    1677,    1677),
+    "pos":                 (  19738,   16849,   17151),
     "rec":                 (      0,   10000,   10000),
-    "rnd":                 (  10250,   65404,   65936),
-    "rpt":                 (      0,   11635,   11858),
-    "seg":                 (  25147,   20116,   19227),
-    "sgn":                 (   5959,     707,     707),
-    "sin":                 ( 123033,   61317,   62290),
-    "sqr":                 ( 110879,   56682,   57340),
-    "str":                 (  29232,   10972,   11450),
-    "tan":                 ( 262096,  136765,  136765),
-    "val":                 (  17881,   13785,   13938),
+    "rnd":                 (  10247,   65427,   65956),
+    "rpt":                 (      0,   11682,   11887),
+    "seg":                 (  25180,   20165,   19296),
+    "sgn":                 (   5959,     709,     709),
+    "sin":                 ( 123063,   61403,   62391),
+    "sqr":                 ( 110901,   56717,   57432),
+    "str":                 (  29286,   11071,   11579),
+    "tan":                 ( 262170,  136820,  136820),
+    "val":                 (  17882,   13795,   13948),
     # Strings and DATA, by the amount of work
     "string_byte":         (     84,      95,      94),  # each character copied
-    "compare_byte":        (    122,     139,      99),  # each character compared
-    "pos_byte":            (   2767,    2764,    2795),  # each place that POS passes
-    "rpt_copy":            (      0,    2214,    2042),  # each copy that RPT$ makes
-    "format_nonzero":      (  60735,    2518,    2511),  # turning a number other than 0 into text
+    "compare_byte":        (    122,     140,     100),  # each character compared
+    "pos_byte":            (   2769,    2767,    2801),  # each place that POS passes
+    "rpt_copy":            (      0,    2214,    2048),  # each copy that RPT$ makes
+    "format_nonzero":      (  60712,    2434,    2476),  # turning a number other than 0 into text
     "val_byte":            (    236,     240,     198),  # each character that VAL reads
-    "collect":             (  75639,   16010,   16010),  # collecting garbage
-    "collect_string":      (   6870,    2009,    2009),  # each live string then
-    "randomize":           (   1038,    9709,    9809),  # RANDOMIZE
-    "randomize_seed":      (   1181,   11808,   11808),  # and with a seed
-    "read":                (    241,    1372,    2406),  # READ
-    "read_number":         (  24410,   20521,   21841),  # each number read
-    "read_string":         (  21444,   16571,   17634),  # each string read
-    "read_byte":           (     25,      19,      33),  # each character of either
-    "data_line_passed":    (   4628,    6984,    7276),  # each line passed in looking for the next DATA
-    "restore":             (   9320,   15403,   15514),  # RESTORE
-    "restore_line":        (    811,     275,   10633),  # and with a line number
-    "restore_line_passed": (   1262,    3791,    3983),  # each line before its target
+    "collect":             (  76158,   16045,   16045),  # collecting garbage
+    "collect_string":      (   6886,    2019,    2019),  # each live string then
+    "randomize":           (   1042,    9720,    9819),  # RANDOMIZE
+    "randomize_seed":      (   1182,   11805,   11805),  # and with a seed
+    "read":                (    247,    1382,    2410),  # READ
+    "read_number":         (  24411,   20532,   21859),  # each number read
+    "read_string":         (  21443,   16580,   17651),  # each string read
+    "read_byte":           (     25,      20,      34),  # each character of either
+    "data_line_passed":    (   4636,    6989,    7276),  # each line passed in looking for the next DATA
+    "restore":             (   9284,   15385,   15502),  # RESTORE
+    "restore_line":        (    849,     292,   10608),  # and with a line number
+    "restore_line_passed": (   1262,    3791,    3982),  # each line before its target
     # The screen and the keyboard
-    "print":               (   5024,    7161,    7374),  # PRINT or DISPLAY
-    "print_string":        (   7850,   11021,   11234),  # each string printed
-    "print_number":        (  35573,   17712,   17712),  # each number printed
-    "print_byte":          (   2142,     181,     135),  # each character printed
-    "print_separator":     (   4020,    3434,    3434),  # a semicolon, comma or colon
-    "print_comma":         (   6346,    3693,    3693),  # and if it is a comma
-    "tab":                 (  15237,   13742,   13742),  # TAB
+    "print":               (   5017,    7158,    7370),  # PRINT or DISPLAY
+    "print_string":        (   7853,   11038,   11250),  # each string printed
+    "print_number":        (  35604,   17821,   17821),  # each number printed
+    "print_byte":          (   2142,     182,     135),  # each character printed
+    "print_separator":     (   4027,    3433,    3433),  # a semicolon, comma or colon
+    "print_comma":         (   6360,    3728,    3728),  # and if it is a comma
+    "tab":                 (  15256,   13765,   13765),  # TAB
     "tab_byte":            (   1046,       0,       0),  # each column that TAB or a comma passes
-    "scroll":              (  68586,   64027,   61897),  # scrolling
-    "display_at":          (      0,   20200,   20841),  # AT
-    "display_size":        (      0,    8957,    8957),  # SIZE
-    "display_erase":       (      0,   15536,   14782),  # ERASE ALL
-    "display_beep":        (      0,    4402,    3648),  # BEEP
-    "display_row":         (      0,    5228,    5228),  # each further row that DISPLAY AT fills
+    "scroll":              (  68589,   64058,   61932),  # scrolling
+    "display_at":          (      0,   20236,   20875),  # AT
+    "display_size":        (      0,    8968,    8968),  # SIZE
+    "display_erase":       (      0,   15545,   14788),  # ERASE ALL
+    "display_beep":        (      0,    4412,    3655),  # BEEP
+    "display_row":         (      0,    5208,    5208),  # each further row that DISPLAY AT fills
     "display_blank":       (      0,     101,      99),  # each cell that it blanks
-    "using":               (      0,   20938,   20938),  # USING
-    "using_value":         (      0,   15733,   15733),  # each value it formats
-    "input":               (  47350,   36417,   41198),  # INPUT or LINPUT
-    "input_value":         (  36686,   39507,   44288),  # each value taken
-    "poll":                (   1972,    2169,    2182),  # each keyboard scan meanwhile
-    "poll_key":            (  27570,   23773,   22590),  # each key typed
-    "accept":              (   1000,   82408,   78583),  # ACCEPT
+    "using":               (      0,   20989,   20989),  # USING
+    "using_value":         (      0,   15714,   15714),  # each value it formats
+    "input":               (  47226,   36291,   41096),  # INPUT or LINPUT
+    "input_value":         (  36746,   39628,   44433),  # each value taken
+    "poll":                (   1971,    2169,    2182),  # each keyboard scan meanwhile
+    "poll_key":            (  27574,   23785,   22596),  # each key typed
+    "accept":              (   1000,   82471,   78629),  # ACCEPT
     "file":                ( 100000,  100000,  100000),  # a statement on a file, without the drive's own time
     # Subprograms
-    "call_char":           (  46835,    4811,    4958),
-    "call_charpat":        (      0,   54728,   54728),
-    "call_charset":        (      0,  187865,  190016),
-    "call_clear":          (  35548,   16456,   16456),
-    "call_coinc":          (      0,   11696,   11992),
-    "coinc_points":        (   1000,   15387,   15477),  # and if it is not of ALL
-    "call_color":          (  21676,    4316,    4157),
-    "call_delsprite":      (      0,    5752,    5935),
-    "delsprite_all":       (   1000,   21662,   21904),  # and if it is of ALL
-    "call_distance":       (      0,   26240,   26659),
-    "call_err":            (      0,   19444,   19786),
-    "call_gchar":          (  43502,   15185,   15185),
-    "call_hchar":          (  43874,   15004,   15100),
-    "call_joyst":          (  45694,   20353,   20353),
-    "call_key":            (  39297,   18756,   19461),
-    "key_down":            (  16960,   17657,   16831),  # and if a key is down
-    "call_locate":         (      0,    5587,    5587),
-    "call_magnify":        (      0,    7660,    7855),
-    "call_motion":         (      0,    4445,    4435),
-    "call_pattern":        (      0,    5670,    5674),
-    "call_position":       (      0,    5179,    5503),
-    "call_screen":         (  33384,    7573,    7573),
-    "call_sound":          (  44834,   26752,   26752),
-    "call_sprite":         (      0,    5362,    5501),
-    "call_vchar":          (  44194,   15196,   14984),
-    "color_group":         (  21676,    8162,    8003),  # each set or sprite in one COLOR
-    "delsprite_group":     (   1000,    5432,    5475),  # each sprite in one DELSPRITE
-    "locate_group":        (      0,   10024,   10024),  # each sprite in one LOCATE
-    "motion_group":        (      0,   15425,   15420),  # each sprite in one MOTION
-    "pattern_group":       (      0,    7161,    7162),  # each sprite in one PATTERN
-    "position_group":      (      0,   18446,   18616),  # each sprite in one POSITION
-    "sprite_group":        (      0,   15335,   15389),  # each sprite in one SPRITE
-    "sprite_velocity":     (      0,   10344,   10609),  # and if it is set moving
-    "sprite_passed":       (    200,     294,     241),  # each frame, for each sprite up to the last that moves
+    "call_char":           (  46837,    4824,    4982),
+    "call_charpat":        (      0,   54847,   54847),
+    "call_charset":        (      0,  188022,  190190),
+    "call_clear":          (  35542,   16455,   16455),
+    "call_coinc":          (      0,   11726,   12025),
+    "coinc_points":        (   1000,   15432,   15532),  # and if it is not of ALL
+    "call_color":          (  21681,    4321,    4163),
+    "call_delsprite":      (      0,    5741,    5924),
+    "delsprite_all":       (   1000,   21694,   21934),  # and if it is of ALL
+    "call_distance":       (      0,   26302,   26729),
+    "call_err":            (      0,   19490,   19842),
+    "call_gchar":          (  43520,   15221,   15221),
+    "call_hchar":          (  43893,   15036,   15135),
+    "call_joyst":          (  45706,   20385,   20385),
+    "call_key":            (  39314,   18803,   19554),
+    "key_down":            (  16948,   17660,   16763),  # and if a key is down
+    "call_locate":         (      0,    5602,    5602),
+    "call_magnify":        (      0,    7679,    7876),
+    "call_motion":         (      0,    4439,    4428),
+    "call_pattern":        (      0,    5667,    5672),
+    "call_position":       (      0,    5210,    5534),
+    "call_screen":         (  33390,    7585,    7585),
+    "call_sound":          (  44835,   26767,   26767),
+    "call_sprite":         (      0,    5369,    5500),
+    "call_vchar":          (  44212,   15232,   15019),
+    "color_group":         (  21681,    8186,    8028),  # each set or sprite in one COLOR
+    "delsprite_group":     (   1000,    5452,    5495),  # each sprite in one DELSPRITE
+    "locate_group":        (      0,   10052,   10052),  # each sprite in one LOCATE
+    "motion_group":        (      0,   15475,   15470),  # each sprite in one MOTION
+    "pattern_group":       (      0,    7187,    7189),  # each sprite in one PATTERN
+    "position_group":      (      0,   18477,   18654),  # each sprite in one POSITION
+    "sprite_group":        (      0,   15383,   15444),  # each sprite in one SPRITE
+    "sprite_velocity":     (      0,   10437,   10651),  # and if it is set moving
+    "sprite_passed":       (    200,     291,     238),  # each frame, for each sprite up to the last that moves
     "sprite_moved":        (     50,       0,       0),  # and for each that moves
-    "repeats":             (   1598,    1599,    1711),  # the count of an HCHAR or VCHAR
-    "hchar_cell":          (   1069,    1066,    1083),  # each repeat of HCHAR
-    "vchar_cell":          (   1595,    1585,    1598),  # each repeat of VCHAR
+    "repeats":             (   1603,    1622,    1736),  # the count of an HCHAR or VCHAR
+    "hchar_cell":          (   1069,    1067,    1084),  # each repeat of HCHAR
+    "vchar_cell":          (   1595,    1586,    1598),  # each repeat of VCHAR
     "char_digit":          (     52,      98,      89),  # each digit of a pattern
-    "char_letter":         (    865,     867,     844),  # and if it is a letter
-    "char_group":          (  46835,   70163,   70107),  # each code in one CHAR
-    "char_room":           (  37402,    1000,    1000),  # making room for a code above 127
-    "char_pattern":        (      0,   65835,   65758),  # each character after the first that CHAR defines
-    "sound_tone":          (  21085,   13839,   13839),  # each tone
-    "sound_noise":         (  16552,    6117,    6117),  # a noise
+    "char_letter":         (    862,     865,     844),  # and if it is a letter
+    "char_group":          (  46837,   70188,   70138),  # each code in one CHAR
+    "char_room":           (  37440,    1000,    1000),  # making room for a code above 127
+    "char_pattern":        (      0,   65825,   65782),  # each character after the first that CHAR defines
+    "sound_tone":          (  21095,   13865,   13865),  # each tone
+    "sound_noise":         (  16556,    6126,    6126),  # a noise
     "sound_poll":          (   1301,    1301,    1301),  # each keyboard scan while a sound waits
-    "sound_gap":           (  16096,   15428,   15428),  # from the end of one sound to the start of one that waited
+    "sound_gap":           (  16081,   15448,   15448),  # from the end of one sound to the start of one that waited
 }  # fmt: skip
 
 

@@ -108,7 +108,7 @@ class Files:
         return OpenFile(number, "", chosen.get("mode", "UPDATE"), internal, variable, relative, length, room=0)
 
     def close(self, number: int, delete: bool = False) -> None:
-        file = self._file(number)
+        file = self._file(number, lowest=-_BYTE_MAX)
         assert self.drive is not None
         del self.open_files[number]
         try:

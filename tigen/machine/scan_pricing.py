@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tigen.basic import syntax as ast
@@ -90,11 +91,11 @@ def _constants(node: ast.Node) -> int:
     return 0
 
 
-def count_tokens(statement: ast.Statement) -> int:
-    """The steps it takes to pass over a statement: a constant is one, but each letter of a name is another."""
+def count_tokens(part: ast.Node) -> int:
+    """The steps it takes to pass over part of a line: a constant is one, but each letter of a name is another."""
     return sum(
         _punctuation(node) + _constants(node) + (len(node.name) if isinstance(node, _NAMED) else 0)
-        for node in ast.walk(statement)
+        for node in ast.walk(part)
     )
 
 
@@ -113,7 +114,8 @@ class _Scan:
         self.on = True
         self.seen_data = False
         self.base = 0
-        self.symbols: dict[str, int] = {}
+        self.symbols: dict[str, tuple[int, int]] = {}  # each name's number among all, and among those of its length
+        self.lengths: Counter[int] = Counter()
         self.called: set[str] = set()
 
     def line(self, statements: Sequence[ast.Statement]) -> None:
@@ -138,7 +140,7 @@ class _Scan:
             case ast.OptionBase(ast.Number("1")):
                 self.base = 1
             case ast.Sub(_, parameters):
-                self.symbols = {}
+                self.symbols, self.lengths = {}, Counter()
                 self.ticks += rates.scan_sub + len(parameters) * rates.scan_sub_parameter
             case ast.Def(_, parameter):
                 self.ticks += rates.scan_def + (parameter is not None) * rates.scan_parameter
@@ -156,13 +158,17 @@ class _Scan:
 
     def name(self, node: ast.Name | ast.Element | ast.WholeArray | ast.Def, declared: bool) -> None:
         rates, name = self.rates, node.name
-        passed = len(self.symbols) - 1 - self.symbols.get(name, -1)
-        self.ticks += rates.scan_name + len(name) * rates.scan_letter + passed * rates.scan_symbol_passed
+        position, among_equals = self.symbols.get(name, (0, 0))
+        self.ticks += rates.scan_name + len(name) * rates.scan_letter
+        self.ticks += (len(self.symbols) - position) * rates.scan_symbol_passed
+        self.ticks += (self.lengths[len(name)] - among_equals) * rates.scan_same_length
         if isinstance(node, ast.Element) and not declared:
             self.ticks += rates.scan_element + len(node.subscripts) * rates.scan_subscript
+            self.ticks += sum(map(count_tokens, node.subscripts)) * rates.scan_subscript_token
         if name in self.symbols:
             return
-        self.symbols[name] = len(self.symbols)
+        self.lengths[len(name)] += 1
+        self.symbols[name] = len(self.symbols) + 1, self.lengths[len(name)]
         self.ticks += rates.scan_new_name
         if isinstance(node, ast.Element):
             bounds = [_bound(subscript) if declared else _DEFAULT_BOUND for subscript in node.subscripts]
