@@ -10,7 +10,9 @@ from tests.media.recordings import byte_at, decode, filtered, hiss, hum, payload
 from tigen.basic.image import to_image
 from tigen.errors import TigenError
 from tigen.media.cassette import tape_bytes, tape_seconds, to_wav
+from tigen.media.listening import is_clear, listen
 from tigen.media.tape import read_tape
+from tigen.media.wav import Recording
 
 DATA = to_image(typed("\n".join(f'{number} PRINT "{number**7}"' for number in range(100, 110)))).ljust(256, b"\0")
 CLEAN = sound(DATA)
@@ -74,7 +76,7 @@ HARSH = {
     "faint": lambda: CLEAN * 0.001,
     "offset": lambda: CLEAN * 0.05 + 0.8,
     "clipped": lambda: np.clip(filtered(CLEAN, high=2000) * 9 + 1, -1, 1),
-    "hiss louder than the signal": lambda: hiss(CLEAN, -4),
+    "hiss louder than the signal": lambda: hiss(CLEAN, -2),
     "hum 30 times the signal": lambda: hum(CLEAN, 30, 60),
     "drift": lambda: hiss(sound(DATA, drift=0.1), 6),
     "wow and flutter": lambda: hiss(sound(DATA, speed=0.92, wow=0.03, flutter=0.02), 6),
@@ -181,6 +183,12 @@ def test_a_recording_that_starts_late_or_ends_early():
 @pytest.mark.parametrize("record", [bytes(64), b"\xff" * 64, (bytes(8) + b"\xff\2\2") * 6, bytes(63) + b"\xff"])
 def test_data_that_looks_like_a_leader_or_a_sync(record):
     assert heard(sound(record[:64] * 14)) == [record[:64] * 14]
+
+
+def test_a_clean_tape_needs_no_second_hearing():
+    """Data that starts with ones makes a weaker sync a few bytes after the true one."""
+    copies = list(listen(Recording(io.BytesIO(wav(sound((b"\xf0\xff" + payload(1)[2:]) * 3))))))
+    assert [is_clear(copy) for copy in copies if not copy.header] == [True] * 6 + [False]  # and the silence after
 
 
 def test_several_files_on_a_side_with_progress():

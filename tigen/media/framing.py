@@ -17,6 +17,8 @@ _COPY = COPY_BYTES * _BYTE
 _HEADER = (2 + len(SYNC)) * _BYTE
 _BITS = (RECORD_BYTES + 1) * 8
 _SYNC_ZEROS = 48  # of the 64 cells, so that the first few may be spoilt
+_NEARBY = np.full(17, 1 / 17)  # the steps that tell how loud the signal and the noise are at one of them
+_ECHO = 5 * _BYTE
 _SLIP = 48  # half cells that a dropout may add or lose
 
 
@@ -69,8 +71,9 @@ class _Framer:
         return np.where(found, np.abs(zeros) + 3 * np.abs(ones), 0)
 
     def syncs(self) -> list[int]:
-        best_near = sliding_window_view(np.pad(self.scores, _BYTE), 2 * _BYTE + 1)
-        return [at for at in np.flatnonzero(self.scores).tolist() if best_near[at].argmax() == _BYTE]
+        """The best of each cluster: a sync shifted by a few bytes still scores."""
+        best_near = sliding_window_view(np.pad(self.scores, _ECHO), 2 * _ECHO + 1)
+        return [at for at in np.flatnonzero(self.scores).tolist() if best_near[at].argmax() == _ECHO]
 
     def copies(self) -> list[Copy]:
         syncs = self.syncs()
@@ -118,8 +121,10 @@ class _Framer:
             # A file's last cell has no closing edge, but a 1 shows by the edge in its middle.
             steps[-1] = steps[-2] if -halves[-2] / steps[-2] > 0.5 else -steps[-2]
         size = np.abs(steps)
-        mean, square = (moving_mean(np.pad(each, 8, "reflect"), 17)[8:-8] for each in (size, size**2))
-        noise = np.maximum(square - mean**2, (0.1 * np.quantile(mean, 0.8)) ** 2 + 1e-60)
+        mirrored = np.concatenate([size[8:0:-1], size, size[-2:-10:-1]])
+        mean, square = (np.convolve(each, _NEARBY, "valid") for each in (mirrored, mirrored**2))
+        usual = np.sort(mean)[len(mean) * 4 // 5]
+        noise = np.maximum(square - mean**2, (0.1 * usual) ** 2 + 1e-60)
         # Noise alone has a mean size too: take out as much as it would give.
         sureness = 2 * size * np.sqrt(np.maximum(mean**2 - 1.75 * noise, 0)) / noise
         odds: Floats = np.sign(steps[:-1] * steps[1:]) * np.minimum(np.minimum(sureness[:-1], sureness[1:]), SUREST)
@@ -129,7 +134,7 @@ class _Framer:
         if not 0 <= at < len(self.seconds):
             return None
         first, last = max(0, at - _COPY // 2), min(len(self.seconds) - 1, at + _COPY // 2)
-        period = float(np.median(np.diff(self.seconds[first : last + 1]))) * _COPY
+        period = float(self.seconds[last] - self.seconds[first]) / (last - first) * _COPY
         return Copy(float(self.seconds[at]), period, odds.astype(np.float32), header)
 
 

@@ -18,7 +18,7 @@ _EXCERPTS, _EXCERPT = 8, 2048
 _TURNS = (0, 45, 90, 135)
 _TONES = ((250, 0), (500, 0), (250, 1))
 _SIGNAL = 0.8  # an openness that noise does not reach
-_CLEAR = 0.05  # wrong bits to be expected in a clear copy
+_CLEAR = 0.2  # wrong bits to be expected in a clear copy
 
 
 def listen(recording: Recording, progress: Callable[[float], None] | None = None) -> Iterator[Copy]:
@@ -51,15 +51,23 @@ def _hear(samples: Samples, rate: float, usual: Treatment) -> tuple[list[Copy], 
     """The window's copies, and the treatment to start the next with."""
     sound = Sound(samples, rate)
     copies = find_copies(sound.steps(usual))
-    inner = [copy for copy in copies if _MARGIN < copy.seconds < sound.count / rate - _MARGIN and not copy.header]
-    if inner and all(map(is_clear, inner)):
+    if _all_clear(copies, sound):
         return copies, usual
     best, clarity = _tune(samples, rate, usual)
     if clarity < _SIGNAL and not copies:
         return [], usual
-    for treatment in {best, best._replace(memory=24), best._replace(memory=160)} - {usual}:
-        copies += find_copies(sound.steps(treatment))
+    for treatment in (best, best._replace(memory=160), best._replace(memory=24)):
+        if treatment != usual:
+            again = find_copies(sound.steps(treatment))
+            copies += again
+            if _all_clear(again, sound):
+                break
     return copies, best
+
+
+def _all_clear(copies: list[Copy], sound: Sound) -> bool:
+    inner = [copy for copy in copies if not copy.header and _MARGIN < copy.seconds < sound.count / sound.rate - _MARGIN]
+    return bool(inner) and all(map(is_clear, inner))
 
 
 def _tune(samples: Samples, rate: float, usual: Treatment) -> tuple[Treatment, float]:
@@ -76,6 +84,8 @@ def _tune(samples: Samples, rate: float, usual: Treatment) -> tuple[Treatment, f
         return heard[treatment][0] + 0.005 * (treatment == usual)
 
     best = max((usual._replace(mix=mix, turn=turn) for mix in mixes(len(samples)) for turn in (0, 90)), key=clarity)
+    if heard[best][1] < _SIGNAL:
+        return usual, heard[best][1]  # blank tape, speech or music
     best = max((best._replace(turn=turn) for turn in _TURNS), key=clarity)
     best = max((best._replace(floor=floor, treble=treble) for floor, treble in _TONES), key=clarity)
     best = max((best._replace(turn=(best.turn + nudge) % 180) for nudge in (0, -20, 20)), key=clarity)
