@@ -120,7 +120,7 @@ def rewrite(table: list[Vector]) -> None:
         return match[1] + ", ".join(f"{column[NAMES.index(match[2])]:7.0f}" for column in table)
 
     path = Path(costs.__file__)
-    text = re.sub(r'^( +"(\w+)": +\()[-\d, ]+', figures, path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    text = re.sub(r'^( +"(\w+)": *\()[-\d, ]+', figures, path.read_text(encoding="utf-8"), flags=re.MULTILINE)
     path.write_text(text, encoding="utf-8", newline="\n")
 
 

@@ -19,12 +19,12 @@ _FRAME_SECONDS = 0.016714
 TABLE: dict[str, tuple[int, int, int]] = {
     # RUN, and the pre-scan
     "start":               ( 226566,  110516,  112123),  # from RUN to the pre-scan
-    "finish":              ( 491746,  506899,  500829),  # from the last statement to the prompt
+    "finish":              ( 491746,  506895,  500826),  # from the last statement to the prompt
     "scan_line":           (   2834,     500,     388),  # each line
     "scan_data_search":    (   4900,       0,       0),  # and if no DATA has come yet
     "scan_off_line":       (      0,     311,     489),  # each line after !@P-
     "scan_remark":         (   2276,     532,     410),  # a remark
-    "scan_data":           (   4096,    1015,     996),  # DATA or IMAGE
+    "scan_data":           (   4096,    1016,     996),  # DATA or IMAGE
     "scan_statement":      (   6198,     265,     344),  # any other statement
     "scan_call":           (   3219,   13136,   13096),  # a CALL's name
     "scan_new_call":       (      0,    6253,    8872),  # the first CALL of a name
@@ -34,7 +34,7 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "scan_letter":         (   1846,    1584,    1679),  # each letter of it
     "scan_element":        (      0,       0,       0),  # and if it has subscripts
     "scan_subscript":      (   7731,    5598,    4769),  # and for each of them
-    "scan_subscript_token":(   1000,    1000,    1000),  # and each token in them, passed in counting them
+    "scan_inner_token":    (   2290,    4398,    2921),  # and each token in them, passed in counting them
     "scan_symbol_passed":  (     74,      71,      99),  # each symbol passed in looking it up
     "scan_same_length":    (     60,      63,      96),  # and if that is of the same length
     "scan_new_name":       (  17203,   13642,   18611),  # the first mention of a name
@@ -42,10 +42,10 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "scan_dimension":      (   7776,   17217,   14077),  # each of its dimensions
     "scan_number_element": (    631,     610,     220),  # each element of a numeric array
     "scan_string_element": (    160,     162,     166),  # each element of a string array
-    "scan_def":            (      0,    4869,   40568),  # a DEF
-    "scan_parameter":      (  31835,   39437,   75136),  # its parameter
-    "scan_sub":            (      0,   22530,   26813),  # a SUB
-    "scan_sub_parameter":  (   1000,   16739,   17593),  # each of its parameters
+    "scan_def":            (      0,    4870,   40571),  # a DEF
+    "scan_parameter":      (  31835,   39437,   75138),  # its parameter
+    "scan_sub":            (      0,   22531,   26828),  # a SUB
+    "scan_sub_parameter":  (   1000,   16740,   17600),  # each of its parameters
     "scan_loop":           (      0,     331,    1212),  # a FOR or NEXT
     # Moving through the program
     "line":                (    395,     628,     582),  # entering a line
@@ -59,22 +59,22 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "if_":                 (    292,     325,     320),  # IF
     "skip_token":          (    100,     181,     163),  # each token of a branch not taken
     "for_":                (  17253,    4741,    4976),  # FOR
-    "for_step":            (   1310,      86,       0),  # its STEP
+    "for_step":            (   1310,      85,       0),  # its STEP
     "for_frame":           (   1392,      82,      42),  # each entry on the stack, which it searches for its variable
     "next":                (   1717,    2281,    2171),  # NEXT
     "loop_skip_line":      (   4540,     421,     392),  # each line of a loop that runs no times
     "loop_skip_token":     (     55,     230,     201),  # each token of it
-    "def_call":            (  44802,   46055,   48435),  # calling a DEF
+    "def_call":            (  44802,   46054,   48434),  # calling a DEF
     "def_argument":        (   7972,   10515,   12895),  # and passing its argument
     "sub_call":            (      0,    2242,    2349),  # calling a SUB
-    "sub_argument":        (      0,     718,     739),  # each argument
+    "sub_argument":        (      0,     717,     738),  # each argument
     "sub_value":           (   1000,    3210,    3087),  # and if it is passed by value
     "subend":              (      0,    2242,    2349),  # SUBEND or SUBEXIT
     "on_event":            (   1000,    6423,    6471),  # ON ERROR, WARNING or BREAK
-    "declaration":         (   3473,   29004,   28267),  # passing over a DEF, DIM or OPTION BASE
+    "declaration":         (   3473,   29003,   28266),  # passing over a DEF, DIM or OPTION BASE
     # Variables and constants
-    "assign":              (    622,     863,     898),  # each numeric variable assigned
-    "assign_string":       (    724,    1245,    1375),  # each string variable assigned
+    "assign":              (    622,     862,     897),  # each numeric variable assigned
+    "assign_string":       (    724,    1244,    1374),  # each string variable assigned
     "string_copy":         (   6813,    1217,     961),  # and if the value is a variable, which must be copied
     "let":                 (     55,      87,      87),  # the word LET
     "variable":            (    565,     770,     769),  # each use of a name
@@ -99,22 +99,22 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "multiply_digit":      (     97,      98,      91),  # and, of fractions, for each pair of digits
     "divide":              (    937,    1116,    1179),  # /
     "divide_nonzero":      (   1998,    2063,    1967),  # and if it is not of 0
-    "divide_digit":        (   1273,    1215,    1211),  # and then for each digit of the divisor
+    "divide_digit":        (   1273,    1216,    1211),  # and then for each digit of the divisor
     "power":               (   8499,     544,    1281),  # ^
     "power_whole":         (   6237,       0,       0),  # and if the exponent is whole and not 0
     "power_step":          (  14214,    3803,    3902),  # and then for each multiplication
     "power_fraction":      ( 330045,  182432,  182432),  # or, if the exponent is not whole
     "compare":             (    856,    1030,    1104),  # a relation
     "compare_double":      (     79,     129,     124),  # and if it has two signs
-    "compare_strings":     (    150,     210,      77),  # and if it is between strings
+    "compare_strings":     (    150,     211,      77),  # and if it is between strings
     "logic":               (      0,    1507,    1493),  # AND, OR or XOR
-    "not_":                (      0,     573,     635),  # NOT
+    "not_":                (      0,     573,     636),  # NOT
     "concatenate":         (  19073,   13966,   14322),  # &
     # Functions
     "abs":                 (   4401,     613,     614),
     "asc":                 (   6940,    3787,    3512),
     "atn":                 ( 138430,   81086,   80144),
-    "chr":                 (  15113,    9512,    9365),
+    "chr":                 (  15113,    9513,    9366),
     "cos":                 ( 130413,   66689,   67367),
     "eof":                 (  20000,   20000,   20000),
     "exp":                 ( 149623,   71258,   77383),
@@ -131,11 +131,11 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "rpt":                 (      0,   11682,   11887),
     "seg":                 (  25180,   20165,   19296),
     "sgn":                 (   5959,     709,     709),
-    "sin":                 ( 123063,   61403,   62391),
+    "sin":                 ( 123063,   61404,   62392),
     "sqr":                 ( 110901,   56717,   57432),
     "str":                 (  29286,   11071,   11579),
-    "tan":                 ( 262170,  136820,  136820),
-    "val":                 (  17882,   13795,   13948),
+    "tan":                 ( 262170,  136821,  136821),
+    "val":                 (  17882,   13795,   13947),
     # Strings and DATA, by the amount of work
     "string_byte":         (     84,      95,      94),  # each character copied
     "compare_byte":        (    122,     140,     100),  # each character compared
@@ -143,7 +143,7 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "rpt_copy":            (      0,    2214,    2048),  # each copy that RPT$ makes
     "format_nonzero":      (  60712,    2434,    2476),  # turning a number other than 0 into text
     "val_byte":            (    236,     240,     198),  # each character that VAL reads
-    "collect":             (  76158,   16045,   16045),  # collecting garbage
+    "collect":             (  76158,   16044,   16044),  # collecting garbage
     "collect_string":      (   6886,    2019,    2019),  # each live string then
     "randomize":           (   1042,    9720,    9819),  # RANDOMIZE
     "randomize_seed":      (   1182,   11805,   11805),  # and with a seed
@@ -153,19 +153,19 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "read_byte":           (     25,      20,      34),  # each character of either
     "data_line_passed":    (   4636,    6989,    7276),  # each line passed in looking for the next DATA
     "restore":             (   9284,   15385,   15502),  # RESTORE
-    "restore_line":        (    849,     292,   10608),  # and with a line number
+    "restore_line":        (    849,     291,   10607),  # and with a line number
     "restore_line_passed": (   1262,    3791,    3982),  # each line before its target
     # The screen and the keyboard
-    "print":               (   5017,    7158,    7370),  # PRINT or DISPLAY
-    "print_string":        (   7853,   11038,   11250),  # each string printed
+    "print":               (   5017,    7158,    7371),  # PRINT or DISPLAY
+    "print_string":        (   7853,   11038,   11251),  # each string printed
     "print_number":        (  35604,   17821,   17821),  # each number printed
     "print_byte":          (   2142,     182,     135),  # each character printed
     "print_separator":     (   4027,    3433,    3433),  # a semicolon, comma or colon
     "print_comma":         (   6360,    3728,    3728),  # and if it is a comma
     "tab":                 (  15256,   13765,   13765),  # TAB
     "tab_byte":            (   1046,       0,       0),  # each column that TAB or a comma passes
-    "scroll":              (  68589,   64058,   61932),  # scrolling
-    "display_at":          (      0,   20236,   20875),  # AT
+    "scroll":              (  68589,   64059,   61932),  # scrolling
+    "display_at":          (      0,   20235,   20875),  # AT
     "display_size":        (      0,    8968,    8968),  # SIZE
     "display_erase":       (      0,   15545,   14788),  # ERASE ALL
     "display_beep":        (      0,    4412,    3655),  # BEEP
@@ -173,49 +173,49 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "display_blank":       (      0,     101,      99),  # each cell that it blanks
     "using":               (      0,   20989,   20989),  # USING
     "using_value":         (      0,   15714,   15714),  # each value it formats
-    "input":               (  47226,   36291,   41096),  # INPUT or LINPUT
-    "input_value":         (  36746,   39628,   44433),  # each value taken
+    "input":               (  47226,   36291,   41097),  # INPUT or LINPUT
+    "input_value":         (  36746,   39629,   44435),  # each value taken
     "poll":                (   1971,    2169,    2182),  # each keyboard scan meanwhile
     "poll_key":            (  27574,   23785,   22596),  # each key typed
-    "accept":              (   1000,   82471,   78629),  # ACCEPT
+    "accept":              (   1000,   82471,   78628),  # ACCEPT
     "file":                ( 100000,  100000,  100000),  # a statement on a file, without the drive's own time
     # Subprograms
     "call_char":           (  46837,    4824,    4982),
     "call_charpat":        (      0,   54847,   54847),
-    "call_charset":        (      0,  188022,  190190),
+    "call_charset":        (      0,  188023,  190190),
     "call_clear":          (  35542,   16455,   16455),
     "call_coinc":          (      0,   11726,   12025),
     "coinc_points":        (   1000,   15432,   15532),  # and if it is not of ALL
-    "call_color":          (  21681,    4321,    4163),
+    "call_color":          (  21681,    4321,    4164),
     "call_delsprite":      (      0,    5741,    5924),
     "delsprite_all":       (   1000,   21694,   21934),  # and if it is of ALL
-    "call_distance":       (      0,   26302,   26729),
-    "call_err":            (      0,   19490,   19842),
-    "call_gchar":          (  43520,   15221,   15221),
+    "call_distance":       (      0,   26301,   26728),
+    "call_err":            (      0,   19490,   19841),
+    "call_gchar":          (  43520,   15220,   15220),
     "call_hchar":          (  43893,   15036,   15135),
     "call_joyst":          (  45706,   20385,   20385),
     "call_key":            (  39314,   18803,   19554),
     "key_down":            (  16948,   17660,   16763),  # and if a key is down
-    "call_locate":         (      0,    5602,    5602),
-    "call_magnify":        (      0,    7679,    7876),
-    "call_motion":         (      0,    4439,    4428),
+    "call_locate":         (      0,    5603,    5603),
+    "call_magnify":        (      0,    7679,    7875),
+    "call_motion":         (      0,    4444,    4434),
     "call_pattern":        (      0,    5667,    5672),
-    "call_position":       (      0,    5210,    5534),
+    "call_position":       (      0,    5224,    5546),
     "call_screen":         (  33390,    7585,    7585),
     "call_sound":          (  44835,   26767,   26767),
-    "call_sprite":         (      0,    5369,    5500),
-    "call_vchar":          (  44212,   15232,   15019),
-    "color_group":         (  21681,    8186,    8028),  # each set or sprite in one COLOR
-    "delsprite_group":     (   1000,    5452,    5495),  # each sprite in one DELSPRITE
+    "call_sprite":         (      0,    5369,    5497),
+    "call_vchar":          (  44212,   15231,   15018),
+    "color_group":         (  21681,    8185,    8028),  # each set or sprite in one COLOR
+    "delsprite_group":     (   1000,    5451,    5495),  # each sprite in one DELSPRITE
     "locate_group":        (      0,   10052,   10052),  # each sprite in one LOCATE
-    "motion_group":        (      0,   15475,   15470),  # each sprite in one MOTION
+    "motion_group":        (      0,   15472,   15467),  # each sprite in one MOTION
     "pattern_group":       (      0,    7187,    7189),  # each sprite in one PATTERN
-    "position_group":      (      0,   18477,   18654),  # each sprite in one POSITION
+    "position_group":      (      0,   18470,   18647),  # each sprite in one POSITION
     "sprite_group":        (      0,   15383,   15444),  # each sprite in one SPRITE
-    "sprite_velocity":     (      0,   10437,   10651),  # and if it is set moving
-    "sprite_passed":       (    200,     291,     238),  # each frame, for each sprite up to the last that moves
-    "sprite_moved":        (     50,       0,       0),  # and for each that moves
-    "repeats":             (   1603,    1622,    1736),  # the count of an HCHAR or VCHAR
+    "sprite_velocity":     (      0,   10454,   10656),  # and if it is set moving
+    "sprite_passed":       (    200,     286,     237),  # each frame, for each sprite up to the last that moves
+    "sprite_moved":        (     50,       3,       0),  # and for each that moves
+    "repeats":             (   1603,    1622,    1735),  # the count of an HCHAR or VCHAR
     "hchar_cell":          (   1069,    1067,    1084),  # each repeat of HCHAR
     "vchar_cell":          (   1595,    1586,    1598),  # each repeat of VCHAR
     "char_digit":          (     52,      98,      89),  # each digit of a pattern

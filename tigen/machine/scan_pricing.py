@@ -164,7 +164,7 @@ class _Scan:
         self.ticks += (self.lengths[len(name)] - among_equals) * rates.scan_same_length
         if isinstance(node, ast.Element) and not declared:
             self.ticks += rates.scan_element + len(node.subscripts) * rates.scan_subscript
-            self.ticks += sum(map(count_tokens, node.subscripts)) * rates.scan_subscript_token
+            self.ticks += sum(map(count_tokens, node.subscripts)) * rates.scan_inner_token
         if name in self.symbols:
             return
         self.lengths[len(name)] += 1
