@@ -176,7 +176,7 @@ def test_a_product_of_relations_becomes_a_chain():
 
 
 def test_a_slow_function_of_a_small_number_becomes_a_table():
-    source = "FOR I=1 TO 900 | D=INT(RND*6) | S=S+INT(D*D/3) | NEXT I | PRINT S"
+    source = "FOR I=1 TO 3000 | D=INT(RND*6) | S=S+INT(D*D/3) | NEXT I | PRINT S"
     assert re.search(r"D=T\d+\(RND\*6-\.5\) \| S=S\+T\d+\(D\)", after("tables", source))
 
 

@@ -25,7 +25,8 @@ VARIABLE_BYTES = 14
 # Names and lines get their places last. Until then a search is taken to pass this many of them.
 _NAMES_PASSED = 6
 _LINES_PASSED = 60
-_CHEAPEST_BYTE, _DEAREST_BYTE = 0.003, 0.015
+_CHEAPEST_BYTE, _DEAREST_BYTE = 0.003, 0.03
+_DEAREST_BYTE_OF_A_GAME = 0.015  # it only has to fit, and its pace is what the player feels
 _USUAL_BYTES, _USUAL_SECONDS = 20, 0.06  # of a statement that is scanned, and run once
 
 
@@ -155,4 +156,5 @@ def fair_byte_price(code: Code) -> float:
     busy = (step.runs * prices.time(step.statement) for step in steps if step.runs > 2)
     ticks = fsum(busy) + prices.rates.start + len(steps) * _USUAL_SECONDS * prices.rates.second
     size = len(steps) * _USUAL_BYTES
-    return min(max(ticks / prices.rates.second / max(size, 1), _CHEAPEST_BYTE), _DEAREST_BYTE)
+    dearest = _DEAREST_BYTE if code.foreign else _DEAREST_BYTE_OF_A_GAME
+    return min(max(ticks / prices.rates.second / max(size, 1), _CHEAPEST_BYTE), dearest)

@@ -19,7 +19,8 @@ _KEEP_THEIR_NUMBERS = (*DECLARATIONS, s.Accept)
 
 
 def run(code: Code) -> Code:
-    if code.dialect is Dialect.TI:  # its pre-scan cannot be switched off, and takes three times as long over a name
+    # TI BASIC's pre-scan takes three times as long over a name as over a number, and a game must start soon.
+    if code.dialect is Dialect.TI and not code.foreign:
         return code
     prices, fresh, first, uses = Prices(code), new_names(code), code.first_action(), _uses(code)
     variables = sum("$" not in name for name in all_names(code))

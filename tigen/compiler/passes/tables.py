@@ -79,7 +79,7 @@ def _slow_functions(code: Code) -> dict[s.Expression, list[_Use]]:
 def _argument(code: Code, node: s.Expression) -> s.Expression | None:
     """The one small whole number that `node` depends on, if it is right for every value that this can have."""
     ranges, inside = ranges_of(code), parts(node)
-    candidates: list[s.Expression] = [part for part in inside if isinstance(part, s.Name)][:1]
+    candidates: list[s.Expression] = [s.Name(name) for name in names(node)[:1]]
     candidates += [
         part for part in inside if isinstance(part, s.Function) and part.name == "INT" and inside.count(part) == 1
     ]
