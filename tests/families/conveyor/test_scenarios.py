@@ -15,15 +15,16 @@ from tigen.families.conveyor.reference import Game, State
 
 
 class Watched(Game):
-    """Notes each group that is judged, and the meter whenever it is compared with a limit."""
+    """Notes each group that is judged, the gaps at each scan, and the meter whenever it meets a limit."""
 
     def __init__(self, spec):
         super().__init__(spec)
-        self.groups, self.heats = set(), set()
+        self.groups, self.heats, self.gaps = set(), set(), set()
 
     def _scan(self):
         self.heats.add(("action", self.meter))
         cells = self.cells()
+        self.gaps.add(tuple(cell for cell, face in enumerate(cells) if not face))
         super()._scan()
         self.groups.update((first, tuple(cells[first : first + 5])) for first in self.groups_tried)
 
@@ -64,6 +65,11 @@ def test_every_roll_is_tried_at_a_position(first):
 def test_a_sixth_of_all_orders_is_tried_for_each_first_die():
     groups = played(scenarios.every_order(SPEC, 4))[0].groups
     assert len({dice for _, dice in groups if dice[0] == 4}) == 7776 // 6
+
+
+def test_each_cell_is_the_only_gap_and_so_is_each_pair_of_neighbours():
+    gaps = played(scenarios.gaps(SPEC))[0].gaps
+    assert gaps >= {(cell,) for cell in range(25)} | {(cell, cell + 2) for cell in range(23)}
 
 
 def test_the_meter_stops_on_both_sides_of_both_limits():

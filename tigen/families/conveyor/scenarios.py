@@ -138,13 +138,19 @@ def crowded_boards(spec: ConveyorSpec) -> Plays:
 def gaps(spec: ConveyorSpec) -> Plays:
     """A gap of one cell, and of two, goes the length of each row of a board that is otherwise full."""
     for width in (1, 2):
-        on_belt = _start(spec).fill_board()
-        on_belt.quietly(chance_keys(on_belt.peek(), 2 * (spec.columns - width) + 1)).quietly(spec.column_keys[0], 5)
-        on_top = _start(spec).fill_board(first_column=width)
+        script = _start(spec).fill_board(first_column=width)
         for _ in range(spec.columns):
-            on_belt.quietly(on_belt.keys["skip"])
-            on_top.quietly(shift_keys(on_top.peek(), "right"))
-        yield from (on_belt.moves, on_top.moves)
+            script.quietly(shift_keys(script.peek(), "right"))
+        yield script.moves
+    # In double time a gap passes over columns, so it also sets out a turn later.
+    for width, late in itertools.product((1, 2), (False, True)):
+        script = _start(spec).fill_board()
+        if late:
+            script.quietly(script.keys["skip"])
+        script.quietly(chance_keys(script.peek(), 2 * (spec.columns - width) + 1)).quietly(spec.column_keys[0], 5)
+        for _ in range(spec.columns):
+            script.quietly(script.keys["skip"])
+        yield script.moves
 
 
 BASICS: dict[str, Callable[[ConveyorSpec], Plays]] = {
