@@ -20,3 +20,10 @@ def test_a_die_shows_its_number(size, face):
 def test_other_graphics_become_dots_and_control_codes_stay_off_the_terminal():
     video = screen_of('CALL CHAR(128,"F0F0F0F0F0F0F0F0")::CALL HCHAR(1,1,128)::CALL HCHAR(1,2,27)::CALL HCHAR(1,3,65)')
     assert [patch.text for patch in patches(video)[:3]] == ["⣿\u2800", "  ", "A "]
+
+
+def test_a_die_that_is_a_sprite_shows_its_number():
+    top_left, top_right, bottom_left, bottom_right = PIPS.patterns(2)[4]
+    art = top_left + bottom_left + top_right + bottom_right
+    video = screen_of(f'CALL CHAR(128,"{art}")', "CALL MAGNIFY(3)::CALL SPRITE(#1,128,16,9,17)")
+    assert patches(video)[32 + 2].text == "┌5"

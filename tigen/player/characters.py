@@ -29,20 +29,28 @@ def patches(video: Video) -> list[Patch]:
     """One for each of the 768 cells."""
     looks = {code: Cell(code, video.patterns.get(code), *cell_colours(video, code)) for code in set(video.cells)}
     cells = [looks[code] for code in video.cells]
+    _add_sprites(video, cells)
     shown = [_patch(cell) for cell in cells]
     for corner in range(len(cells) - 33):
         square = tuple(cells[corner + step] for step in _SQUARE)
         if corner % 32 < 31 and all(cell.pattern for cell in square) and (die := _large_die(square)):
             for step, patch in zip(_SQUARE, die, strict=True):
                 shown[corner + step] = patch
-    for _, sprite in sorted(video.sprites.items(), reverse=True):
-        top = sprite_top(sprite.row)
-        if 0 <= top < 192 and sprite.colour != TRANSPARENT:
-            at = top // 8 * 32 + (sprite.column - 1) // 8
-            shown[at] = Patch(_dots(shape(video, sprite.code)), sprite.colour, shown[at].paper)
     if video.cursor is not None:
         shown[video.cursor] = Patch("_ ", *cell_colours(video, 32))
     return shown
+
+
+def _add_sprites(video: Video, cells: list[Cell]) -> None:
+    """Put each sprite's characters in the nearest cells, never enlarged."""
+    side = 2 if video.magnification > 2 else 1
+    for _, sprite in sorted(video.sprites.items(), reverse=True):
+        for part in range(side * side):
+            across, down = divmod(part, side)
+            row, column = (sprite_top(sprite.row) + 4) // 8 + down, (sprite.column + 3) // 8 + across
+            if 0 <= row < 24 and column < 32 and sprite.colour != TRANSPARENT:
+                code, at = sprite.code - sprite.code % (side * side) + part, row * 32 + column
+                cells[at] = Cell(code, shape(video, code), sprite.colour, cells[at].paper)
 
 
 @lru_cache(maxsize=1024)
