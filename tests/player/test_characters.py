@@ -1,6 +1,13 @@
+from pathlib import Path
+
 import pytest
 
+import tigen
 from tests.player.consoles import screen_of
+from tigen.basic.dialect import Dialect
+from tigen.machine.machine import Machine
+from tigen.machine.setup import Setup
+from tigen.machine.translation import Translation
 from tigen.player.characters import patches
 from tigen.schema import PIPS
 
@@ -27,3 +34,14 @@ def test_a_die_that_is_a_sprite_shows_its_number():
     art = top_left + bottom_left + top_right + bottom_right
     video = screen_of(f'CALL CHAR(128,"{art}")', "CALL MAGNIFY(3)::CALL SPRITE(#1,128,16,9,17)")
     assert patches(video)[32 + 2].text == "┌5"
+
+
+@pytest.mark.parametrize("dialect", Dialect)
+def test_dice_factory_shows_each_die_once(dialect):
+    program = tigen.load(Path(__file__).parents[2] / "build" / "dice-factory" / f"{dialect}.bas").program
+    machine = Machine(Translation(program, Setup(dialect)))
+    machine.run(polls=40)
+    machine.keyboard.press(" ")
+    machine.run(polls=40)
+    dice = [patch for patch in patches(machine.video) if patch.paper == 16 and patch.text.strip("┌ ").isdigit()]
+    assert len(dice) == 8  # six at the start, one from the belt's first step, and the player's

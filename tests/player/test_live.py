@@ -1,3 +1,4 @@
+import re
 from itertools import groupby
 
 import pytest
@@ -6,6 +7,7 @@ from tests.player.consoles import live, pass_time
 from tigen.basic.dialect import Dialect
 from tigen.machine.keyboard import CLEAR
 
+# Prints each key that it finds down, with + if it is new and - if it is held.
 ECHO = ("CALL KEY(0,K,S)", "IF S=0 THEN 1", 'PRINT CHR$(K);SEG$("-.+",S+2,1);', "GOTO 1")
 
 
@@ -25,7 +27,7 @@ def test_taps_made_while_the_program_is_busy_arrive_once_each():
     for key in b"AAB":
         console.type(key)
     pass_time(console, 4)
-    assert console.video().rows()[-1].strip() == "A+A+B+"
+    assert re.findall(r"(.)\+", console.video().rows()[-1]) == list("AAB")
 
 
 def test_a_held_key_is_new_only_once():

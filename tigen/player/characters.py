@@ -84,8 +84,12 @@ def _die(cells: tuple[Cell, ...], across: int) -> tuple[int, int, int] | None:
     face = reading.pips(cells, across)
     if not isinstance(face, int) or not face:
         return None
-    colours = Counter(colour for row in reading.pixels(cells, across) for colour in row).most_common()
-    return face, colours[1][0], colours[0][0]
+    rows = reading.pixels(cells, across)
+    (body, _), (pip, _), *_ = Counter(colour for row in rows for colour in row).most_common()
+    # A whole die looks the same upside down, which a corner of one among other things does not.
+    dots = [(y, x) for y, row in enumerate(rows) for x, colour in enumerate(row) if colour == body]
+    sums = {(y + far_y, x + far_x) for (y, x), (far_y, far_x) in zip(dots, reversed(dots), strict=True)}
+    return (face, pip, body) if len(sums) == 1 else None
 
 
 def _dots(pattern: bytes) -> str:
