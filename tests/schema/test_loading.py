@@ -76,3 +76,11 @@ def test_a_missing_or_binary_file(tmp_path):
     (tmp_path / "binary.py").write_bytes(bytes(range(256)))
     with pytest.raises(TigenError, match="null bytes"):
         load_spec(tmp_path / "binary.py")
+
+
+def test_a_mistake_deep_in_a_whole_spec_is_blamed_on_its_own_line(tmp_path):
+    text = spec_path("dice-factory").read_text(encoding="utf-8").replace('"HEAT"', '"H\u00c9AT"')
+    (path := tmp_path / "mine.py").write_text(text, encoding="utf-8")
+    with pytest.raises(TigenError) as caught:
+        load_spec(path)
+    assert "H\u00c9AT" in caught.value.diagnostics[0].place.excerpt

@@ -14,6 +14,7 @@ from tigen.compiler import manifest
 from tigen.compiler.output import Compiled
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.schema import Spec
+from tigen.schema.record import SpecError
 
 _TURNS_MEASURED = 60  # for the peak of memory: enough to finish a game and start another
 _RARE_NEEDS = 150  # bytes; the rarest moments of the bundled games need up to 100 more than those turns do
@@ -21,8 +22,11 @@ _RARE_NEEDS = 150  # bytes; the rarest moments of the bundled games need up to 1
 
 def ship(subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None) -> Shipment:
     """`label` is what messages call the subject."""
-    compiled = compile_target(subject, dialect, optimise=optimise, templates=templates)
     is_game, place = isinstance(subject, Spec), Place(label)
+    try:
+        compiled = compile_target(subject, dialect, optimise=optimise, templates=templates)
+    except SpecError as error:  # some mistakes show only when the tables are worked out
+        raise SpecError(error.field, error.problem, error.hint, error.diagnostics[0].place or place) from None
     notes = list(compiled.warnings)
     # A game's TI BASIC program must run in Extended BASIC too, which has less memory.
     basics = tuple(Dialect) if is_game and dialect is Dialect.TI else (dialect,)

@@ -143,10 +143,27 @@ def _hint(error: BaseException, names: dict[str, object]) -> str | None:
 
 def _place_of_field(path: Path, source: str, error: SpecError) -> Place:
     """The line that sets the field, as far as keywords tell; the file alone if it inherits the field."""
-    for name in reversed(re.findall(r"[a-z_]+", error.field)):
-        if len(found := _mentions(source, name)) == 1:
-            return _place(path, source, found[0].lineno)
-    return Place(str(path))
+    statements = ast.parse(source).body
+    assigned = {ast.unparse(each.targets[0]): each.value for each in statements if isinstance(each, ast.Assign)}
+    node, line = assigned.get("SPEC"), None
+    for step in re.findall(r"\w+", error.field):
+        if isinstance(node, ast.Name):
+            node = assigned.get(node.id)
+        if (node := _part(node, step)) is None:
+            break
+        line = node.lineno
+    return _place(path, source, line)
+
+
+def _part(node: ast.expr | None, step: str) -> ast.expr | None:
+    """The keyword argument or the item that a step of a field's path names, if it is written out."""
+    if isinstance(node, ast.Call):
+        if step.isdigit():  # change(items, name, field=value) sets a field of one item
+            return node
+        return next((keyword.value for keyword in node.keywords if keyword.arg == step), None)
+    if isinstance(node, ast.Tuple | ast.List) and step.isdigit() and int(step) < len(node.elts):
+        return None if any(isinstance(item, ast.Starred) for item in node.elts) else node.elts[int(step)]
+    return None
 
 
 def _mentions(source: str, word: str) -> list[ast.keyword | ast.Constant]:
