@@ -149,6 +149,8 @@ def _style(loaded: Loaded, stated: Dialect | None) -> Dialect:
 def _to_text(opened: Opened, target: Target, recipe: Recipe, replace: bool) -> Converted:
     loaded = _load(opened, recipe)
     style, path = _style(loaded, recipe.dialect), target.file_for(target.name or opened.name)
+    if not replace:
+        saving.spare_source(opened, path)
     saving.write_text(loaded.program, path, style, replace=replace, dialect_known=recipe.dialect is not None)
     notes = (*loaded.notes, *saving.loss_notes(opened, loaded.program, "text"))
     return Converted(path, "text", (f"{len(loaded.program.lines)} line(s) of {style.full_name}",), notes)

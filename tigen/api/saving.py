@@ -12,7 +12,7 @@ from tigen.atomic import write_file
 from tigen.basic import image
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
-from tigen.errors import Diagnostic, TigenError
+from tigen.errors import Diagnostic, Place, TigenError
 from tigen.media import programs
 from tigen.media.disk import Disk, is_disk
 from tigen.media.headers import to_tifiles, to_v9t9
@@ -41,6 +41,8 @@ def save(
     destination, dialect = resolve(target, to, name=name), Dialect(dialect)
     name, notes = destination.name_for(origin)
     path = destination.file_for(name)
+    if origin is not None and destination.form != "dsk" and not replace:
+        spare_source(origin, path)
     notes += loss_notes(origin, program, destination.layout or destination.form)
     if destination.form == "text":
         write_text(program, path, dialect, replace=replace)
@@ -49,6 +51,12 @@ def save(
         file = make_file(program, name, dialect, destination.layout)
     write_ti_files([file], path, destination.form, replace=replace)
     return (*notes, *loading_notes(file, dialect, destination.form, path))
+
+
+def spare_source(origin: Opened, path: Path) -> None:
+    """What is written lacks some of what was read, such as a title or remarks, so it may not take its place."""
+    if os.path.realpath(origin.source) == os.path.realpath(path):
+        raise TigenError("this would overwrite the input", Place(str(path)), "Choose another name, or use --replace.")
 
 
 def make_file(program: Program, name: str, dialect: Dialect, layout: str | None) -> TIFile:
