@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from PIL import ImageGrab
@@ -109,6 +110,15 @@ def test_the_terminal_is_restored_after_a_signal(terminal, listing, how, status)
 def test_the_terminal_is_restored_after_an_error(terminal, listing, text, status, said):
     session = terminal(listing(text), "--terminal", "--turbo")
     assert session.status() == status and said in session.output
+
+
+def test_a_games_disk_starts_by_itself(terminal):
+    session = terminal(Path(__file__).parents[2] / "build/dice-factory/dice-factory.dsk", "--terminal", "--turbo")
+    session.wait_for("\N{BOX DRAWINGS LIGHT DOWN AND RIGHT}5".encode())  # the title's dice
+    os.write(session.master, b" ")
+    session.wait_for(b"% ")  # the meter
+    session.process.send_signal(signal.SIGINT)
+    assert session.status() == 0
 
 
 def test_a_small_terminal_is_refused(terminal, listing):

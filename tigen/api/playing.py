@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tigen.api.compiling import compile_target
+from tigen.api.opening import open_disk
 from tigen.api.running import runnable
 from tigen.api.sources import names_a_game
 from tigen.basic.dialect import Dialect
@@ -44,6 +45,8 @@ def play(
         dialect = Dialect(dialect or Dialect.XB)
         program = compile_target(target, dialect, templates=templates).program
     else:
+        if _starts_by_itself(Path(target)):
+            target, dialect, dsk1 = f"{target}:LOAD", Dialect.XB, dsk1 or target
         loaded = runnable(target, dialect)
         program, dialect = loaded.program, loaded.dialect
         for note in loaded.notes:
@@ -66,6 +69,14 @@ def play(
         play_in_window(console, title, scale=scale, turbo=turbo, alpha_lock=alpha_lock)
     error = console.machine.error
     return error if error and error.kind == "error" else None
+
+
+def _starts_by_itself(path: Path) -> bool:
+    """Whether it is a disk that Extended BASIC would run."""
+    try:
+        return "LOAD" in open_disk(path).names()
+    except TigenError:
+        return False
 
 
 def _obstacle_to_a_window() -> str | None:
