@@ -46,7 +46,7 @@ IN_TEMPLATES = {
     ),
     "game over at 100": (XB, "conveyor/main.bas.j2", "UNTIL meter > limit", "UNTIL meter >= limit", "the belt", MANY),
     "the best score forgotten": (
-        XB, "conveyor/pages.bas.j2", "IF score > best THEN best", "best", "the best score", MANY,
+        XB, "conveyor/pages.bas.j2", "IF score > best THEN", "IF score THEN", "the best score", MANY,
     ),
     "the bonus at 64": (XB, "scorecard/card.bas.j2", "subtotal(player) >= {{", "subtotal(player) > {{", "Bonus", MANY),
     "the total kept from the last game": (XB, "scorecard/card.bas.j2", "    total(player) = 0\n", "", "Total", MANY),
