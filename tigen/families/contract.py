@@ -137,6 +137,7 @@ class Scenario(NamedTuple):
 
     name: str
     plays: Callable[[], Iterable[Sequence[Move]]]
+    once: bool = False  # too long to play again in a second BASIC, unless the verification is thorough
 
 
 G = TypeVar("G", bound=Game)

@@ -28,6 +28,7 @@ class Check(NamedTuple):
 
     name: str
     plays: Callable[[], Iterable[Sequence[Move]]] = list
+    once: bool = False
     trial: Callable[[Session], Tally] | None = None
 
 

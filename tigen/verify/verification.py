@@ -62,10 +62,11 @@ def examiner_of(subject: Subject) -> Examiner:
 
 
 def _perform(twins: Sequence[Subject], effort: Effort, index: int) -> list[Tally]:
-    """One check of a program in each BASIC that it runs in. The plays are worked out once."""
+    """One check of a program in each BASIC that it runs in, or in the first alone. The plays are worked out once."""
     check = checks(examiner_of(twins[0]).bench.referee, effort)[index]
     plays = list(check.plays())
-    return [examiner_of(subject).perform(check._replace(plays=lambda: plays)) for subject in twins]
+    playing = twins[:1] if check.once and not effort.thorough else twins
+    return [examiner_of(subject).perform(check._replace(plays=lambda: plays)) for subject in playing]
 
 
 def _shrink(subject: Subject, failure: Failure) -> Failure:
@@ -92,7 +93,7 @@ def verify_subjects(
     # The long checks come late in the list. Starting with them leaves short ones to even out the cores at the end.
     done = workers.map(_perform, [(twins, effort, index) for twins, index, _ in reversed(tasks)], progress)[::-1]
     for (twins, _, name), results in zip(tasks, done, strict=True):
-        for subject, tally in zip(twins, results, strict=True):
+        for subject, tally in zip(twins, results, strict=False):
             tallies[subject].setdefault(name, Tally()).add(tally)
     totals = {subject: _total(by_check) for subject, by_check in tallies.items()}
     mismatches = _mismatches(totals, workers if effort else None)

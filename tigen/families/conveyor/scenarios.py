@@ -18,6 +18,7 @@ Plays = Iterator[Sequence[Move]]
 
 # Enough for a score of five digits. Specs with more, or with few points, leave the top score unreached.
 MOST_HANDS_IN_A_GAME = 3000
+LONGEST_LEAPING_GAME = 30
 
 
 def scenarios(spec: ConveyorSpec, thorough: bool) -> list[Scenario]:
@@ -30,10 +31,11 @@ def scenarios(spec: ConveyorSpec, thorough: bool) -> list[Scenario]:
     kinds = groups if thorough else sorted({*groups[:2], middle, middle + 1, *groups[-2:]}, reverse=True)
     return [
         *(scenario(name, plays) for name, plays in BASICS.items()),
+        scenario("the meter's boundaries", meter_leaps),
         scenario("every hand in every group", each_hand_in_each_group, groups),
         scenario("every Chance position", chance_positions),
         *(scenario("every roll at every kind of position", every_roll, first) for first in kinds),
-        *(scenario("all 7,776 rolls", every_order, face) for face in FACES if thorough),
+        *(scenario("all 7,776 rolls", every_order, face)._replace(once=True) for face in FACES),
         scenario("the top score", top_score),
     ]
 
@@ -83,6 +85,20 @@ def meter_boundaries(spec: ConveyorSpec) -> Plays:
         while script.peek().state is not State.OVER:
             script.turn(script.keys["skip"], others, [others])
         yield script.moves
+
+
+def meter_leaps(spec: ConveyorSpec) -> Plays:
+    """Games of skips in which the meter leaps over a ten, to land on the next or one short of it."""
+    random, found = Random(0), set()
+    for _ in range(400):
+        game = Game(spec)
+        moves = improvise(game, keys_to_a_turn(game), random)
+        while game.state is not State.OVER and len(moves) < LONGEST_LEAPING_GAME:
+            tens = game.meter // 10
+            moves += improvise(game, game.keys["skip"], random)
+            if game.meter - 10 * tens in (19, 20) and game.meter not in found:
+                found.add(game.meter)
+                yield moves.copy()
 
 
 def shift_changes(spec: ConveyorSpec) -> Plays:
