@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import ImageGrab
 
+from tests.cli.signals import heed_ctrl_c
 from tigen.player.palette import PALETTE
 
 termios = pytest.importorskip("termios", reason="these tests need a POSIX terminal")
@@ -47,7 +48,9 @@ class Terminal:
         self.settings = termios.tcgetattr(self.slave)
         self.output = b""
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.slave)
-        self.process = subprocess.Popen([*PLAY, *map(str, arguments)], env=environment(), **streams)
+        self.process = subprocess.Popen(
+            [*PLAY, *map(str, arguments)], env=environment(), preexec_fn=heed_ctrl_c, **streams
+        )
 
     def read(self):
         while select.select([self.master], [], [], 0)[0]:

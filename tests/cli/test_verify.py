@@ -15,6 +15,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from tests.cli.signals import heed_ctrl_c
 from tests.verify.subjects import edit_template, shipped
 from tigen.api.compiling import compile_target
 from tigen.api.saving import save
@@ -149,7 +150,8 @@ def test_a_replay_file_cannot_have_a_spec_run():
 @pytest.mark.skipif(not Path("/proc/self/task").is_dir(), reason="finds the workers through /proc")
 def test_ctrl_c_ends_the_workers_without_a_traceback():
     command = [sys.executable, "-m", "tigen", "verify", "pig", "--dialect", "xb", "--turns", "9999999", "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+    options = {"start_new_session": True, "preexec_fn": heed_ctrl_c}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as process:
         try:
             children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
             while len(children.read_text().split()) < 3 and process.poll() is None:  # two workers and a tracker
