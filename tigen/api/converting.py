@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tigen.api import saving
+from tigen.api.destinations import Destination, resolve
 from tigen.api.loading import Loaded, load, load_opened, raise_errors
 from tigen.api.opening import Opened, Progress, located, note, open_all, open_source
-from tigen.api.targets import Target, resolve
 from tigen.basic.detect import listing_dialect
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
@@ -77,7 +77,7 @@ def convert(
 
 
 def deliver(
-    sources: Sequence[Opened], target: Target, recipe: Recipe, replace: bool, geometry: str = "sssd"
+    sources: Sequence[Opened], target: Destination, recipe: Recipe, replace: bool, geometry: str = "sssd"
 ) -> Converted:
     """Write all of the files or none. Only a disk takes more than one."""
     files: list[TIFile] = []
@@ -94,7 +94,7 @@ def deliver(
     return Converted(path, target.form, tuple(_describe(file, target.holds_names) for file in files), tuple(notes))
 
 
-def _prepare(opened: Opened, name: str, target: Target, recipe: Recipe) -> tuple[TIFile, list[Diagnostic]]:
+def _prepare(opened: Opened, name: str, target: Destination, recipe: Recipe) -> tuple[TIFile, list[Diagnostic]]:
     """The TI file to write. One that is already as asked keeps its bytes, and so any machine code hidden in it."""
     file = opened.content
     if isinstance(file, TIFile) and not _is_basic(opened, file, target, recipe):
@@ -120,7 +120,7 @@ def _describe(file: TIFile, named: bool) -> str:
     return f"{file.name}, " * named + f"{file.kind}, {size}"
 
 
-def _is_basic(opened: Opened, file: TIFile, target: Target, recipe: Recipe) -> bool:
+def _is_basic(opened: Opened, file: TIFile, target: Destination, recipe: Recipe) -> bool:
     """Whether to read the file as a program, and fail if it is none, rather than just copy it."""
     layout = layout_of(file)
     if recipe.protect is not None or target.layout not in (None, "program") or layout in ("program", "long"):
@@ -146,7 +146,7 @@ def _style(loaded: Loaded, stated: Dialect | None) -> Dialect:
     return loaded.dialect if stated else listing_dialect(loaded.program, loaded.dialect)
 
 
-def _to_text(opened: Opened, target: Target, recipe: Recipe, replace: bool) -> Converted:
+def _to_text(opened: Opened, target: Destination, recipe: Recipe, replace: bool) -> Converted:
     loaded = _load(opened, recipe)
     style, path = _style(loaded, recipe.dialect), target.file_for(target.name or opened.name)
     if not replace:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tigen.api import saving
 from tigen.api.converting import Converted, Recipe, deliver
+from tigen.api.destinations import Destination
 from tigen.api.opening import Opened, Progress, located, note, open_all, open_disk, read_bounded, split_source
-from tigen.api.targets import Target
 from tigen.atomic import write_file, write_files
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic, Place, TigenError
@@ -79,7 +79,7 @@ def add_to_disk(
         raise TigenError("there is no file to add", Place(os.fspath(path)))
     if name is not None and len(opened) > 1:
         raise TigenError(f"--name names one file, and there are {len(opened)}")
-    return deliver(opened, Target(Path(path), "dsk", name=name), Recipe(dialect, copy_records=True), replace)
+    return deliver(opened, Destination(Path(path), "dsk", name=name), Recipe(dialect, copy_records=True), replace)
 
 
 def get_from_disk(

@@ -6,8 +6,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from tigen.api.destinations import resolve
 from tigen.api.opening import MAX_DISK, Opened, located, note, open_disk
-from tigen.api.targets import resolve
 from tigen.atomic import write_file
 from tigen.basic import image
 from tigen.basic.dialect import Dialect

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import click
 
-from tigen.cli.options import json_option
+from tigen.cli.options import complete_game, json_option
 from tigen.cli.verify import jobs_option, seed_option
 
 
 @click.command()
-@click.argument("game", metavar="GAME|SPEC.py")
-@click.argument("other", required=False, metavar="[GAME|SPEC.py]")
+@click.argument("game", metavar="GAME|SPEC.py", shell_complete=complete_game)
+@click.argument("other", required=False, metavar="[GAME|SPEC.py]", shell_complete=complete_game)
 @click.option("--games", type=click.IntRange(1), default=1000, metavar="N", help="Games for each player (1000).")
 @seed_option
 @jobs_option

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import dialect_option, json_option, templates_option
+from tigen.cli.options import complete_game, dialect_option, json_option, templates_option
 
 _FAILURES = Path(".tigen", "failures")
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
@@ -17,7 +17,7 @@ jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="
 
 
 @click.command()
-@click.argument("games", nargs=-1, metavar="[GAME|SPEC.py]...")
+@click.argument("games", nargs=-1, metavar="[GAME|SPEC.py]...", shell_complete=complete_game)
 @dialect_option
 @click.option("--program", metavar="FILE", help="Judge this program, in any form, and not a fresh build.")
 @click.option("--against", metavar="GAME", help="Hold the program to the rules of another game or spec.")

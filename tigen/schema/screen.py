@@ -100,10 +100,6 @@ class Region:
         return f"{_span('row', self.row, self.last_row)}, {_span('column', self.column, self.last_column)}"
 
 
-def label_regions(field: str, labels: Iterable[Label]) -> list[Region]:
-    return [label.region(f"{field}[{index}]") for index, label in enumerate(labels)]
-
-
 def check_regions(regions: Iterable[Region]) -> None:
     """Refuse regions of one screen that leave it, stand in its edge columns, or overlap."""
     shown = [region for region in regions if region.width and region.height]

@@ -24,7 +24,7 @@ _POSSIBLE_LAYOUTS = {"text": (), "wav": ("program",), "merge": ("merge",), "prog
 _RENAME = "Choose another with --name."
 
 
-class Target(NamedTuple):
+class Destination(NamedTuple):
     path: Path
     form: str  # never merge, which is a layout in a container
     layout: str | None = None  # None leaves a file as it is, and makes a new one as SAVE would
@@ -58,7 +58,7 @@ class Target(NamedTuple):
 
 def resolve(
     target: str | os.PathLike[str], to: str | None = None, layout: str | None = None, name: str | None = None
-) -> Target:
+) -> Destination:
     """`target` is a file, a folder or `DISK.dsk:NAME`. Without `to`, its extension gives the form."""
     text = os.fspath(target)
     if (at := text.lower().rfind(".dsk:")) > 0:
@@ -74,7 +74,7 @@ def resolve(
         raise TigenError(f"the {form} form cannot hold a file of type {layout}", Place(text))
     if form == "merge":
         form, layout = by_extension if by_extension in ("dsk", "v9t9") else "tifiles", "merge"
-    return Target(path, form, layout or ("program" if form in ("program", "wav") else None), name, is_folder)
+    return Destination(path, form, layout or ("program" if form in ("program", "wav") else None), name, is_folder)
 
 
 def _host_name_notes(path: Path) -> list[Diagnostic]:
