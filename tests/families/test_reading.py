@@ -21,11 +21,6 @@ def test_text_is_what_can_be_seen():
     assert reading.text([Cell(65, b"\x01" * 8, BLACK, GREEN)]) == reading.UNREADABLE
 
 
-@pytest.mark.parametrize(("shown", "read"), [(" 42", 42), ("007", 7), ("   ", ""), ("4 2", "4 2")])
-def test_numbers(shown, read):
-    assert reading.number(letters(shown)) == read
-
-
 @pytest.mark.parametrize("size", [1, 2])
 def test_a_die_is_read_by_its_pips_whatever_its_code(size):
     for face, patterns in enumerate(PIPS.patterns(size), 1):

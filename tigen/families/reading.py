@@ -1,11 +1,11 @@
-"""Reading the screen as a player does: words, numbers, pictures and pips."""
+"""Reading the screen as a player does: words, pictures and pips."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
-from tigen.families.contract import Cell, Field
+from tigen.families.contract import Cell
 
 COLUMNS = 32
 ROWS = 24
@@ -38,23 +38,9 @@ def _character(cell: Cell) -> str:
     return chr(cell.code) if cell.pattern is None and 32 < cell.code < 127 else UNREADABLE
 
 
-def number(cells: Sequence[Cell]) -> int | str:
-    """The whole number shown, wherever it stands in the cells. Anything else comes back as text, so blank is ""."""
-    shown = text(cells).strip()
-    return int(shown) if shown.isdigit() else shown
-
-
 def inks(cells: Sequence[Cell]) -> tuple[int, ...]:
     """The colours in which anything is drawn, in order of number."""
     return tuple(sorted({cell.ink for cell in cells if plain_colour(cell) != cell.paper}))
-
-
-def words(name: str, row: int, column: int, wording: str, ink: int | None = None) -> tuple[Field, Hashable]:
-    """An entry of `Page.fixed`, for words that never change. With `ink`, their colour is judged too."""
-    cells = area(row, column, len(wording))
-    if ink is None or not wording.strip():
-        return Field(name, "wording", cells, text), wording
-    return Field(name, "wording", cells, lambda shown: (text(shown), *inks(shown))), (wording, ink)
 
 
 def pixels(cells: Sequence[Cell], across: int = 1) -> list[list[int]]:

@@ -106,6 +106,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
         yield
     finally:
         sys.dont_write_bytecode = wrote_bytecode
+        # Remove the last mention, which is ours: the folder may have been on the path already.
         sys.path.reverse()
         sys.path.remove(str(folder))
         sys.path.reverse()

@@ -20,7 +20,7 @@ from tigen.schema.hands import DICE, FACES
 LONGEST_STRING = 255
 _ORDERS_TRIED = 120
 
-Roll = tuple[int, ...]
+Dice = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class PerfectHash:
         return self.values[total + self.offsets[_bucket(total, self.thousandths)] - 1]
 
 
-def perfect_hash(values: Mapping[Roll, int]) -> PerfectHash:
+def perfect_hash(values: Mapping[Dice, int]) -> PerfectHash:
     """Tables with the fewest buckets that the search finds, for the value of each of the 252 sorted rolls.
 
     The search always ends: with a bucket for each total, the rolls take at most 252 places.
@@ -68,7 +68,7 @@ def _bucket(total: int, thousandths: int) -> int:
 def _distinct_weights() -> list[int]:
     """Small weights that give every roll its own total. Three are tried out, and the others follow."""
     starts = ([0, 1, third] for third in range(200, 260, 2))
-    return min((weights for start in starts if _totals_differ(start) for weights in [_completed(start)]), key=max)
+    return min((_completed(start) for start in starts if _totals_differ(start)), key=max)
 
 
 def _completed(weights: list[int]) -> list[int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -41,17 +42,19 @@ def choose_palette(spec: ConveyorSpec, dialect: str, words: str, unused: Collect
     """The best that fits. Sprites are the first to go, and then decoration takes the text's ink."""
     text = Ink(spec.colours.text)
     could_be_sprites = dialect == "xb" and spec.layout[dialect].die_size == 2 and spec.colours.dice == text
-    for sprites, plain in [(True, ())] * could_be_sprites + [(False, ()), (False, ("frames",))]:
-        try:
-            return _palette(spec, dialect, words, unused, plain, sprites)
-        except SpecError:
-            continue
+    if could_be_sprites:
+        with suppress(SpecError):
+            return _palette(spec, dialect, words, unused, (), sprites=True)
+    for plain in ((), ("frames",)):
+        with suppress(SpecError):
+            return _palette(spec, dialect, words, unused, plain, sprites=False)
     return _palette(spec, dialect, words, unused, ("frames", "tread"), sprites=False)
 
 
 def _palette(
     spec: ConveyorSpec, dialect: str, words: str, unused: Collection[str], plain: Collection[str], sprites: bool
 ) -> Palette:
+    """``unused`` names glyphs that are never drawn, and ``plain`` the fields of `colours` that take the text's ink."""
     colours, layout = spec.colours, spec.layout[dialect]
     text = Ink(colours.text)
     rolling = layout.rolling_tread and "tread" not in plain

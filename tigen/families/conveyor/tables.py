@@ -14,7 +14,7 @@ from fractions import Fraction
 from typing import Any, assert_never
 
 from tigen.basic.dialect import Dialect
-from tigen.families.conveyor.hashing import PerfectHash, Roll, perfect_hash
+from tigen.families.conveyor.hashing import Dice, PerfectHash, perfect_hash
 from tigen.families.conveyor.schema import ConveyorSpec
 from tigen.families.conveyor.stage import Backdrop, Stage
 from tigen.schema import hands
@@ -55,7 +55,8 @@ def hand_tables(rules: tuple[Hand, ...]) -> HandTables:
 
 
 def _check_outcomes(rules: tuple[Hand, ...], outcomes: list[tuple[int, int]]) -> None:
-    for index in sorted(set(range(len(rules))) - {hand for hand, _ in outcomes}):
+    if never_scored := set(range(len(rules))) - {hand for hand, _ in outcomes}:
+        index = min(never_scored)
         raise SpecError(
             f"hands[{index}]",
             f"{rules[index].name!r} can never be scored, because the hands before it take all its rolls",
@@ -65,7 +66,7 @@ def _check_outcomes(rules: tuple[Hand, ...], outcomes: list[tuple[int, int]]) ->
         raise SpecError("hands", f"have {len(outcomes)} different scores among them, {excess} too many")
 
 
-def _result(rules: tuple[Hand, ...], roll: Roll) -> tuple[int, int] | None:
+def _result(rules: tuple[Hand, ...], roll: Dice) -> tuple[int, int] | None:
     """The index of the roll's hand, and its points."""
     counts = Counter(roll)
     return next(

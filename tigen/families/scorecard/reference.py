@@ -8,9 +8,8 @@ from functools import cache
 from itertools import permutations
 from typing import NamedTuple, Self
 
-from tigen.families.scorecard.rows import Box, Card
+from tigen.families.scorecard.rows import OPTION_DIGITS, SPOILT, Box, Card
 from tigen.families.scorecard.schema import ScoreCardGame
-from tigen.families.scorecard.screens import OPTION_DIGITS, SPOILT
 from tigen.schema.hands import (
     DICE,
     FACES,

@@ -1,4 +1,4 @@
-"""The rows of a score card."""
+"""The rows of a score card, and how their options are numbered."""
 
 from __future__ import annotations
 
@@ -10,6 +10,10 @@ from tigen.schema.hands import DICE, FACES, Alike, Hand, SumOfFace
 from tigen.schema.record import Record, SpecError, suggestion
 from tigen.schema.screen import Words
 from tigen.schema.validation import Between, check_distinct
+
+OPTION_DIGITS = 2
+# Stands in the typed option for a key that can be no part of one.
+SPOILT = "?"
 
 Name: TypeAlias = Annotated[str, Between(1, 40)]
 Award: TypeAlias = Annotated[int, Between(1, 999)]
@@ -95,9 +99,8 @@ class Card:
         """No game scores more than this."""
         upper = sum(map(_most, self.boxes[: self.upper_count])) * self.total.upper_times
         jokers = self.joker.points * (len(self.boxes) - 1) if self.joker else 0
-        return (
-            upper + sum(map(_most, self.boxes[self.upper_count :])) + jokers + (self.bonus.points if self.bonus else 0)
-        )
+        lower = sum(map(_most, self.boxes[self.upper_count :]))
+        return upper + lower + jokers + (self.bonus.points if self.bonus else 0)
 
     def field(self, row: Row) -> str:
         return f"rows[{self.rows.index(row)}]"

@@ -32,8 +32,9 @@ def rules(card: Card) -> dict[Rule, list[int]]:
     found: dict[Rule, list[int]] = {}
     for option, box in enumerate(card.boxes, 1):
         conditions = _conditions(box.pattern)
-        if conditions and card.joker and option > card.upper_count and isinstance(box.points, int):
-            conditions += ("joker",) * (not _takes_five_alike(box.pattern))
+        joker_scores_in_full = card.joker and option > card.upper_count and isinstance(box.points, int)
+        if conditions and joker_scores_in_full and not _takes_five_alike(box.pattern):
+            conditions += ("joker",)
         found.setdefault(_rule(conditions, box, option), []).append(option)
     return found
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from typing import TYPE_CHECKING
 
-from tigen.families.scorecard.rows import Box, Card, Row
+from tigen.families.scorecard.rows import OPTION_DIGITS, SPOILT, Box, Card, Row
 from tigen.schema.art import Ink
 from tigen.schema.hands import DICE
 from tigen.schema.keys import key_name
@@ -16,9 +16,6 @@ from tigen.schema.screen import ROWS, SAFE_WIDTH, At, Label, Region, check_width
 if TYPE_CHECKING:
     from tigen.families.scorecard.schema import ScoreCardGame
 
-OPTION_DIGITS = 2
-# Stands in the typed option for a key that can be no part of one.
-SPOILT = "?"
 # The letters of the dice stand this far below the top of their faces.
 _LETTER_DROP = 2
 

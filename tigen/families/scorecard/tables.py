@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tigen.basic.dialect import Dialect
 from tigen.families.drawing import character_tables, drawing, wipe
-from tigen.families.scorecard.rows import Card
+from tigen.families.scorecard.rows import OPTION_DIGITS, SPOILT, Card
 from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.families.scorecard.scoring import rules
-from tigen.families.scorecard.screens import OPTION_DIGITS, SPOILT, Screens
+from tigen.families.scorecard.screens import Screens
 from tigen.schema.hands import FACES, SumOfFace
 from tigen.schema.keys import key_code
 from tigen.schema.scene import Scene
