@@ -6,6 +6,7 @@ from tests.machine.driving import recordings
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import type_in
 from tigen.basic.lister import list_with_starts
+from tigen.basic.program import Line, Program
 from tigen.checker.findings import Kind
 from tigen.checker.program import examine
 
@@ -145,3 +146,9 @@ def test_no_error_is_claimed_in_a_line_that_the_firmware_ran_through():
             assert [each for each in findings if each.kind.severity == "error"] == [], recording["id"]
             checked += 1
     assert checked > 200
+
+
+def test_a_damaged_bound_is_a_finding_though_python_takes_it_for_a_digit():
+    (line,) = typed("DIM A(2)", "ti").lines
+    damaged = Program((Line(line.number, line.tokens.replace(b"2", "\N{SUPERSCRIPT TWO}".encode("latin-1"))),))
+    assert [(each.kind, each.line) for each in examine(damaged, Dialect.TI).findings] == [(Kind.SYNTAX, 100)]

@@ -12,3 +12,6 @@ class Dialect(StrEnum):
     @property
     def full_name(self) -> str:
         return "TI BASIC" if self is Dialect.TI else "Extended BASIC"
+
+
+MOST_DIMENSIONS = {Dialect.TI: 3, Dialect.XB: 7}  # of an array

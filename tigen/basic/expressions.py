@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.basic.tokens import JUNK, LINE_NUMBER, NAME, QUOTED, REMARK, UNQUOTED, Token
+from tigen.basic.tokens import JUNK, LINE_NUMBER, NAME, QUOTED, REMARK, UNQUOTED, XB_ONLY_WORDS, Token
 
 T = TypeVar("T")
 
@@ -21,11 +21,6 @@ ARITY = {"RND": 0, "PI": 0, "MAX": 2, "MIN": 2, "RPT$": 2, "SEG$": 3, "POS": 3}
 ARITY |= dict.fromkeys(("ABS", "ATN", "COS", "EXP", "INT", "LOG", "SGN", "SIN", "SQR", "TAN"), 1)
 ARITY |= dict.fromkeys(("ASC", "CHR$", "EOF", "LEN", "REC", "STR$", "VAL"), 1)
 
-_EXTENDED_ONLY = frozenset(
-    {"::", "!", "OR", "AND", "XOR", "NOT", "PI", "MAX", "MIN", "RPT$", "IMAGE", "ACCEPT", "ERROR", "WARNING"}
-    | {"SUBEXIT", "SUBEND", "RUN", "LINPUT", "NUMERIC", "DIGIT", "UALPHA", "SIZE", "ALL", "USING", "BEEP", "ERASE"}
-    | {"AT", "VALIDATE"}
-)
 # What `peek` calls the tokens that have no fixed spelling. Lower case keeps them apart from keywords.
 _KINDS = {NAME: "name", QUOTED: "string", UNQUOTED: "number", LINE_NUMBER: "line", REMARK: "remark", JUNK: "junk"}
 END = "end"
@@ -44,7 +39,7 @@ class ExpressionParser:
         self._depth = 0
         self._kinds = [_KINDS.get(token.code, token.text) for token in tokens]
         if not self.extended:
-            self._kinds = ["junk" if kind in _EXTENDED_ONLY else kind for kind in self._kinds]
+            self._kinds = ["junk" if kind in XB_ONLY_WORDS else kind for kind in self._kinds]
 
     @property
     def at(self) -> int:

@@ -6,11 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
-from tigen.basic.dialect import Dialect
+from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
 from tigen.basic.parser import parse_line
 from tigen.basic.tokens import NAME, TOKENS, Token, scan
-
-_TI_DIMENSIONS = 3
 
 
 class SyntaxFault(NamedTuple):
@@ -31,7 +29,7 @@ def only_extended_parses(tokens: bytes) -> bool:
         nodes = (node for statement in parse_line(tokens, Dialect.XB) for node in s.walk(statement))
         return not any(isinstance(node, s.Malformed) for node in nodes)
     arrays = (item for statement in statements if isinstance(statement, s.Dim) for item in statement.variables)
-    return any(isinstance(item, s.Element) and len(item.subscripts) > _TI_DIMENSIONS for item in arrays)
+    return any(isinstance(item, s.Element) and len(item.subscripts) > MOST_DIMENSIONS[Dialect.TI] for item in arrays)
 
 
 def _faults(statements: Sequence[s.Statement]) -> Iterator[SyntaxFault]:

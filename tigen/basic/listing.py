@@ -12,9 +12,9 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode, normalise
 from tigen.basic.lister import list_line
 from tigen.basic.program import Line, Program
-from tigen.basic.reading import LIST_WIDTHS, Reading, is_plain, read_line
+from tigen.basic.reading import Reading, is_plain, may_be_full_row, read_line
 from tigen.basic.source import Finding, SourceFile, Text
-from tigen.basic.tokens import SPELLINGS, TOKENS, XB_ONLY, scan
+from tigen.basic.tokens import TOKENS, XB_ONLY_WORDS, scan
 from tigen.errors import Diagnostic, Place
 
 # An unnumbered first row that names the dialect. Each is a harmless command in its own BASIC.
@@ -22,9 +22,8 @@ DIALECT_ROWS = {Dialect.TI: "REM TI BASIC", Dialect.XB: "! Extended BASIC"}
 
 _MOST_ERRORS = 200
 _LONGEST_ROW = 2000  # every byte of the longest line could be an escape
-_XB_WORDS = {SPELLINGS[code] for code in XB_ONLY}
 _WORD = re.compile("[A-Z]+[$]?|!|::(?= *[A-Z])")
-_STRING = re.compile('"[^"\n]*"|(?:REM|DATA) .*')
+_NOT_CODE = re.compile('"[^"\n]*"|(?:REM|DATA) .*')
 _REM = bytes([TOKENS["REM"]])
 _SEPARATOR = bytes([TOKENS["::"]])
 
@@ -67,8 +66,8 @@ def _read(source: SourceFile, dialect: Dialect | None, *, verbatim: bool) -> Lis
     if dialect is not None:
         return _Reader(source, dialect, verbatim).listing()
     readers = {each: _Reader(source, each, verbatim) for each in Dialect}
-    code = _STRING.sub("", "\n".join(row.string for row in source.rows)).upper()
-    likely = Dialect.TI if _XB_WORDS.isdisjoint(_WORD.findall(code)) else Dialect.XB
+    code = _NOT_CODE.sub("", "\n".join(row.string for row in source.rows)).upper()
+    likely = Dialect.TI if XB_ONLY_WORDS.isdisjoint(_WORD.findall(code)) else Dialect.XB
     first = readers[likely].listing()
     if not _faults(first) and _needed_dialect(first.program) is likely:
         return first
@@ -121,8 +120,7 @@ class _Reader:
         """The text of each line. The modules that mend a listing are imported only for one that needs them."""
         rows = [row for row in self.source.rows if row.string]
         longest = max((len(row.string.rstrip()) for row in rows), default=0)
-        may_be_wrapped = longest in LIST_WIDTHS or longest + 1 in LIST_WIDTHS
-        tidy = longest < _LONGEST_ROW and not may_be_wrapped and all(is_plain(row.string) for row in rows)
+        tidy = longest < _LONGEST_ROW and not may_be_full_row(longest) and all(is_plain(row.string) for row in rows)
         return rows if tidy and all(self.read(row).sound for row in rows[:1] + rows[-1:]) else self.mended_lines()
 
     def mended_lines(self) -> list[Text]:

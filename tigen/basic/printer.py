@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from tigen.basic import syntax as s
 from tigen.basic.expressions import BINDING, PREFIX_BINDING
-from tigen.basic.tokens import LINE_NUMBER, QUOTED, TOKENS, UNQUOTED
+from tigen.basic.tokens import LINE_NUMBER, MAX_LINE_NUMBER, QUOTED, TOKENS, UNQUOTED
 
 
 def to_tokens(statements: Iterable[s.Statement]) -> bytes:
@@ -164,7 +164,7 @@ def _jump_word(*, gosub: bool, spaced: bool) -> bytes:
 
 
 def _lines(*targets: s.Target | None) -> bytes:
-    numbers = (32767 if isinstance(target, str) else target for target in targets if target is not None)
+    numbers = (MAX_LINE_NUMBER if isinstance(target, str) else target for target in targets if target is not None)
     return _words(",").join(bytes([LINE_NUMBER]) + number.to_bytes(2) for number in numbers)
 
 

@@ -41,6 +41,11 @@ class Reading(NamedTuple):
         return self.text.origins[next(later, len(self.text.string.rstrip()))]
 
 
+def may_be_full_row(length: int) -> bool:
+    """Whether LIST may have wrapped after a row of this length. A space may have been trimmed from its end."""
+    return length in LIST_WIDTHS or length + 1 in LIST_WIDTHS
+
+
 def is_plain(row: str) -> bool:
     """Whether a row starts with a number and has no trace of markup, of escapes or of another character set."""
     return row[:1].isdigit() and row.isascii() and row.isprintable() and not _MARKUP.search(row)

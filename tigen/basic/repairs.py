@@ -48,7 +48,7 @@ def has_entities_in_code(row: str) -> bool:
 
 def is_open_ended(line: str) -> bool:
     """Whether anything at all could follow: the line ends in a remark, in DATA or in an IMAGE."""
-    return _text_start(line) < len(line) + 1
+    return _text_start(line) <= len(line)
 
 
 def in_string(line: str) -> bool:

@@ -62,11 +62,9 @@ class _Page:
         # The listing proper runs from the first sound line to the last.
         numbered = [index for index, number in enumerate(self.numbers) if number is not None]
         self.first = next(filter(self.is_sound, numbered[:_LONGEST_PROSE]), len(rows))
-        self.last = (
-            -1
-            if self.first == len(rows)
-            else next(filter(self.is_sound, numbered[::-1][:_LONGEST_PROSE]), numbered[-1])
-        )
+        self.last = -1
+        if self.first < len(rows):
+            self.last = next(filter(self.is_sound, numbered[::-1][:_LONGEST_PROSE]), numbered[-1])
 
     def is_sound(self, index: int) -> bool:
         return self.read(self.rows[index]).sound

@@ -10,7 +10,7 @@ from tigen.basic.escapes import escape, raw_tail
 from tigen.basic.lister import list_line
 from tigen.basic.listing import DIALECT_ROWS, read_listing
 from tigen.basic.program import Line, Program
-from tigen.basic.reading import LIST_WIDTHS
+from tigen.basic.reading import may_be_full_row
 from tigen.basic.repairs import is_open_ended
 from tigen.basic.tokens import scan
 
@@ -26,9 +26,7 @@ def write_listing(program: Program, dialect: Dialect, *, dialect_known: bool = T
 def _careful(program: Program, dialect: Dialect) -> str:
     rows = [next(row for row in _spellings(line, dialect) if _gives(row, (line,), dialect)) for line in program.lines]
     # Lines that are right one by one can, together, look wrapped or look like the output of LIST.
-    spaced = [
-        row + "\n" * (is_open_ended(row) and (len(row) in LIST_WIDTHS or len(row) + 1 in LIST_WIDTHS)) for row in rows
-    ]
+    spaced = [f"{row}\n" if is_open_ended(row) and may_be_full_row(len(row)) else row for row in rows]
     for text in map(_joined, (rows, spaced)):
         if _gives(text, program.lines, dialect):
             return text

@@ -32,6 +32,7 @@ XB_ONLY = codes(
     ":: ! IMAGE ACCEPT ERROR WARNING SUBEXIT SUBEND RUN LINPUT OR AND XOR NOT PI MAX MIN RPT$ "
     "NUMERIC DIGIT UALPHA SIZE ALL USING BEEP ERASE AT VALIDATE"
 )
+XB_ONLY_WORDS = frozenset(SPELLINGS[code] for code in XB_ONLY)
 DIALECT_TOKENS = {
     Dialect.TI: {spelling: code for spelling, code in TOKENS.items() if code not in XB_ONLY},
     Dialect.XB: TOKENS,

@@ -36,10 +36,10 @@ def unwrap(rows: Sequence[Text], read: Callable[[Text], Reading]) -> tuple[list[
     margin, width = layout
     if len(rows) > 3 and not any(row.string.strip() for row in rows[numbered[0] + 1 : numbered[-1] + 1 : 2]):
         single_spaced = _Joiner([row for row in rows if row.string.strip()], margin, width, read)
-        if single_spaced.is_wrapped():
+        if single_spaced.detect_wrapping():
             return single_spaced.result()
     joiner = _Joiner(rows, margin, width, read)
-    joiner.is_wrapped()
+    joiner.detect_wrapping()
     return joiner.result()
 
 
@@ -64,8 +64,8 @@ class _Joiner:
         self.findings: list[Finding] = []
         self.line_numbers: list[int] = []
 
-    def is_wrapped(self) -> bool:
-        """Whether some row can only be a continuation. That changes how doubtful rows are judged."""
+    def detect_wrapping(self) -> bool:
+        """Whether some row can only be a continuation. If so, `result` will judge doubtful rows differently."""
         self.wrapped = any(end - first > 1 for first, end in self.spans())
         return self.wrapped
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -135,7 +134,7 @@ def _paired(call: s.Call, dialect: Dialect) -> list[tuple[s.Expression, Paramete
     forms = sorted(BUILT_IN[dialect][call.name], key=len, reverse=True)
     repeats = dialect is Dialect.XB and call.name in _REPEATING
     pairs: list[tuple[s.Expression, Parameter]] = []
-    for _ in itertools.count() if repeats else range(1):
+    while True:
         rest = call.arguments[len(pairs) :]
         form = next((form for form in forms if _starts_with(rest, form)), None)
         if form is None:
@@ -143,7 +142,8 @@ def _paired(call: s.Call, dialect: Dialect) -> list[tuple[s.Expression, Paramete
         pairs += zip(rest, form, strict=False)
         if len(pairs) == len(call.arguments):
             return pairs
-    return None
+        if not repeats:
+            return None
 
 
 def _starts_with(arguments: Sequence[s.Expression], form: Form) -> bool:

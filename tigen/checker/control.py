@@ -115,7 +115,7 @@ def returns_without_caller(flow: Flow) -> Iterator[Finding]:
         return [] if lost or (isinstance(statement, s.If) and index in guards) else flow.local(index)
 
     # Where a subroutine is entered both by GOSUB and by a jump, a flag may well tell it which way to leave.
-    entries = {entry for index in flow.where(s.Statement) for entry in flow.called(index)}
+    entries = {entry for index in range(len(flow.statements)) for entry in flow.called(index)}
     guards = reached(entries, flow.local)
     for index in sorted(returns & flow.from_start(onward)):
         hint = "An END or a GOTO may be missing before the subroutine."
@@ -135,9 +135,8 @@ def returns_into_else(flow: Flow) -> Iterator[Finding]:
 
 def _has_separator(branch: tuple[s.Statement, ...]) -> bool:
     code = [statement for statement in branch if not isinstance(statement, s.Remark)]
-    nested = (each.then for each in code if isinstance(each, s.If))
-    others = (each.otherwise for each in code if isinstance(each, s.If))
-    return len(code) > 1 or any(map(_has_separator, itertools.chain(nested, others)))
+    nested = (inner for each in code if isinstance(each, s.If) for inner in (each.then, each.otherwise))
+    return len(code) > 1 or any(map(_has_separator, nested))
 
 
 def reads_without_data(flow: Flow) -> Iterator[Finding]:

@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tigen.basic import syntax as s
-from tigen.basic.dialect import Dialect
-from tigen.basic.tokens import DIALECT_TOKENS
+from tigen.basic.tokens import XB_ONLY_WORDS
 from tigen.checker.calls import Parameter, argument_flaws, number
 from tigen.checker.findings import Flaw, Kind
 from tigen.checker.values import COMPARISONS, constant, is_string, unbracketed
 from tigen.machine import numbers
-
-MOST_DIMENSIONS = {Dialect.TI: 3, Dialect.XB: 7}
 
 _NUMBER = Parameter("argument")
 _STRING = Parameter("argument", "string")
@@ -122,11 +119,10 @@ def extended_features(statement: s.Statement) -> Iterator[tuple[s.Node, str]]:
     """The parts of a statement that TI BASIC has no grammar for, each with its name."""
     for node in own_nodes(statement):
         match node:
-            case s.Binary(word) | s.Unary(word) | s.Function(word) | s.Simple(word) | s.Keyword(word) if _is_added(
-                word
-            ):
-                yield node, word
-            case s.Clause(word) if _is_added(word.split()[0]):
+            case s.Binary(word) | s.Unary(word) | s.Function(word) | s.Simple(word) | s.Keyword(word):
+                if word in XB_ONLY_WORDS:
+                    yield node, word
+            case s.Clause(word) if word.split()[0] in XB_ONLY_WORDS:
                 yield node, word
             case s.Print(using=using) if using is not None:
                 yield node, "USING"
@@ -142,7 +138,3 @@ def extended_features(statement: s.Statement) -> Iterator[tuple[s.Node, str]]:
                 yield node, "sprites"
             case s.WholeArray():
                 yield node, "arrays as arguments"
-
-
-def _is_added(word: str) -> bool:
-    return word in DIALECT_TOKENS[Dialect.XB] and word not in DIALECT_TOKENS[Dialect.TI]

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tigen.basic import syntax as s
-from tigen.basic.dialect import Dialect
+from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
 from tigen.checker import calls
 from tigen.checker.findings import Flaw, Kind
-from tigen.checker.statements import MOST_DIMENSIONS, own_nodes
+from tigen.checker.statements import own_nodes
 from tigen.checker.values import constant, is_string
 from tigen.machine.numbers import nearest
 
@@ -100,7 +100,7 @@ class _Scope:
 
     def _dimension(self, variable: s.Variable) -> Iterator[Flaw]:
         subscripts = variable.subscripts if isinstance(variable, s.Element) else ()
-        bounds = tuple(int(b.text) if isinstance(b, s.Number) and b.text.isdigit() else None for b in subscripts)
+        bounds = tuple(int(b.text) if isinstance(b, s.Number) and b.text.isdecimal() else None for b in subscripts)
         for subscript, bound in zip(subscripts, bounds, strict=True):
             if not isinstance(subscript, s.Number):
                 yield Flaw(Kind.SYNTAX, "DIM takes only plain numbers", subscript)

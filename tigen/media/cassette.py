@@ -13,6 +13,7 @@ RECORD_BYTES = 64
 MAX_RECORDS = 255
 SYNC = bytes(8) + b"\xff"
 COPY_BYTES = len(SYNC) + RECORD_BYTES + 1
+DATA_BITS = (RECORD_BYTES + 1) * 8  # after the sync: the record and its checksum
 
 # A square wave: Classic99 cannot load half-sines.
 _RATE = 44_100

@@ -109,9 +109,9 @@ def _grid(times: Floats, weights: Floats, duration: float, memory: int) -> Float
 
     def gathered(turns: Floats) -> NDArray[np.complexfloating]:
         angle = (2 * np.pi * (turns - np.floor(turns))).astype(np.float32)
-        return np.bincount(bins, weights * np.cos(angle), count) - 1j * np.bincount(
-            bins, weights * np.sin(angle), count
-        )
+        cosines = np.bincount(bins, weights * np.cos(angle), count)
+        sines = np.bincount(bins, weights * np.sin(angle), count)
+        return cosines - 1j * sines
 
     # Count half cells by the measured speed, then correct the count by where the edges fall.
     rough = np.cumsum(_speeds(gathered(times * GRID_HZ))) / _BIN_HZ

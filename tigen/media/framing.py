@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tigen.media.cassette import COPY_BYTES, RECORD_BYTES, SYNC
+from tigen.media.cassette import COPY_BYTES, DATA_BITS, RECORD_BYTES, SYNC
 from tigen.media.demodulator import Floats, Steps, moving_mean
 
 SUREST = 12.0  # a bit's log-odds are cut off here, so that two clean readings weigh the same
@@ -15,7 +15,6 @@ SUREST = 12.0  # a bit's log-odds are cut off here, so that two clean readings w
 _BYTE = 16  # half cells
 _COPY = COPY_BYTES * _BYTE
 _HEADER = (2 + len(SYNC)) * _BYTE
-_BITS = (RECORD_BYTES + 1) * 8
 _SYNC_ZEROS = 48  # of the 64 cells, so that the first few may be spoilt
 _NEARBY = np.full(17, 1 / 17)  # the steps that tell how loud the signal and the noise are at one of them
 _ECHO = 5 * _BYTE
@@ -112,7 +111,7 @@ class _Framer:
         spliced[max(0, gap - 12) : gap + 12] *= 0.1
         return spliced
 
-    def odds(self, start: int, bits: int = _BITS) -> Floats:
+    def odds(self, start: int, bits: int = DATA_BITS) -> Floats:
         """A cell is a 1 if the steps at its two ends go the same way. Beyond the sound, nothing is known."""
         at = start + np.arange(2 * bits + 1)
         halves = np.where((at >= 0) & (at < len(self.values)), self.values.take(at, mode="clip"), 0)

@@ -69,11 +69,12 @@ def read_program(file: TIFile) -> Program:
 def spare_bytes(file: TIFile) -> int:
     """How much of a saved program's memory belongs to no line."""
     layout = layout_of(file)
-    if layout not in ("program", "long"):
+    if layout == "program":
+        size = image.image_size(file.contents()) - image.HEADER_SIZE
+    elif layout == "long":
+        size = image.long_size(file.records())
+    else:
         return 0
-    size = (
-        image.long_size(file.records()) if layout == "long" else image.image_size(file.contents()) - image.HEADER_SIZE
-    )
     return max(0, size - read_program(file).size)
 
 

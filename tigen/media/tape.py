@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from tigen.basic import image
-from tigen.media.cassette import COPY_BYTES, MAX_RECORDS, RECORD_BYTES, SYNC, record_count
+from tigen.media.cassette import COPY_BYTES, DATA_BITS, MAX_RECORDS, SYNC, record_count
 from tigen.media.framing import Copy
 from tigen.media.listening import is_clear, listen
 from tigen.media.recovery import Outcome, is_confirmed, recover
@@ -16,7 +16,7 @@ from tigen.media.wav import Recording
 
 _FIRST_COPY = (2 + len(SYNC)) / COPY_BYTES  # after the header, in copies
 _LARGEST_GROUP = 64 * MAX_RECORDS  # copies, counting those that only look like one
-_UNHEARD = np.zeros((RECORD_BYTES + 1) * 8, np.float32)
+_UNHEARD = np.zeros(DATA_BITS, np.float32)
 
 
 class TapeFile(NamedTuple):

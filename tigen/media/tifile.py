@@ -90,7 +90,8 @@ class TIFile(NamedTuple):
 
     def contents(self) -> bytes:
         """The bytes of a PROGRAM file."""
-        return self.sectors[: len(self.sectors) - -self.end_offset % SECTOR]
+        unused = -self.end_offset % SECTOR
+        return self.sectors[: len(self.sectors) - unused]
 
     def records(self) -> list[bytes]:
         if self.is_program:
