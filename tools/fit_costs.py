@@ -67,19 +67,19 @@ def observe(row: Row, figures: Vector) -> Observation:
 
 
 def observe_all(rows: list[Row], figures: Vector) -> dict[str, Observation]:
-    """A program that uses PEEK has a time on the console, but tigen refuses to run it."""
+    """Leaves out the programs that use PEEK: they have a time on the console, but tigen refuses to run them."""
     return {row["id"]: observe(row, figures) for row in rows if "PEEK" not in "".join(row["program"])}
 
 
 def nonnegative_least_squares(matrix: Vector, wanted: Vector) -> Vector:
     """Lawson and Hanson's active-set method."""
-    gram, pull = matrix.T @ matrix, matrix.T @ wanted
-    solution, free = np.zeros(len(pull)), np.zeros(len(pull), dtype=bool)
-    while (gradient := np.where(free, 0, pull - gram @ solution)).max() > 1e-10:
+    gram, moments = matrix.T @ matrix, matrix.T @ wanted
+    solution, free = np.zeros(len(moments)), np.zeros(len(moments), dtype=bool)
+    while (gradient := np.where(free, 0, moments - gram @ solution)).max() > 1e-10:
         free[gradient.argmax()] = True
         while True:
-            trial = np.zeros(len(pull))
-            trial[free] = np.linalg.solve(gram[np.ix_(free, free)], pull[free])
+            trial = np.zeros(len(moments))
+            trial[free] = np.linalg.solve(gram[np.ix_(free, free)], moments[free])
             if not (negative := trial < 0).any():
                 break
             solution += (solution[negative] / (solution - trial)[negative]).min() * (trial - solution)

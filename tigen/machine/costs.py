@@ -248,11 +248,7 @@ class Rates:
         def __getattr__(self, name: str) -> int: ...
 
 
-def column(dialect: Dialect, ram32k: bool = False) -> int:
-    return 0 if dialect is Dialect.TI else 2 if ram32k else 1
-
-
 @cache
 def rates(dialect: Dialect, ram32k: bool = False) -> Rates:
-    index = column(dialect, ram32k)
-    return Rates(dialect, {name: figures[index] for name, figures in TABLE.items()})
+    column = 0 if dialect is Dialect.TI else 2 if ram32k else 1
+    return Rates(dialect, {name: figures[column] for name, figures in TABLE.items()})

@@ -12,7 +12,7 @@ from tigen.basic.program import Program
 from tigen.errors import TigenError
 from tigen.machine.drives import Drive
 from tigen.machine.numbers import Value, Warn
-from tigen.machine.records import Cause, FileFault, OpenFile, Operation, io_error
+from tigen.machine.records import FileFault, OpenFile, Operation, Reason, io_error
 from tigen.media.names import is_legal
 from tigen.media.programs import read_program
 from tigen.media.tifile import TIFile
@@ -58,16 +58,16 @@ class Files:
         """The drive and the file's name, from `DSK1.NAME` or `DSK.VOLUME.NAME`."""
         device, dot, name = path.partition(".")
         if device in ("CS1", "CS2"):  # Every console knows these, but no recorder is plugged in.
-            raise io_error(operation, Cause.NO_MEDIUM, number)
+            raise io_error(operation, Reason.NO_MEDIUM, number)
         if self.drive is None or device not in ("DSK", "DSK1", "DSK2", "DSK3"):
-            raise io_error(operation, Cause.NO_DEVICE, number)
+            raise io_error(operation, Reason.NO_DEVICE, number)
         if device == "DSK":
             volume, dot, name = name.partition(".")
             device = "DSK1" if volume == self.drive.volume else device
         if device != "DSK1":
-            raise io_error(operation, Cause.NO_MEDIUM, number)
+            raise io_error(operation, Reason.NO_MEDIUM, number)
         if not dot or (name and not is_legal(name)):
-            raise io_error(operation, Cause.FILE, number)
+            raise io_error(operation, Reason.FILE, number)
         return self.drive, name
 
     # Opening and closing
@@ -80,10 +80,10 @@ class Files:
         file = self._described(number, clauses)
         drive, file.name = self._locate(path, Operation.OPEN, number)
         if len(self.open_files) == _MOST_OPEN:
-            raise io_error(Operation.OPEN, Cause.NO_SPACE, number)
-        cause = _attach(file, drive)
-        if cause is not None:
-            raise io_error(Operation.OPEN, cause, number)
+            raise io_error(Operation.OPEN, Reason.NO_SPACE, number)
+        reason = _attach(file, drive)
+        if reason is not None:
+            raise io_error(Operation.OPEN, reason, number)
         self.open_files[number] = file
 
     def _described(self, number: int, clauses: Clauses) -> OpenFile:
@@ -95,7 +95,8 @@ class Files:
             if size is not None and abs(size) > _WORD_MAX:
                 raise FileFault("BAD VALUE")
             group = _GROUPS[word]
-            if group in chosen or (size is not None and not 0 < size <= (_BYTE_MAX if group == "records" else size)):
+            largest = _BYTE_MAX if group == "records" else _WORD_MAX
+            if group in chosen or (size is not None and not 0 < size <= largest):
                 raise bad_syntax
             chosen[group] = word
             if group == "records":
@@ -118,7 +119,7 @@ class Files:
         if delete:
             self.delete(f"DSK1.{file.name}")
         if not stored:
-            raise io_error(Operation.CLOSE, Cause.NO_SPACE, number)
+            raise io_error(Operation.CLOSE, Reason.NO_SPACE, number)
 
     def close_all(self) -> None:
         """When the program stops. The console reports no error here."""
@@ -132,7 +133,7 @@ class Files:
         drive, name = self._locate(path, Operation.DELETE)
         file = drive.find(name)
         if file is not None and file.protected:
-            raise io_error(Operation.DELETE, Cause.PROTECTED)
+            raise io_error(Operation.DELETE, Reason.PROTECTED)
         if file is not None:
             drive.remove(name)
 
@@ -141,11 +142,11 @@ class Files:
         drive, name = self._locate(path, Operation.LOAD)
         file = drive.find(name)
         if file is None or not (file.is_program or (file.internal and file.variable)):
-            raise io_error(Operation.LOAD, Cause.FILE)
+            raise io_error(Operation.LOAD, Reason.FILE)
         try:
             return read_program(file)
         except TigenError:
-            raise io_error(Operation.LOAD, Cause.NO_DEVICE) from None  # The console says 50 of any other contents.
+            raise io_error(Operation.LOAD, Reason.NO_DEVICE) from None  # The console says 50 of any other contents.
 
     # Position
 
@@ -231,25 +232,25 @@ def _checked_record(file: OpenFile, record: int) -> int:
     return record
 
 
-def _attach(file: OpenFile, drive: Drive) -> Cause | None:
+def _attach(file: OpenFile, drive: Drive) -> Reason | None:
     """Give the file its records from the disk, or say why the controller refuses."""
     stored = drive.find(file.name) if file.name else drive.catalog()
     if file.mode != "INPUT" and not file.name:
-        return Cause.ATTRIBUTES
+        return Reason.ATTRIBUTES
     if file.mode != "INPUT" and stored is not None and stored.protected:
-        return Cause.PROTECTED
+        return Reason.PROTECTED
     if file.mode == "APPEND" and not file.variable:
-        return Cause.ATTRIBUTES
+        return Reason.ATTRIBUTES
     if stored is None and file.mode == "INPUT":
-        return Cause.ATTRIBUTES
+        return Reason.ATTRIBUTES
     if stored is None or file.mode == "OUTPUT":
         file.length, file.changed = file.length or _DEFAULT_LENGTH, True
         if not drive.store(_as_stored(file), finished=False):
-            return Cause.NO_SPACE
+            return Reason.NO_SPACE
     elif _matches(file, stored):
         file.length, file.records = stored.record_length, stored.records()
     else:
-        return Cause.ATTRIBUTES
+        return Reason.ATTRIBUTES
     file.position = len(file.records) if file.mode == "APPEND" else 0
     file.room = drive.room(file.length, file.variable)
     return None

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tigen.machine.machine import Machine
 
 EXPANSION = 24_488
+_TI_CAPACITY, _XB_CAPACITY = 14_600, 13_992
 _DISK_BUFFERS = 2_088
 
 ENTRY = 8
@@ -49,7 +50,7 @@ class Memory(NamedTuple):
 
 
 def capacity(setup: Setup) -> int:
-    return (13_992 if setup.extended else 14_600) - setup.disk * _DISK_BUFFERS + setup.spare
+    return (_XB_CAPACITY if setup.extended else _TI_CAPACITY) - setup.disk * _DISK_BUFFERS + setup.spare
 
 
 def loop_frame(setup: Setup) -> int:

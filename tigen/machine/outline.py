@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -56,7 +56,7 @@ def outline(tokens: bytes, dialect: Dialect) -> Outline:
     statements, scanned = parse_line(tokens, dialect), scan(tokens)
     found = list(_flatten(statements))
     starts = [token.at for token in scanned]
-    cuts = [bisect_right(starts, statement.at - 1) for statement, _ in found] + [len(scanned)]
+    cuts = [bisect_left(starts, statement.at) for statement, _ in found] + [len(scanned)]
     steps = {}
     for (statement, rest), first, end in zip(found, cuts, cuts[1:], strict=False):
         own = tuple(scanned[first:end])

@@ -13,10 +13,19 @@ from tigen.machine.outline import Mention, Outline, Step
 from tigen.machine.ranges import LARGEST_WHOLE
 from tigen.machine.setup import Setup
 from tigen.machine.subprograms import BUILT_IN
-from tigen.machine.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope, Symbol, dimensions_of
+from tigen.machine.symbols import (
+    DEFAULT_BOUND,
+    Array,
+    ArrayParameter,
+    Function,
+    Parameter,
+    Scalar,
+    Scope,
+    Symbol,
+    dimensions_of,
+)
 from tigen.machine.watch import RESUME, address_of
 
-_DEFAULT_BOUND = 10
 _BRANCHES = codes("THEN ELSE")
 _NOT_AFTER_IF = (s.For, s.Next, s.Def, s.Dim, s.OptionBase, s.Sub)
 _SUBEND, _END = s.Simple("SUBEND"), s.Simple("END")
@@ -197,7 +206,7 @@ class Prescan:
                 if dimensions_of(known) != dimensions:
                     raise BasicError(Cause.NAME_CONFLICT)
             elif dimensions:
-                self._make_array(name, (_DEFAULT_BOUND,) * dimensions)
+                self._make_array(name, (DEFAULT_BOUND,) * dimensions)
             else:
                 self._make(name, Scalar(len(self.values)), 8, 0 if name.endswith("$") else 8)
                 self.values.append(_blank(name))

@@ -24,7 +24,7 @@ class Operation(IntEnum):
     DELETE = 7
 
 
-class Cause(IntEnum):
+class Reason(IntEnum):
     """The second digit."""
 
     NO_DEVICE = 0
@@ -44,8 +44,8 @@ class FileFault(Exception):
         self.message, self.number = message, number
 
 
-def io_error(operation: Operation, cause: Cause, number: int = 0) -> FileFault:
-    return FileFault(f"I/O ERROR {operation}{cause}", number)
+def io_error(operation: Operation, reason: Reason, number: int = 0) -> FileFault:
+    return FileFault(f"I/O ERROR {operation}{reason}", number)
 
 
 def internal_item(value: Value | str) -> bytes:
@@ -97,7 +97,7 @@ class OpenFile:
         missing = max(self.position + 1 - len(self.records), 0)
         needed = missing * (len(record) + 1 if self.variable else self.length)
         if needed > self.room:
-            raise io_error(Operation.WRITE, Cause.NO_SPACE, self.number)
+            raise io_error(Operation.WRITE, Reason.NO_SPACE, self.number)
         self.room -= needed
         self.records += [self._padded(b"")] * missing
         self.records[self.position] = self._padded(record)
@@ -160,7 +160,7 @@ class OpenFile:
         if rest is not None:
             return rest
         if self.position >= len(self.records):
-            raise io_error(Operation.READ, Cause.END_OF_FILE, self.number)
+            raise io_error(Operation.READ, Reason.END_OF_FILE, self.number)
         self.position += 1
         return self.records[self.position - 1]
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from tigen.basic import syntax as ast
 from tigen.basic.dialect import Dialect
 from tigen.machine.costs import Rates
+from tigen.machine.symbols import DEFAULT_BOUND
 
 _NAMED = (ast.Name, ast.Element, ast.WholeArray, ast.Def)
-_DEFAULT_BOUND = 10
 _LARGEST_ARRAY = 32768
 
 
@@ -171,12 +171,13 @@ class _Scan:
         self.symbols[name] = len(self.symbols) + 1, self.lengths[len(name)]
         self.ticks += rates.scan_new_name
         if isinstance(node, ast.Element):
-            bounds = [_bound(subscript) if declared else _DEFAULT_BOUND for subscript in node.subscripts]
+            bounds = [_bound(subscript) if declared else DEFAULT_BOUND for subscript in node.subscripts]
             elements = min(math.prod(bound + 1 - self.base for bound in bounds), _LARGEST_ARRAY)
             each = rates.scan_string_element if name.endswith("$") else rates.scan_number_element
             self.ticks += rates.scan_new_array + len(bounds) * rates.scan_dimension + elements * each
 
 
 def _bound(subscript: ast.Expression) -> int:
-    whole = isinstance(subscript, ast.Number) and subscript.text.isascii() and subscript.text.isdigit()
-    return int(subscript.text) if isinstance(subscript, ast.Number) and whole else 0
+    if isinstance(subscript, ast.Number) and subscript.text.isascii() and subscript.text.isdigit():
+        return int(subscript.text)
+    return 0

@@ -9,6 +9,9 @@ from math import prod
 from tigen.machine.faults import Cause
 from tigen.machine.ranges import Range, between
 
+DEFAULT_BOUND = 10
+"""The last subscript of an array that has no DIM."""
+
 
 @dataclass(frozen=True)
 class Scalar:

@@ -46,9 +46,9 @@ def _number(field: str, value: Value) -> str | None:
         return sign + _fixed(size, len(after), point)
     # In scientific form the first place is always the sign's.
     places = max(len(before) - 1, 0)
-    if places + len(after) == 0:
-        return None
     digits = places + len(after)
+    if not digits:
+        return None
     largest = Context(prec=digits, rounding=ROUND_DOWN).plus(to_decimal(LARGEST))
     size = min(Context(prec=digits, rounding=ROUND_HALF_UP).plus(size), largest)
     tens = size.adjusted() + 1 - places if size else 0

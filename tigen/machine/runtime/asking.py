@@ -94,7 +94,8 @@ def accepted(m: Machine, string: bool) -> tuple[int, numbers.Value | str] | None
     value = text if string else numbers.parse(text, m.overflow)
     if value is None:
         messages.warn(m, Cause.MISMATCH if text else Cause.INPUT)
-        editor.start += editor.scrolls * (ROWS - 1 - editor.start // PRINT_WIDTH) * PRINT_WIDTH
+        if editor.scrolls:
+            editor.start = (ROWS - 1) * PRINT_WIDTH + editor.start % PRINT_WIDTH
         _open_field(m, editor)
         return None
     m.editor = None

@@ -113,6 +113,6 @@ def return_to_prompt(m: Machine) -> None:
     m.editor = None
     m.files.close_all()
     screen.write(m, screen.BOTTOM_ROW - 1, b">")
-    screen.restore_characters(m, 126)
+    screen.restore_characters(m, ord("~"))
     m.sprites = {}
     m.video.sprites, m.video.magnification, m.video.screen_colour = {}, 1, CYAN

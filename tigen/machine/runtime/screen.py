@@ -18,11 +18,13 @@ BLANK_ROW = bytes([EDGE] * MARGIN + [SPACE] * PRINT_WIDTH + [EDGE] * MARGIN)
 BOTTOM_ROW = (ROWS - 1) * COLUMNS + MARGIN
 """The cell of the first print column on the last row."""
 
+FIRST_CODE, LAST_TI_CODE, LAST_XB_CODE = 32, 159, 143
+"""The characters that a program can define."""
+
 _BLANK_SCREEN = bytes([SPACE]) * CELLS
 _BYTES = [bytes([code]) for code in range(256)]
 _HEXADECIMAL = re.compile("[0-9A-F]*")
 _PATTERN_DIGITS = 16
-_LAST_EXTENDED_CODE = 143
 
 
 def write(m: Machine, start: int, codes: bytes) -> None:
@@ -82,7 +84,7 @@ def vchar(m: Machine, cell: int, code: int, count: int) -> None:
 def define(m: Machine, code: int, digits: str) -> None:
     """CALL CHAR. Extended BASIC defines up to four characters from one string."""
     setup, rates = m.translation.setup, m.translation.rates
-    most = min(4, _LAST_EXTENDED_CODE + 1 - code) if setup.extended else 1
+    most = min(4, LAST_XB_CODE + 1 - code) if setup.extended else 1
     digits = digits[: most * _PATTERN_DIGITS]
     if not setup.extended and code > m.last_own_code:
         # TI BASIC takes the patterns of the codes from 128 out of the stack's memory.

@@ -146,7 +146,7 @@ def any_touch(m: Machine) -> int:
         for offset, pixels in enumerate(_pixel_rows(m, sprite.code)):
             row = (top + offset) % 256
             if row < _VISIBLE_ROWS and crowd[row] < _MOST_ON_A_ROW:
-                placed = pixels << 256 - 32 >> left
+                placed = (pixels << (256 - 32)) >> left  # in a screen row of 256 bits
                 if lit[row] & placed:
                     return -1
                 lit[row] |= placed

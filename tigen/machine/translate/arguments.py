@@ -69,7 +69,8 @@ class Arguments:
     def take_all(self) -> bool:
         """Pass over the word ALL, if it comes next."""
         found = bool(self._left) and isinstance(self._left[0], s.Keyword)
-        del self._left[:found]
+        if found:
+            del self._left[0]
         return found
 
     def place(self, wrong_type: Cause = Cause.MISUSED_NAME, string: bool = False) -> Place:

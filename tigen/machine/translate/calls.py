@@ -16,7 +16,6 @@ from tigen.machine.translate.values import IDLE, push
 from tigen.machine.translate.writer import Writer
 from tigen.machine.watch import END, RESUME, line_of
 
-_FIRST_CODE, _LAST_TI_CODE, _LAST_XB_CODE = 32, 159, 143
 _VERSION = 110
 
 
@@ -91,7 +90,8 @@ def _gchar(w: Writer, arguments: Arguments) -> None:
 
 
 def _code(w: Writer, arguments: Arguments, cause: Cause = Cause.BAD_VALUE) -> str:
-    return arguments.whole(_FIRST_CODE, _LAST_XB_CODE if w.extended else _LAST_TI_CODE, cause).code
+    last = screen.LAST_XB_CODE if w.extended else screen.LAST_TI_CODE
+    return arguments.whole(screen.FIRST_CODE, last, cause).code
 
 
 def _char(w: Writer, arguments: Arguments) -> None:
@@ -107,7 +107,7 @@ def _charpat(w: Writer, arguments: Arguments) -> None:
 
 
 def _charset(w: Writer, arguments: Arguments) -> None:
-    w.do(screen.restore_characters, 95)
+    w.do(screen.restore_characters, ord("_"))
 
 
 def _color(w: Writer, arguments: Arguments) -> None:
@@ -118,6 +118,7 @@ def _color(w: Writer, arguments: Arguments) -> None:
         else:
             group = arguments.whole(*((0, 14) if w.extended else (1, 16))).code
             push(w, IDLE)
+            # Set 1 starts at code 32, which is the table's entry 4.
             w.emit(f"m.video.colours[{group} + 3] = {arguments.colour()}, {arguments.colour()}")
 
 

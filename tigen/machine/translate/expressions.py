@@ -223,7 +223,7 @@ def _room_for_series(w: Writer, load: Load) -> None:
     w.require(load.size + memory.SERIES_RESERVE[w.extended], load.lengths)
 
 
-def room_to_parse(w: Writer, text: str, load: Load) -> None:
+def _room_to_parse(w: Writer, text: str, load: Load) -> None:
     """To read a number, the console copies its text and adds a space."""
     new_string(w, text, load._replace(size=load.size + 1))
 
@@ -258,7 +258,7 @@ def _of_string(w: Writer, name: str, text: Value, others: Sequence[s.Expression]
             code = f"ord({text.code}[0]) if {text.code} else {w.call(functions.first_code, text.code)}"
             return Value(w.keep(code), span=_BYTE)
         case "VAL":
-            room_to_parse(w, text.code, push(w, load, text.length))
+            _room_to_parse(w, text.code, push(w, load, text.length))
             return Value(w.keep(w.call(functions.value_of, "m", text.code)))
     load = push(w, load, text.length)
     if name == "POS":

@@ -7,7 +7,7 @@ from typing import Any
 
 from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
-from tigen.machine.runtime import functions
+from tigen.machine.runtime import data
 from tigen.machine.translate import calls, control, dialogue
 from tigen.machine.translate.expressions import evaluate, number, place, store
 from tigen.machine.translate.values import IDLE, push
@@ -39,7 +39,7 @@ def _assign(w: Writer, statement: s.Assign) -> None:
 def _read(w: Writer, statement: s.Read) -> None:
     for node in statement.targets:
         target = place(w, node)
-        read = functions.read_string if target.string else functions.read_number
+        read = data.read_string if target.string else data.read_number
         dialogue.store_new(w, target, w.keep(w.call(read, "m")))
 
 
@@ -47,10 +47,10 @@ def _restore(w: Writer, statement: s.Restore) -> None:
     if statement.channel is not None:
         dialogue.restore_file(w, statement.channel)
     elif statement.target is None:
-        w.do(functions.restore, 0)
+        w.do(data.restore, 0)
     else:
         w.owed += w.pricer.restore(statement.target)
-        w.do(functions.restore, statement.target)
+        w.do(data.restore, statement.target)
 
 
 def _randomize(w: Writer, statement: s.Randomize) -> None:
