@@ -1,4 +1,4 @@
-"""Which characters a program's strings may hold, and how those that cannot be typed are written."""
+"""What a program's strings may hold, and how the characters that cannot be typed are written."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from tigen.errors import TigenError
 
 # The cursor and the edge character, ASCII, and the codes that are kept for a program's own glyphs.
 _FIRST_CODE, _LAST_CODE = 30, 159
+LONGEST_STRING = 255
 
 
 def can_be_typed(text: str) -> bool:

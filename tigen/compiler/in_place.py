@@ -18,6 +18,8 @@ from tigen.compiler.ir import Code, Step
 from tigen.compiler.passes import short_names
 from tigen.compiler.passes.folding import folder
 
+_BLANK = s.Remark()
+
 
 def optimise_in_place(program: Program, dialect: Dialect) -> Program:
     parsed = [parse_line(line.tokens, dialect) for line in program.lines]
@@ -37,9 +39,6 @@ def optimise_in_place(program: Program, dialect: Dialect) -> Program:
         elif kept or traced or old.number in named or old is program.lines[-1]:
             lines.append(Line(old.number, to_tokens(kept or [_BLANK])))
     return Program(tuple(lines))
-
-
-_BLANK = s.Remark()
 
 
 def _folded(code: Code, flat: Code) -> Code:

@@ -19,6 +19,9 @@ from tigen.compiler.hazards import Hazard
 from tigen.compiler.ir import Code, Step, branch
 from tigen.errors import Place
 
+_MUST_BE_SCANNED = (s.Dim, s.Def, s.OptionBase, s.Sub)
+_OFTEN_MOVED = (s.Data, s.Dim, s.Def, s.Image, s.OptionBase, s.Remark, s.Goto, s.Read)
+
 
 def lift(program: Program, dialect: Dialect) -> Code:
     """A line's number becomes its label, and the line of each statement's `origin`. A missing line stays a number."""
@@ -91,9 +94,6 @@ def lost_in_lifting(program: Program, dialect: Dialect) -> Hazard | None:
     return None
 
 
-_MUST_BE_SCANNED = (s.Dim, s.Def, s.OptionBase, s.Sub)
-
-
 def _returns_into_else(test: s.If) -> bool:
     inner = [each for statement in test.otherwise for each in flattened(statement)]
     return any(map(is_call, (each for last in test.then[-1:] for each in flattened(last)))) and len(inner) > 1
@@ -113,12 +113,9 @@ def lower(code: Code) -> Program:
 def _first_number(steps: Sequence[Step]) -> tuple[int, int]:
     """The number that a line had, and how much it matters: messages name the lines that ask for input."""
     statement = steps[0].statement
-    origin = statement.origin
-    weight = 1000 if isinstance(statement, s.Input | s.Accept) else 1 if isinstance(statement, _MOVED) else 10
-    return (origin.line or 0 if origin else 0), weight
-
-
-_MOVED = (s.Data, s.Dim, s.Def, s.Image, s.OptionBase, s.Remark, s.Goto, s.Read)
+    weight = 1000 if isinstance(statement, s.Input | s.Accept) else 1 if isinstance(statement, _OFTEN_MOVED) else 10
+    number = statement.origin.line if statement.origin else None
+    return number or 0, weight
 
 
 def _numbered(wishes: Sequence[tuple[int, int]], highest: int) -> list[int]:

@@ -13,7 +13,7 @@ from tigen.basic.editor import COMMANDS, MAX_NAME_LENGTH
 from tigen.basic.tokens import TOKENS
 
 # Both dialects' words, since the TI BASIC program must run in Extended BASIC too.
-_RESERVED = frozenset(TOKENS).union(*COMMANDS.values())
+RESERVED = frozenset(TOKENS).union(*COMMANDS.values())
 
 
 class Namer:
@@ -22,7 +22,7 @@ class Namer:
     def __init__(self, *, short: bool) -> None:
         self.names: dict[str, str] = {}
         self._short = short
-        self._taken: set[str] = set()
+        self._taken = set(RESERVED)
 
     def renamed(self, statement: s.Statement) -> s.Statement:
         return s.rewrite(statement, self._rename)
@@ -48,7 +48,7 @@ class Namer:
         suffix = "$" * name.endswith("$")
         stem = re.sub(r"\W+", "_", name.rpartition(".")[2].rstrip("$")).upper()
         candidates = _abbreviations(stem) if self._short else _variants(stem, MAX_NAME_LENGTH - len(suffix))
-        legal = next(new for new in (each + suffix for each in candidates) if new not in self._taken | _RESERVED)
+        legal = next(new for each in candidates if (new := each + suffix) not in self._taken)
         self._taken.add(legal)
         return legal
 

@@ -23,7 +23,8 @@ class Problems:
 
     def add(self, message: str, place: Place | None, hint: str | None = None, severity: str = "error") -> None:
         if isinstance(place, Origin) and place.macro is not None:
-            hint = f"{hint}\n  " * bool(hint) + f"This line was written by the macro at {place.macro}."
+            author = f"This line was written by the macro at {place.macro}."
+            hint = f"{hint}\n  {author}" if hint else author
         diagnostic = Diagnostic(message, place, hint, severity)
         if diagnostic not in self.found:  # a loop in a template repeats its mistakes
             self.found.append(diagnostic)

@@ -9,12 +9,11 @@ from tigen.basic.dialect import Dialect
 from tigen.checker.findings import Flaw, Kind
 from tigen.checker.statements import extended_features, own_nodes, statement_flaws
 from tigen.checker.symbols import symbol_flaws
-from tigen.compiler.characters import check_characters
+from tigen.compiler.characters import LONGEST_STRING, check_characters
 from tigen.compiler.ir import Step
 from tigen.compiler.problems import Problems, place_of
 from tigen.errors import TigenError
 
-_LONGEST_STRING = 255
 _ONLY_FOR_XB = "Build with --dialect xb, or put it inside {% if xb %}."
 
 
@@ -39,7 +38,7 @@ def _flaws(statement: s.Statement, dialect: Dialect) -> Iterator[Flaw]:
     yield from statement_flaws(statement)
     for node in own_nodes(statement):
         if isinstance(node, s.String | s.DataItem | s.Remark):
-            if isinstance(node, s.String) and len(node.text) > _LONGEST_STRING:
+            if isinstance(node, s.String) and len(node.text) > LONGEST_STRING:
                 yield Flaw(Kind.RANGE, f"this string has {len(node.text)} characters, and 255 is the most", node)
             try:
                 check_characters(node.text, typed=not isinstance(node, s.String))

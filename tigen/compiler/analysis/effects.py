@@ -33,6 +33,8 @@ _OUTPUTS = {
 }
 BUILT_IN = frozenset(_OUTPUTS)
 _NAMED = (s.Name, s.Element, s.WholeArray)
+_WITHOUT_VALUES = (s.Goto, s.Gosub, s.Return, s.Next, s.Data, s.Accept, s.Dim, s.OptionBase, s.Sub, s.Malformed, s.Run)
+_WHOLE_KEYBOARDS = [(s.Number(unit),) for unit in "0345"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,18 +112,15 @@ def with_values(statement: s.Statement, change: Change) -> s.Statement:
     if isinstance(statement, s.If):
         condition = change(statement.condition)
         return statement if condition is statement.condition else replace(statement, condition=condition)
-    written = targets(statement)
     if isinstance(statement, s.Call):
         return _call_with_values(statement, change)
+    written = targets(statement)
 
     def visit(field: str, node: s.Expression) -> s.Expression:
         is_target = written and field in ("targets", "variable")
         return with_operands(node, change) if is_target else change(node)
 
     return _with_fields(statement, visit)
-
-
-_WITHOUT_VALUES = (s.Goto, s.Gosub, s.Return, s.Next, s.Data, s.Accept, s.Dim, s.OptionBase, s.Sub, s.Malformed, s.Run)
 
 
 def _with_fields(node: N, visit: Callable[[str, s.Expression], s.Expression]) -> N:
@@ -224,9 +223,6 @@ def odd_zeros(code: Code) -> frozenset[str]:
             if isinstance(copy, s.Assign) and isinstance(copy.value, _NAMED) and copy.value.name in found:
                 found |= effects(copy).changes
     return frozenset(found)
-
-
-_WHOLE_KEYBOARDS = [(s.Number(unit),) for unit in "0345"]
 
 
 def opposite(code: Code, condition: s.Expression) -> s.Expression | None:

@@ -17,10 +17,10 @@ _MOST_RUNS = 100_000.0
 
 def estimate(code: Code) -> list[float]:
     flow = flow_of(code)
-    depth = _loop_depth(flow)
+    turns = _turns_of_loops(flow)
     main = {i for i in range(code.main_length()) if i in flow.reachable}
     owned = {i for body in flow.bodies.values() for i in body} - spread(flow.entries, flow.successors.__getitem__)
-    runs = [depth[i] if i in main and i not in owned else 0.0 for i in range(len(depth))]
+    runs = [turns[i] if i in main and i not in owned else 0.0 for i in range(len(turns))]
     for _ in range(_CALL_DEPTH):
         entered = {
             entry: fsum(runs[site] / len(flow.calls[site]) for site in sites) for entry, sites in flow.callers.items()
@@ -29,12 +29,12 @@ def estimate(code: Code) -> list[float]:
             runs[i] = 0.0
         for entry in sorted(entered):
             for i in flow.bodies[entry] & owned:
-                runs[i] += entered[entry] * depth[i] / depth[entry]
-        _enter_subs(flow, depth, runs, owned)
+                runs[i] += entered[entry] * turns[i] / turns[entry]
+        _enter_subs(flow, turns, runs, owned)
     return [min(count, _MOST_RUNS) for count in runs]
 
 
-def _enter_subs(flow: Flow, depth: list[float], runs: list[float], owned: set[int]) -> None:
+def _enter_subs(flow: Flow, turns: list[float], runs: list[float], owned: set[int]) -> None:
     for start, end in zip(flow.entries[1:], [*flow.entries[2:], len(runs)], strict=False):
         header = flow.statements[start]
         assert isinstance(header, s.Sub)
@@ -43,10 +43,10 @@ def _enter_subs(flow: Flow, depth: list[float], runs: list[float], owned: set[in
         )
         for i in range(start, end):
             if i not in owned:
-                runs[i] = calls * depth[i]
+                runs[i] = calls * turns[i]
 
 
-def _loop_depth(flow: Flow) -> list[float]:
+def _turns_of_loops(flow: Flow) -> list[float]:
     """For each step: the trips of the loops that hold it, and a half if a branch jumps over it."""
     size = len(flow.statements)
     runs = [1.0] * size

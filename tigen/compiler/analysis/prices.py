@@ -17,6 +17,7 @@ from tigen.checker.nesting import SAFE_LEVELS, levels
 from tigen.compiler.analysis.effects import effects, expressions
 from tigen.compiler.analysis.flow import references
 from tigen.compiler.analysis.memo import by_identity
+from tigen.compiler.characters import LONGEST_STRING
 from tigen.compiler.ir import Code, Step
 from tigen.machine import costs, pricing
 
@@ -28,6 +29,8 @@ _LINES_PASSED = 60
 _CHEAPEST_BYTE, _DEAREST_BYTE = 0.003, 0.03
 _DEAREST_BYTE_OF_A_GAME = 0.015  # it only has to fit, and its pace is what the player feels
 _USUAL_BYTES, _USUAL_SECONDS = 20, 0.06  # of a statement that is scanned, and run once
+_MANY_STEPS = 20  # an Extended BASIC program this long gets !@P-
+_SURELY_FITS = 20  # a statement of fewer bytes is not measured
 
 
 @by_identity()
@@ -96,8 +99,7 @@ class Prices:
         """The characters that can be typed after a line's number."""
         extended = code.dialect is Dialect.XB
         self._line_bytes = 3 if extended else LINE_BYTES  # most statements will share a line
-        self._scanned = not extended or len(code.steps) < 20  # a longer program gets !@P-
-
+        self._scanned = not extended or len(code.steps) < _MANY_STEPS
         self.letter = self.byte + self._scanned * self.rates.scan_letter
         """One more letter in the listing."""
 
@@ -128,9 +130,9 @@ class Prices:
 
     def fits(self, statement: s.Statement, instead_of: s.Statement | None = None) -> bool:
         """Whether the statement can be typed and evaluated, or at least is no worse than the one that it replaces."""
-        if any(isinstance(node, s.String) and len(node.text) > 255 for node in expressions(statement)):
+        if any(isinstance(node, s.String) and len(node.text) > LONGEST_STRING for node in expressions(statement)):
             return False
-        if len(tokens(statement)) < 20:
+        if len(tokens(statement)) < _SURELY_FITS:
             return True
         limits = MAX_TYPED_BYTES, self.width, SAFE_LEVELS - 1
         new = self._demands(statement)

@@ -47,6 +47,8 @@ class Range(NamedTuple):
 
 
 ANY = Range(-math.inf, math.inf, False)
+WORD = Range(-32768, 32767)
+"""What AND, OR, XOR and NOT take and give."""
 _TRUTH = Range(-1, 0)
 _BYTE = Range(0, 255)
 _FUNCTIONS = {
@@ -156,7 +158,7 @@ class Ranges:
             return _product(a, Range(1 / b.high, 1 / b.low, False))
         if operator in ("AND", "OR", "XOR"):
             masks = [side.high for side in (a, b) if side.whole and side.low >= 0 and operator == "AND"]
-            return Range(0, min(32767, *masks)) if masks else Range(-32768, 32767)
+            return Range(0, min(WORD.high, *masks)) if masks else WORD
         return ANY
 
     @cached_property
@@ -213,11 +215,8 @@ class Ranges:
                 elif isinstance(statement, s.Read):
                     yield name, frozenset(), fixed(self._data)
                 else:
-                    yield (
-                        name,
-                        frozenset(),
-                        fixed(_OUTPUTS.get(statement.name, ANY) if isinstance(statement, s.Call) else ANY),
-                    )
+                    given = _OUTPUTS.get(statement.name, ANY) if isinstance(statement, s.Call) else ANY
+                    yield name, frozenset(), fixed(given)
 
     @cached_property
     def _data(self) -> Range:
@@ -291,9 +290,9 @@ class Ranges:
             case s.Function(name):
                 return name not in _HARMLESS_FUNCTIONS
             case s.Binary("AND" | "OR" | "XOR", left, right):
-                return not self.of(left).joined(self.of(right)).within(-32768, 32767)
+                return not self.of(left).joined(self.of(right)).within(WORD.low, WORD.high)
             case s.Unary("NOT", operand):
-                return not self.of(operand).within(-32768, 32767)
+                return not self.of(operand).within(WORD.low, WORD.high)
         return False
 
 

@@ -23,7 +23,7 @@ from tigen.compiler.analysis.expressions import (
     with_operands,
 )
 from tigen.compiler.analysis.prices import Prices
-from tigen.compiler.analysis.ranges import EXACT, Ranges, ranges_of
+from tigen.compiler.analysis.ranges import EXACT, ranges_of
 from tigen.compiler.ir import DECLARATIONS, Code
 from tigen.compiler.passes.folding import folder
 from tigen.machine import numbers
@@ -59,7 +59,7 @@ def run(code: Code) -> Code:
 
 class _Rules:
     def __init__(self, code: Code) -> None:
-        self._ranges: Ranges = ranges_of(code)
+        self._ranges = ranges_of(code)
         # A compiled game must also be right for the very edges of a die's interval, which the verifier forces.
         self._has_coarse_rnd = code.foreign and code.dialect is Dialect.TI
         self._unusual = opaque_names(code) | odd_zeros(code)
@@ -94,9 +94,9 @@ class _Rules:
 
     def _regrouped(self, node: s.Binary) -> s.Expression:
         """A sum of whole numbers with its constants added up, and without brackets."""
-        terms = list(_terms(node, 1))
         if not any(isinstance(side, s.Binary) and side.operator in "+-" for side in (node.left, node.right)):
             return node
+        terms = list(_terms(node, 1))
         if not all((found := self._ranges.of(term)).whole and found.size < EXACT / len(terms) for _, term in terms):
             return node
         result = _sum(terms)

@@ -17,6 +17,7 @@ def chains(code: Code) -> list[range]:
 def run(code: Code) -> Code:
     flow, pieces = flow_of(code), chains(code)
     starting_at = {piece.start: piece for piece in pieces[1:]}
+    # The busiest jump wins, and the busier block breaks a tie.
     links = [
         (code.steps[piece[-1]].runs + code.steps[head.start].runs / 1024, piece, head)
         for piece in pieces

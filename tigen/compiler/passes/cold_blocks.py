@@ -31,7 +31,7 @@ def run(code: Code) -> Code:
             spared = (flow.taken(i) - entered * 3) * prices.jump + len(block) * step.runs * prices.rates.line_passed
             if spared + prices.saving(step, test.statement) > prices.total(back) and prices.fits(test.statement):
                 first = code.steps[block[0]]
-                moved += [first.labelled(*first.labels, label), *code.steps[block[1:].start : block.stop], *back]
+                moved += [first.labelled(*first.labels, label), *code.steps[block.start + 1 : block.stop], *back]
                 kept.append(test)
                 i = block.stop
                 continue

@@ -9,6 +9,7 @@ from tigen.compiler.analysis.flow import retargeted
 from tigen.compiler.ir import DECLARATIONS, Code, Step
 
 _SHARED_BY_SUBS = (s.Remark, s.Data, s.Image)
+_OWN_LABEL = "~line "
 
 
 def run(code: Code) -> Code:
@@ -30,7 +31,7 @@ def run(code: Code) -> Code:
 
 
 def _is_own(label: str) -> bool:
-    return label.startswith("~line ")
+    return label.startswith(_OWN_LABEL)
 
 
 def _in_order(steps: list[Step]) -> list[Step]:
@@ -45,7 +46,7 @@ def _with_own_labels(code: Code) -> Code:
     waiting: list[str] = []
     steps = []
     for i, step in enumerate(code.steps):
-        own = f"~line {i}"
+        own = f"{_OWN_LABEL}{i}"
         waiting += step.labels
         if isinstance(step.statement, s.Data):
             data |= dict.fromkeys(waiting, own)

@@ -12,20 +12,17 @@ from tigen.basic import syntax as s
 from tigen.basic.printer import expression_tokens
 from tigen.checker.values import COMPARISONS, is_string
 from tigen.compiler.analysis.effects import odd_zeros, with_values
-from tigen.compiler.analysis.expressions import (
-    OPPOSITES,
-    ZERO,
-    constant,
-    literal,
-    with_operands,
-)
+from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, constant, literal, with_operands
 from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.analysis.prices import Prices
+from tigen.compiler.analysis.ranges import WORD
+from tigen.compiler.characters import LONGEST_STRING
 from tigen.compiler.ir import Code
 from tigen.machine import numbers
 from tigen.machine.numbers import Value
 
 _ONE = s.Number("1")
+_EMPTY = s.String("")
 _ARITHMETIC = {"+": numbers.add, "-": numbers.subtract, "*": numbers.multiply, "/": numbers.divide}
 _LOGIC = {"AND": operator.and_, "OR": operator.or_, "XOR": operator.xor}
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
@@ -69,9 +66,7 @@ def _folder(odd: frozenset[str]) -> Callable[[s.Statement], s.Statement]:
     def statement(old: s.Statement) -> s.Statement:
         new = _plainer(with_values(old, expression))
         match new:
-            case s.If(s.Binary("<>", tested, zero) | s.Binary("<>", zero, tested)) if zero == ZERO and not is_odd(
-                tested
-            ):
+            case s.If(s.Binary("<>", tested, zero)) if zero == ZERO and not is_odd(tested):
                 return replace(new, condition=tested)
         return new
 
@@ -118,14 +113,14 @@ def _simpler(node: s.Expression) -> s.Expression | None:
 
 
 def _is_word(value: int) -> bool:
-    return -32768 <= value <= 32767
+    return WORD.low <= value <= WORD.high
 
 
 def _computed(node: s.Binary) -> s.Expression | None:
     symbol, a, b = node.operator, constant(node.left), constant(node.right)
     if isinstance(node.left, s.String) and isinstance(node.right, s.String):
         first, second = node.left.text, node.right.text
-        if symbol == "&" and len(first + second) <= 255:
+        if symbol == "&" and len(first + second) <= LONGEST_STRING:
             return s.String(first + second)
         return literal(-((first == second) == (symbol == "="))) if symbol in ("=", "<>") else None
     if a is None or b is None:
@@ -148,8 +143,10 @@ def _computed(node: s.Binary) -> s.Expression | None:
 def _reduced(node: s.Binary) -> s.Expression | None:
     """Identities that rounding cannot break."""
     symbol, left, right = node.operator, node.left, node.right
+    if symbol == "&" and _EMPTY in (left, right):
+        return right if left == _EMPTY else left
     if is_string(left) or is_string(right):
-        return {left: right, right: left}.get(s.String("")) if symbol == "&" else None
+        return None
     a, b = constant(left), constant(right)
     if (b == 0 and symbol in ("+", "-")) or (b == 1 and symbol in ("*", "/")):
         return left

@@ -123,7 +123,7 @@ def _with_cold_names_first(code: Code, symbols: _Symbols) -> Code:
     """DIMs and lists take turns. A plan says how many arrays, or variables, have been named after each."""
     prices, arrays = symbols.prices, symbols.coldest_first(symbols.arrays)
     variables = symbols.coldest_first(name for name, node in symbols.others.items() if isinstance(node, s.Name))
-    one, two = (prices.of(s.Def("_", None, _sum_of(names)), 1) for names in ("A", "AA"))
+    list_of_one, list_of_two = (prices.of(s.Def("_", None, _sum_of(["A"] * count)), 1) for count in (1, 2))
 
     def groups(plan: Sequence[int]) -> list[list[str]]:
         (few, more), (some, most) = sorted(plan[:2]), sorted(plan[2:])
@@ -135,8 +135,8 @@ def _with_cold_names_first(code: Code, symbols: _Symbols) -> Code:
         lists = bool(lines[1]) + bool(lines[3])
         return (
             symbols.search_time(order)
-            + max(plan[2:]) * (two - one)
-            + sum(map(bool, lines)) * one
+            + max(plan[2:]) * (list_of_two - list_of_one)
+            + sum(map(bool, lines)) * list_of_one
             + lists * prices.variable
         )
 

@@ -173,11 +173,9 @@ class _Packer:
         """The steps before an ELSE part, without their jump over it. Nothing in them may run on into that part."""
         last = self._steps[stop - 1]
         jumps_to_end = isinstance(last.statement, s.Goto) and self._flow.index[last.statement.target] == end
-        text = (
-            self._rest(start, stop - 1 if jumps_to_end and not last.labels else stop)
-            if start < stop - jumps_to_end
-            else None
-        )
+        if start >= stop - jumps_to_end:
+            return None
+        text = self._rest(start, stop - 1 if jumps_to_end and not last.labels else stop)
         return None if text is None or text.has_if else text
 
     def _if(self, test: _Text, then: _Text, otherwise: _Text | None, true: float, false: float) -> _Text:

@@ -12,14 +12,12 @@ from itertools import product
 from math import fsum
 from string import ascii_uppercase, digits
 
-from tigen.basic.editor import COMMANDS
-from tigen.basic.tokens import TOKENS
 from tigen.compiler.analysis.effects import all_names, effects, renamed
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code
+from tigen.compiler.naming import RESERVED
 
 LETTERS = ascii_uppercase + "@[]"  # `_` is kept for the list of names, and a listing would have to escape `\`
-_RESERVED = frozenset(TOKENS).union(*COMMANDS.values())
 _LONGEST = 3
 _BUSIEST = 24  # how many names are worth a choice of length
 
@@ -79,7 +77,7 @@ def _lengths(code: Code, capped: set[str]) -> dict[str, int]:
 def _spelt(lengths: dict[str, int]) -> dict[str, str]:
     """A name of the right length for each: itself or its beginning where that is free, to keep the listing legible."""
     new: dict[str, str] = {}
-    taken = set(_RESERVED)
+    taken = set(RESERVED)
     for candidates in (_itself, _beginning, _any):
         for name, length in lengths.items():
             ending = "$" * name.endswith("$")

@@ -52,9 +52,8 @@ def run(code: Code) -> Code:
         dim = once.doing(s.Dim((s.Element(table, (literal(last),)),)))
         loop = [once.doing(s.For(counter, ZERO, literal(last))), each.doing(entry), each.doing(s.Next(counter))]
         entries = (last + 1) * (_ENTRY_BYTES * prices.byte + prices.rates.scan_number_element)
-        gain = (
-            fsum(prices.saving(steps[i], new[i]) for i in new) - prices.total([dim, *loop]) - prices.variable - entries
-        )
+        saved = fsum(prices.saving(steps[i], new[i]) for i in new)
+        gain = saved - prices.total([dim, *loop]) - prices.variable - entries
         if gain > 0 and all(map(prices.fits, (entry, *new.values()))):
             declarations.append(dim)
             filling += loop

@@ -46,10 +46,8 @@ def _merged(code: Code) -> Code:
             jump = steps[end].doing(s.Goto(label := next(labels)))
             detour = 0 if _arrives(code, end, other) else jump.runs * (prices.jump + prices.time(jump.statement))
             new_line = LINE_BYTES * prices.byte if code.dialect is Dialect.XB else 0
-            if (
-                fsum(prices.of(steps[i].statement, 0) for i in dropped)
-                > prices.of(jump.statement, 0) + detour + new_line
-            ):
+            spared = fsum(prices.of(steps[i].statement, 0) for i in dropped)
+            if spared > prices.of(jump.statement, 0) + detour + new_line:
                 edits |= {i: [] for i in dropped} | {end: [jump]}
                 for mine, theirs in zip(dropped[:-1], shared, strict=False):
                     steps[theirs] = replace(steps[theirs], runs=steps[theirs].runs + steps[mine].runs)

@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from tigen.basic import syntax as s
 from tigen.checker.values import unbracketed
+from tigen.compiler.analysis.expressions import OPPOSITES
 from tigen.compiler.ir import Step, branch
-
-_OPPOSITE = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 class Emitter:
@@ -69,8 +68,8 @@ class Emitter:
                 self.place(decided)
             case test if holds:
                 self.emit(branch(test, label))
-            case s.Binary(operator) as test if operator in _OPPOSITE:
-                self.emit(branch(replace(test, operator=_OPPOSITE[operator]), label))
+            case s.Binary(operator) as test if operator in OPPOSITES:
+                self.emit(branch(replace(test, operator=OPPOSITES[operator]), label))
             case test:
                 onward = self.new_label()
                 self.emit(branch(test, onward, label))

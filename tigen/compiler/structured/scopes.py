@@ -15,7 +15,6 @@ from tigen.compiler.structured import nodes as n
 class Routine:
     """The main program, a PROC or a SUB. Its private names and labels have been given its name as a prefix."""
 
-    name: str
     body: n.Block
     header: n.Procedure | n.Subprogram | None = None
     parameters: tuple[s.Name, ...] = ()
@@ -104,7 +103,7 @@ class _Scope:
         self._private: dict[str, str] = {}
 
     def routine(self, body: n.Block, header: n.Procedure | n.Subprogram | None) -> Routine:
-        routine = Routine(self._name, (), header)
+        routine = Routine((), header)
         if isinstance(header, n.Procedure):
             self._declare(header, header.parameters)
             routine.parameters = tuple(s.Name(self._private[name.name]) for name in header.parameters)
