@@ -185,6 +185,16 @@ def test_a_menu_never_overwrites_a_strangers_file():
     assert Disk(Path("ALL.dsk").read_bytes()).names() == ["HELLO", "HELLOX", "KEEP", "LOAD"]
 
 
+def test_a_menu_spares_a_file_whose_name_only_begins_like_one_of_its_games():
+    Path("hell.bas").write_text('PRINT "NEW"')
+    Path("mine.bas").write_text("100 REM MINE\n")
+    build("hello.bas", "--disk", "ALL.dsk")
+    CliRunner().invoke(cli, ["convert", "mine.bas", "ALL.dsk:HELL"])
+    before = Path("ALL.dsk").read_bytes()
+    assert "already has another HELL" in build("hell.bas", "--disk", "ALL.dsk", status=2).stderr
+    assert Path("ALL.dsk").read_bytes() == before
+
+
 def test_a_newer_manifest_is_refused():
     Path("build/hello").mkdir(parents=True)
     Path("build/hello/manifest.json").write_text('{"version": 99}')

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from tigen.api.packaging import AUTOSTART, Package, new_disk
+from tigen.api.packaging import AUTOSTART, Package, smallest_disk
 from tigen.basic.dialect import Dialect
+from tigen.basic.tokens import QUOTED
 from tigen.compiler.pipeline import compile_template
 from tigen.errors import Place, TigenError
 from tigen.media.disk import Disk
@@ -33,7 +34,7 @@ def menu_disk(path: Path, packages: Sequence[Package], templates: Path | None, *
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise TigenError(f"two of these games have the TI name {twice}", hint="Change `file` in one of the specs.")
         if not path.exists():
-            return new_disk(ti_name(path.stem), files)
+            return smallest_disk(ti_name(path.stem), files)
         return _with_files(Disk(path.read_bytes()), files, replace)
     except OSError as error:
         raise TigenError(f"cannot read this disk: {error.strerror}", Place(str(path))) from None
@@ -43,13 +44,20 @@ def menu_disk(path: Path, packages: Sequence[Package], templates: Path | None, *
 
 def _with_files(disk: Disk, files: Sequence[TIFile], replace: bool) -> bytes:
     present = {file.name: disk.read(file.name) for file in files if file.name in disk.names()}
-    # What our own menu starts was put there by an earlier build, and so may be built anew.
     menu = present[AUTOSTART].contents() if AUTOSTART in present and present[AUTOSTART].is_program else b""
     for file in files:
         if file.name in present and to_tifiles(present[file.name]) == to_tifiles(file):
             continue
-        ours = _MENU_MARK in menu and (file.name == AUTOSTART or f"DSK1.{file.name.removesuffix('X')}".encode() in menu)
-        if file.name in present and not (replace or ours):
+        if file.name in present and not (replace or _came_with_menu(file.name, menu)):
             raise TigenError(f"the disk already has another {file.name}", hint="Add --replace to overwrite it.")
         disk.add(file, replace=True)
     return disk.to_bytes()
+
+
+def _came_with_menu(name: str, menu: bytes) -> bool:
+    """Whether an earlier build put the file there: it is our menu, a program that it starts, or the twin of one."""
+    if _MENU_MARK not in menu:
+        return False
+    paths = (f"DSK1.{each}".encode() for each in (name, f"{name}X", name.removesuffix("X")))
+    # With its length, a string matches only as a whole, so that MAZE is not taken for MAZERUN.
+    return name == AUTOSTART or any(bytes([QUOTED, len(path)]) + path in menu for path in paths)

@@ -63,7 +63,7 @@ class Package:
         path = "DSK1." + self.shipments[-1].file.name.replace('"', '""')
         start = Program((tokenise(f'100 RUN "{path}"', Dialect.XB),))
         on_disk = [*(each.file for each in self.shipments), program_file(start, AUTOSTART, Dialect.XB)]
-        files = {self.disk_name: new_disk(on_disk[0].name, on_disk)}
+        files = {self.disk_name: smallest_disk(on_disk[0].name, on_disk)}
         files |= {f"DSK1/{host_name(file.name)}": to_tifiles(file) for file in on_disk}
         for each in self.shipments:
             files[f"{each.dialect}.bas"] = each.listing.encode()
@@ -90,8 +90,8 @@ def earlier_shipment(folder: Path, earlier: manifest.Entry, dialect: Dialect) ->
     return Shipment.of(program, dialect, entry, [note]) if unchanged else None
 
 
-def new_disk(name: str, files: Sequence[TIFile]) -> bytes:
-    """The files on the smallest disk that holds them, since more controllers can read that."""
+def smallest_disk(name: str, files: Sequence[TIFile]) -> bytes:
+    """An image with the files on it. The smaller a disk is, the more controllers can read it."""
 
     def filled(geometry: str) -> bytes:
         disk = Disk.blank(name, geometry)
