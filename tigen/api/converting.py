@@ -47,7 +47,9 @@ def list_program(source: str | os.PathLike[str], dialect: Dialect | None = None,
     """Each line as LIST prints it, with escapes for the bytes that cannot be printed."""
     loaded = load(source, dialect, progress=progress)
     style = _style(loaded, dialect)
-    notes = (*loaded.notes, *[note("the program is protected", loaded.source)] * loaded.program.protected)
+    notes = loaded.notes
+    if loaded.program.protected:
+        notes += (note("the program is protected", loaded.source),)
     return Listed(tuple(escape(list_line(line, style)) for line in loaded.program.lines), notes)
 
 
@@ -99,7 +101,7 @@ def _prepare(opened: Opened, name: str, target: Destination, recipe: Recipe) -> 
     file = opened.content
     if isinstance(file, TIFile) and not _is_basic(opened, file, target, recipe):
         remark = note(f"{file.name} ({file.kind}) is not a BASIC program, and is copied as it is", opened.source)
-        return file.renamed(name), [*opened.notes, *[remark] * (not recipe.copy_records)]
+        return file.renamed(name), [*opened.notes] if recipe.copy_records else [*opened.notes, remark]
     loaded = _load(opened, recipe)
     notes = list(loaded.notes)
     program = loaded.program if recipe.protect is None else changed(loaded.program, protected=recipe.protect)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from typing import NamedTuple
 
-from tigen.api.opening import Opened, located, open_source
+from tigen.api.opening import Opened, Progress, located, open_source
 from tigen.basic.detect import guess_dialect
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
@@ -63,7 +62,7 @@ def load(
     dialect: Dialect | None = None,
     *,
     tolerant: bool = False,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress = None,
 ) -> Loaded:
     """The program in a listing, an image, a TIFILES or V9T9 file, `DISK.dsk:NAME` or `TAPE.wav[:NUMBER]`.
 

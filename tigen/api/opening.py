@@ -13,7 +13,7 @@ from tigen.basic.encoding import decode, is_text
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.media.disk import Disk, is_disk, is_track_dump
 from tigen.media.headers import SIGNATURE, from_header
-from tigen.media.names import is_legal, ti_name
+from tigen.media.names import NAME_LENGTH, is_legal, ti_name
 from tigen.media.programs import from_bare
 from tigen.media.tifile import TIFile
 
@@ -82,7 +82,7 @@ def open_source(source: str | os.PathLike[str], progress: Progress = None) -> Op
     path, member = split_source(source)
     with located(source):
         if is_recording(path):
-            return _choose_on_tape(path, member, _play(path, progress))
+            return _choose_on_tape(path, member, _tape_files(path, progress))
         data = read_bounded(path)
         if is_disk(data) or is_track_dump(data):
             return _choose_on_disk(path, member, Disk(data))
@@ -96,7 +96,7 @@ def open_all(source: str | os.PathLike[str], progress: Progress = None) -> list[
     path, member = split_source(source)
     with located(source):
         if member is None and is_recording(path):
-            found = _play(path, progress)
+            found = _tape_files(path, progress)
             return [_from_tape(path, found, index) for index in range(len(found))]
         if member is None and path.is_file() and is_disk(data := read_bounded(path)):
             disk = Disk(data)
@@ -171,7 +171,7 @@ def _choose_on_disk(path: Path, name: str | None, disk: Disk) -> Opened:
     return _named(source, "dsk", file, tuple(note(doubt, source, None, "warning") for doubt in disk.doubts(entry)))
 
 
-def _play(path: Path, progress: Progress) -> list[TapeFile]:
+def _tape_files(path: Path, progress: Progress) -> list[TapeFile]:
     if path.stat().st_size > MAX_RECORDING:
         raise TigenError("the file is too large: tigen reads a recording of up to 2 GB")
     from tigen.media.tape import read_tape  # brings in numpy
@@ -203,7 +203,7 @@ def _from_tape(path: Path, found: list[TapeFile], index: int) -> Opened:
     if file.error:
         raise TigenError(file.error, Place(source), _tape_contents(path, found) if several else None)
     suffix = str(index + 1) if several else ""
-    name = ti_name(path.stem)[: 10 - len(suffix)] + suffix
+    name = ti_name(path.stem)[: NAME_LENGTH - len(suffix)] + suffix
     data = file.data[: image.image_size(file.data)] if image.is_image(file.data) else file.data
     notes = tuple(note(message, source) for message in file.notes)
     return Opened(source, "wav", TIFile.program(name, data), name, notes=notes)

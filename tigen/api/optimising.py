@@ -134,9 +134,8 @@ def _is_no_worse(after: _Trial, before: _Trial) -> bool:
         quick = new.prescan_seconds <= old.prescan_seconds or new.size <= old.size
     else:
         quick = new.seconds is not None and new.seconds <= old.seconds
-        if (
-            quick and new.seconds and before.state == State.ENDED
-        ):  # the trial saw it all, so growth must have paid there
+        if quick and new.seconds and before.state == State.ENDED:
+            # The trial saw the whole run, so any growth must have paid there.
             quick = new.seconds * new.size <= old.seconds * old.size
     same = before.shown is None or after.shown == before.shown
     return quick and same and (new.peak <= old.peak or after.has_room)

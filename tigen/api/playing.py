@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tigen.api.compiling import compile_target
 from tigen.api.opening import open_disk
+from tigen.api.packaging import AUTOSTART
 from tigen.api.running import runnable
 from tigen.api.sources import names_a_game
 from tigen.basic.dialect import Dialect
@@ -46,7 +47,7 @@ def play(
         program = compile_target(target, dialect, templates=templates).program
     else:
         if _starts_by_itself(Path(target)):
-            target, dialect, dsk1 = f"{target}:LOAD", Dialect.XB, dsk1 or target
+            target, dialect, dsk1 = f"{target}:{AUTOSTART}", Dialect.XB, dsk1 or target
         loaded = runnable(target, dialect)
         program, dialect = loaded.program, loaded.dialect
         for note in loaded.notes:
@@ -74,7 +75,7 @@ def play(
 def _starts_by_itself(path: Path) -> bool:
     """Whether it is a disk that Extended BASIC would run."""
     try:
-        return "LOAD" in open_disk(path).names()
+        return AUTOSTART in open_disk(path).names()
     except TigenError:
         return False
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tigen.api.loading import Loaded, load, raise_errors, typed_lines
+from tigen.api.opening import Progress
 from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import Rejected, type_in
@@ -93,7 +93,7 @@ def run(
     polls: int = 40,
     limit: float = 600.0,
     film: bool = False,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress = None,
 ) -> RunResult:
     """Run the program in `source` until it ends, waits for keys, or has used `limit` seconds of console time.
 
@@ -144,7 +144,7 @@ def _key_codes(keys: str) -> list[int]:
 
 
 def _program(
-    source: str | os.PathLike[str], dialect: Dialect | None, typed: bool, progress: Callable[[float], None] | None
+    source: str | os.PathLike[str], dialect: Dialect | None, typed: bool, progress: Progress
 ) -> tuple[Program, Dialect, tuple[Rejected, ...], tuple[Diagnostic, ...]]:
     if typed and (lines := typed_lines(source)) is not None:
         dialect = Dialect(dialect) if dialect else read_listing("\n".join(lines), os.fspath(source)).dialect
@@ -156,9 +156,7 @@ def _program(
     return loaded.program, loaded.dialect, (), loaded.notes
 
 
-def runnable(
-    source: str | os.PathLike[str], dialect: Dialect | None = None, progress: Callable[[float], None] | None = None
-) -> Loaded:
+def runnable(source: str | os.PathLike[str], dialect: Dialect | None = None, progress: Progress = None) -> Loaded:
     """Load a program to run it. A line that does not parse stays in, to fail when it is reached, as on the console."""
     loaded = load(source, dialect, tolerant=True, progress=progress)
     if loaded.refused or not loaded.program.lines:

@@ -77,13 +77,14 @@ def verify_game(
                 builds = [replace(build, spec=rules, judge_wording=False) for build in builds]
             subjects = [subject for build in builds for subject in in_each_basic(build)]
             first = [recorded.moves] if recorded else saved.plays_of(spec.name)
-            stages = [stage(stage(progress, index, len(specs)), part, 1 + mutate) for part in range(2)]
-            runs, mismatches = verify_subjects(subjects, effort, first, workers, stages[0], notify if effort else None)
+            of_game = stage(progress, index, len(specs))
+            checking = stage(of_game, 0, 2) if mutate else of_game
+            runs, mismatches = verify_subjects(subjects, effort, first, workers, checking, notify if effort else None)
             saved.add(mismatches, program)
             if mutate and mismatches:
                 notify(_note(f"{spec.name} is not mutated, since it fails as it is"))
             elif mutate:
-                mutate_runs(runs, seed, sample, workers, stages[1])
+                mutate_runs(runs, seed, sample, workers, stage(of_game, 1, 2))
             verification.runs += runs
             verification.mismatches += mismatches
     return verification

@@ -1,4 +1,4 @@
-"""tigen build"""
+"""`tigen build`."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tigen.basic.dialect import Dialect
-from tigen.cli.options import complete_game, dialect_option, templates_option
-from tigen.cli.verify import jobs_option
+from tigen.cli.options import complete_game, dialect_option, jobs_option, templates_option
 
 if TYPE_CHECKING:
     from tigen.api.building import BuildResult

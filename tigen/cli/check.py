@@ -1,4 +1,4 @@
-"""tigen check"""
+"""`tigen check`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""tigen new"""
+"""`tigen new`."""
 
 import click
 

@@ -19,6 +19,8 @@ dialect_option = click.option(
     help="ti for TI BASIC, xb for Extended BASIC.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
+seed_option = click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same result (0).")
+jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use (one for each core).")
 templates_option = click.option(
     "--templates",
     type=click.Path(exists=True, file_okay=False, path_type=Path),

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import click
 
-from tigen.cli.options import complete_game, json_option
-from tigen.cli.verify import jobs_option, seed_option
+from tigen.cli.options import complete_game, jobs_option, json_option, seed_option
 
 
 @click.command()
@@ -32,8 +31,9 @@ def command(game: str, other: str | None, games: int, seed: int, jobs: int | Non
     from tigen.cli.output import progress
     from tigen.verify.reports.balance import report
 
+    specs = (game, other) if other else (game,)
     with progress("Playing") as advance:
-        results = simulate(game, *[other] if other else [], games=games, seed=seed, jobs=jobs, progress=advance)
+        results = simulate(*specs, games=games, seed=seed, jobs=jobs, progress=advance)
     if as_json:
         click.echo(json.dumps({"seed": seed, "results": [result.as_json() for result in results]}, indent=2))
     else:

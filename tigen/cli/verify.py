@@ -7,13 +7,10 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import complete_game, dialect_option, json_option, templates_option
+from tigen.cli.options import complete_game, dialect_option, jobs_option, json_option, seed_option, templates_option
 
 _FAILURES = Path(".tigen", "failures")
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
-
-seed_option = click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same result (0).")
-jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use (one for each core).")
 
 
 @click.command()

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from tigen.families import reading
 from tigen.families.contract import Cell
-from tigen.machine.video import TRANSPARENT, Video
+from tigen.machine.video import COLUMNS, ROWS, SPACE, TRANSPARENT, Video
 from tigen.player.palette import cell_colours
 from tigen.player.picture import shape, sprite_top
 
 _BRAILLE = 0x2800
 _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # by row and column
-_SQUARE = (0, 1, 32, 33)
+_SQUARE = (0, 1, COLUMNS, COLUMNS + 1)  # the cells of a large die, from its top left corner
 
 
 class Patch(NamedTuple):
@@ -31,13 +31,13 @@ def patches(video: Video) -> list[Patch]:
     cells = [looks[code] for code in video.cells]
     _add_sprites(video, cells)
     shown = [_patch(cell) for cell in cells]
-    for corner in range(len(cells) - 33):
+    for corner in range(len(cells) - _SQUARE[-1]):
         square = tuple(cells[corner + step] for step in _SQUARE)
-        if corner % 32 < 31 and all(cell.pattern for cell in square) and (die := _large_die(square)):
+        if corner % COLUMNS < COLUMNS - 1 and all(cell.pattern for cell in square) and (die := _large_die(square)):
             for step, patch in zip(_SQUARE, die, strict=True):
                 shown[corner + step] = patch
     if video.cursor is not None:
-        shown[video.cursor] = Patch("_ ", *cell_colours(video, 32))
+        shown[video.cursor] = Patch("_ ", *cell_colours(video, SPACE))
     return shown
 
 
@@ -48,8 +48,8 @@ def _add_sprites(video: Video, cells: list[Cell]) -> None:
         for part in range(side * side):
             across, down = divmod(part, side)
             row, column = (sprite_top(sprite.row) + 4) // 8 + down, (sprite.column + 3) // 8 + across
-            if 0 <= row < 24 and column < 32 and sprite.colour != TRANSPARENT:
-                code, at = sprite.code - sprite.code % (side * side) + part, row * 32 + column
+            if 0 <= row < ROWS and column < COLUMNS and sprite.colour != TRANSPARENT:
+                code, at = sprite.code - sprite.code % (side * side) + part, row * COLUMNS + column
                 cells[at] = Cell(code, shape(video, code), sprite.colour, cells[at].paper)
 
 

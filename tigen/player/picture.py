@@ -10,7 +10,7 @@ from PIL import Image
 
 from tigen.atomic import write_file
 from tigen.machine import font
-from tigen.machine.video import CURSOR, TRANSPARENT, Video
+from tigen.machine.video import COLUMNS, CURSOR, TRANSPARENT, Video
 from tigen.player.palette import PALETTE, cell_colours
 
 WIDTH, HEIGHT = 256, 192
@@ -25,8 +25,8 @@ def render(video: Video, scale: int = 1) -> Image.Image:
         cells[video.cursor] = CURSOR
     tiles = {code: _tile(shape(video, code), *cell_colours(video, code)) for code in set(cells)}
     pixels = bytearray()
-    for start in range(0, len(cells), 32):
-        for row in zip(*(tiles[code] for code in cells[start : start + 32]), strict=True):
+    for start in range(0, len(cells), COLUMNS):
+        for row in zip(*(tiles[code] for code in cells[start : start + COLUMNS]), strict=True):
             pixels += b"".join(row)
     _draw_sprites(video, pixels)
     picture = Image.frombytes("P", (WIDTH, HEIGHT), bytes(pixels))

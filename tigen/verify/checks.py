@@ -10,7 +10,7 @@ from tigen.families.contract import Move, Referee
 from tigen.verify.fairness import check_fair_dice, check_games_differ
 from tigen.verify.plays import every_key, whole_games
 from tigen.verify.session import Session
-from tigen.verify.trees import Tally
+from tigen.verify.tally import Tally
 
 _TURNS_A_CHECK = 2500
 
@@ -28,7 +28,7 @@ class Check(NamedTuple):
 
     name: str
     plays: Callable[[], Iterable[Sequence[Move]]] = list
-    once: bool = False
+    once: bool = False  # as in a Scenario: played in only one BASIC, unless the verification is thorough
     trial: Callable[[Session], Tally] | None = None
 
 

@@ -10,7 +10,7 @@ from tigen.machine.watch import Site
 from tigen.verify.declarations import only_for_prescan
 from tigen.verify.results import Coverage, Gap, SourceLine
 from tigen.verify.session import Subject
-from tigen.verify.trees import Tally
+from tigen.verify.tally import Tally
 
 
 def source_line(subject: Subject, site: Site) -> SourceLine:

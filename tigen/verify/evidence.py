@@ -6,12 +6,12 @@ from collections.abc import Hashable, Sequence
 
 from tigen.families.contract import Field, Touch
 from tigen.families.reading import COLUMNS, UNREADABLE, text
+from tigen.machine.video import CELLS
 from tigen.machine.watch import Site, Write
 from tigen.verify import faults
 from tigen.verify.coverage import source_line
 from tigen.verify.faults import Failure, plainly
 from tigen.verify.results import Mismatch
-from tigen.verify.screen import CELLS
 from tigen.verify.session import Bench, Session
 from tigen.verify.sprites import with_sprites
 

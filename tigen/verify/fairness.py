@@ -11,7 +11,7 @@ from tigen.verify.dice import dice_from
 from tigen.verify.driver import LONGEST_MOVE
 from tigen.verify.faults import FAIR_DICE, FRESH_DICE, Failure, Fault
 from tigen.verify.session import Session
-from tigen.verify.trees import Tally
+from tigen.verify.tally import Tally
 
 _DICE = 900
 _KEYS = 3000  # at most, to get so many dice

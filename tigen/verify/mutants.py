@@ -32,6 +32,7 @@ _OTHER_OPERATORS = {
     "OR": ("AND",),
     "XOR": ("OR",),
 }
+_HEX_DIGITS = "0123456789ABCDEF"
 _CHARACTERS_A_MUTANT = 8  # of a string, which may be words, a picture or a table
 
 # These do nothing when they run.
@@ -139,8 +140,8 @@ def _neighbours(number: str) -> list[str]:
 
 def _next_character(char: str, text: str) -> str:
     """Another character of the same kind, so that a pattern stays a pattern and a digit a digit."""
-    kinds = ("0123456789ABCDEF",) * (len(text) % 16 == 0 and set(text) <= set("0123456789ABCDEF"))
-    for kind in (*kinds, string.digits, string.ascii_uppercase):
+    is_pattern = len(text) % 16 == 0 and set(text) <= set(_HEX_DIGITS)
+    for kind in (_HEX_DIGITS,) if is_pattern else (string.digits, string.ascii_uppercase):
         if char in kind:
             return kind[(kind.index(char) + 1) % len(kind)]
     return "#" if char == "!" else chr((ord(char) + 1) % 256)

@@ -22,8 +22,9 @@ from tigen.verify.trees import Tree, grow, walk
 from tigen.verify.workers import Progress, Workers, stage
 
 # The kinds of survivor, by the first difference from the shipped program that can be observed.
-DECORATION, SOUND, OVERDRAW, DELAY = _COSMETIC = "decoration", "sound", "overdraw", "delay"
+DECORATION, SOUND, OVERDRAW, DELAY = "decoration", "sound", "overdraw", "delay"
 SILENT, UNREACHED = "silent", "unreached"
+_COSMETIC = (DECORATION, SOUND, OVERDRAW, DELAY)
 
 _WITNESSES = 12  # short plays that reach a statement, which are tried first
 _AFTERMATH = 3  # moves that such a play goes on for

@@ -8,13 +8,10 @@ from operator import itemgetter
 from typing import Any
 
 from tigen.families.contract import Cell, Field, Page
-from tigen.families.reading import COLUMNS, ROWS, plain_colour
-from tigen.machine.video import Video
+from tigen.families.reading import COLUMNS, plain_colour
+from tigen.machine.video import BLACK, CELLS, TRANSPARENT, Video
 from tigen.machine.watch import Write
 from tigen.verify.faults import BACKDROP, STRAY, Fault
-
-CELLS = ROWS * COLUMNS
-_TRANSPARENT, _BLACK = 1, 2
 
 
 class Look:
@@ -24,7 +21,7 @@ class Look:
         self.patterns = dict(video.patterns)
         self.colours = list(video.colours)
         self.screen_colour = video.screen_colour
-        self.backdrop = _BLACK if video.screen_colour == _TRANSPARENT else video.screen_colour
+        self.backdrop = BLACK if video.screen_colour == TRANSPARENT else video.screen_colour
         self.cell = cache(self._cell)
         self._readings = readings
         self._readers: dict[Page, PageReader] = {}
@@ -37,7 +34,7 @@ class Look:
         )
 
     def _cell(self, code: int) -> Cell:
-        ink, paper = (self.backdrop if colour == _TRANSPARENT else colour for colour in self.colours[code // 8])
+        ink, paper = (self.backdrop if colour == TRANSPARENT else colour for colour in self.colours[code // 8])
         return Cell(code, self.patterns.get(code), ink, paper)
 
     def read(self, field: Field, codes: Iterable[int]) -> Hashable:

@@ -15,14 +15,14 @@ from tigen.machine.faults import Unsupported
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
-from tigen.machine.video import Video
+from tigen.machine.video import CELLS, Video
 from tigen.machine.watch import Site
 from tigen.schema import Spec
 from tigen.verify import faults
 from tigen.verify.dice import rnd_values
 from tigen.verify.driver import LONGEST_MOVE, LONGEST_START, settle, stoppage
 from tigen.verify.faults import Fault
-from tigen.verify.screen import CELLS, Looks, PageReader, describe, difference
+from tigen.verify.screen import Looks, PageReader, describe, difference
 from tigen.verify.sprites import with_sprites
 
 _IDLE_KEYS = "?@#"  # a hasty player presses the first of these that the game ignores

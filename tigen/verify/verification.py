@@ -18,7 +18,8 @@ from tigen.verify.faults import Failure, Fault, size
 from tigen.verify.results import CheckResult, Mismatch, Run
 from tigen.verify.session import Bench, Subject
 from tigen.verify.shrink import shrink
-from tigen.verify.trees import Tally, check_tree, grow
+from tigen.verify.tally import Tally
+from tigen.verify.trees import check_tree, grow
 from tigen.verify.workers import Progress, Workers
 
 START = "start"
