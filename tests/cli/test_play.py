@@ -19,6 +19,7 @@ termios = pytest.importorskip("termios", reason="these tests need a POSIX termin
 
 PLAY = [sys.executable, "-m", "tigen", "play"]
 PATIENCE = 60
+UNSET = ("NO_COLOR", "COLUMNS", "LINES", "SDL_VIDEODRIVER")
 COLOUR_BY_KEY = """100 CALL SCREEN(5)
 110 CALL KEY(0,K,S)
 120 CALL JOYST(1,X,Y)
@@ -29,7 +30,7 @@ COLOUR_BY_KEY = """100 CALL SCREEN(5)
 
 
 def environment(**changes):
-    kept = {name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "COLUMNS", "LINES")}
+    kept = {name: value for name, value in os.environ.items() if name not in UNSET}
     blind = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_AUDIODRIVER": "dummy"}
     return kept | blind | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | changes
 
@@ -124,6 +125,11 @@ def test_a_games_disk_starts_by_itself(terminal):
     assert session.status() == 0
 
 
+def test_with_no_display_only_tigen_says_so(listing):
+    done = subprocess.run([*PLAY, listing("100 END")], capture_output=True, text=True, env=environment(), check=False)
+    assert done.stderr.startswith("error: there is no display")
+
+
 def test_a_small_terminal_is_refused(terminal, listing):
     session = terminal(listing(COLOUR_BY_KEY), "--terminal", size=(20, 60))
     assert session.status() == 2 and b"60 by 20" in session.output
@@ -139,7 +145,8 @@ def test_what_cannot_be_played_is_explained(target, said):
 def display():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"]
+    # Without -noreset the server restarts after each screenshot, and may turn the window away meanwhile.
+    command = ["Xvfb", "-noreset", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield ":" + server.stdout.readline().strip()
         server.terminate()

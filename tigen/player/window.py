@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
 import pygame
 
 from tigen.player import keys, synth
@@ -16,11 +19,14 @@ _UNSEEN_DRIVERS = ("dummy", "offscreen")
 
 def has_display() -> bool:
     """Whether a window would be seen. With no display, SDL falls back on a driver that draws nowhere."""
+    chosen = bool(os.environ.get("SDL_VIDEODRIVER"))
+    if sys.platform == "linux" and not (chosen or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        return False  # SDL would print its own complaints while it looked for one
     try:
         pygame.display.init()
     except pygame.error:
         return False
-    return pygame.display.get_driver() not in _UNSEEN_DRIVERS
+    return chosen or pygame.display.get_driver() not in _UNSEEN_DRIVERS
 
 
 def play_in_window(console: LiveConsole, title: str, *, scale: int, turbo: bool, alpha_lock: bool) -> None:
