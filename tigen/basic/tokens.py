@@ -50,6 +50,7 @@ JUNK = 0x102  # a byte that is no token, or a token that the line's end cuts off
 
 MAX_LINE_NUMBER = 32767
 MAX_LINE_BYTES = 254  # what a length byte can count; the editor takes fewer
+LONGEST_STRING = 255
 
 NAME_PATTERN = r"[A-Z@\[\\\]_][A-Z0-9@\[\\\]_]*\$?"
 _STORED_NAME = re.compile(NAME_PATTERN.encode())

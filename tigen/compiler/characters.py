@@ -11,7 +11,6 @@ from tigen.errors import TigenError
 
 # The cursor and the edge character, ASCII, and the codes that are kept for a program's own glyphs.
 _FIRST_CODE, _LAST_CODE = 30, 159
-LONGEST_STRING = 255
 
 
 def can_be_typed(text: str) -> bool:

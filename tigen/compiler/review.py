@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker.findings import Flaw, Kind
 from tigen.checker.statements import extended_features, own_nodes, statement_flaws
 from tigen.checker.symbols import symbol_flaws
-from tigen.compiler.characters import LONGEST_STRING, check_characters
+from tigen.compiler.characters import check_characters
 from tigen.compiler.ir import Step
 from tigen.compiler.problems import Problems, place_of
 from tigen.errors import TigenError

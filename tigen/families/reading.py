@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from tigen.families.contract import Cell
+from tigen.schema.screen import COLUMNS
 
-COLUMNS = 32
-ROWS = 24
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 
 Pixel = tuple[int, int]

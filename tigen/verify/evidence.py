@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from tigen.families.contract import Field, Touch
-from tigen.families.reading import COLUMNS, UNREADABLE, text
+from tigen.families.reading import UNREADABLE, text
 from tigen.machine.video import CELLS
 from tigen.machine.watch import Site, Write
+from tigen.schema.screen import COLUMNS
 from tigen.verify import faults
 from tigen.verify.coverage import source_line
 from tigen.verify.faults import Failure, plainly

@@ -8,9 +8,10 @@ from operator import itemgetter
 from typing import Any
 
 from tigen.families.contract import Cell, Field, Page
-from tigen.families.reading import COLUMNS, plain_colour
+from tigen.families.reading import plain_colour
 from tigen.machine.video import BLACK, CELLS, TRANSPARENT, Video
 from tigen.machine.watch import Write
+from tigen.schema.screen import COLUMNS
 from tigen.verify.faults import BACKDROP, STRAY, Fault
 
 

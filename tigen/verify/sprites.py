@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from tigen.families.reading import COLUMNS, ROWS, plain_colour
+from tigen.families.reading import plain_colour
 from tigen.machine.video import TRANSPARENT, Sprite, Video
+from tigen.schema.screen import COLUMNS, ROWS
 from tigen.verify.faults import STRAY, Fault
 from tigen.verify.screen import Look
 

@@ -8,7 +8,8 @@ from tigen.spec.dice_factory import SPEC
 
 from tests.families import variants
 from tests.families.conveyor.specs import ROLLS, hand_lists
-from tigen.families.conveyor.hashing import LONGEST_STRING, perfect_hash
+from tigen.basic.tokens import LONGEST_STRING
+from tigen.families.conveyor.hashing import perfect_hash
 from tigen.families.conveyor.reference import judge
 from tigen.families.conveyor.tables import hand_tables
 from tigen.schema import Faces, Hand, Sum

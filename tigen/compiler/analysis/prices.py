@@ -13,11 +13,11 @@ from tigen.basic.expressions import BINDING
 from tigen.basic.lister import list_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker.nesting import SAFE_LEVELS, levels
 from tigen.compiler.analysis.effects import effects, expressions
 from tigen.compiler.analysis.flow import references
 from tigen.compiler.analysis.memo import by_identity
-from tigen.compiler.characters import LONGEST_STRING
 from tigen.compiler.ir import Code, Step
 from tigen.machine import costs, pricing
 

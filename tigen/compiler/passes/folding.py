@@ -10,13 +10,13 @@ from functools import lru_cache
 
 from tigen.basic import syntax as s
 from tigen.basic.printer import expression_tokens
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker.values import COMPARISONS, is_string
 from tigen.compiler.analysis.effects import odd_zeros, with_values
 from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, constant, literal, with_operands
 from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.analysis.ranges import WORD
-from tigen.compiler.characters import LONGEST_STRING
 from tigen.compiler.ir import Code
 from tigen.machine import numbers
 from tigen.machine.numbers import Value

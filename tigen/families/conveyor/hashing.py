@@ -15,9 +15,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.schema.hands import DICE, FACES
 
-LONGEST_STRING = 255
 _ORDERS_TRIED = 120
 
 Dice = tuple[int, ...]

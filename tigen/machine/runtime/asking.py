@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.machine import numbers, replies
 from tigen.machine.faults import Cause
 from tigen.machine.runtime import messages, screen, sound
 from tigen.machine.runtime.editor import LineEditor
-from tigen.machine.runtime.functions import LONGEST_STRING
 from tigen.machine.runtime.printing import Printer, open_row
 from tigen.machine.video import COLUMNS, MARGIN, PRINT_WIDTH, ROWS
 

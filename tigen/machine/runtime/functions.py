@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.machine import memory, numbers
 from tigen.machine.faults import BasicError, Cause
 from tigen.machine.runtime import messages
@@ -11,7 +12,6 @@ from tigen.machine.runtime import messages
 if TYPE_CHECKING:
     from tigen.machine.machine import Machine
 
-LONGEST_STRING = 255
 
 _SIGNED = {code: code ^ 0x80 for code in range(256)}
 _OVERTIME_SECONDS = 600

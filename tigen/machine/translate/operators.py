@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
 from tigen.machine.runtime import functions, work
@@ -129,7 +130,7 @@ def _logic(w: Writer, sign: str, left: Value, right: Value) -> Value:
 def _joined(w: Writer, left: Value, right: Value, load: Load) -> Value:
     load = push(w, load, right.length)
     result = w.keep(f"{left.code} + {right.code}")
-    w.emit(f"if len({result}) > {functions.LONGEST_STRING}: {result} = {w.call(functions.truncated, 'm', result)}")
+    w.emit(f"if len({result}) > {LONGEST_STRING}: {result} = {w.call(functions.truncated, 'm', result)}")
     value = new_string(w, result, load)
     charge_copy(w, value)
     return value

@@ -6,7 +6,7 @@ import re
 from typing import Any
 from xml.etree import ElementTree
 
-from tigen.families.reading import COLUMNS
+from tigen.schema.screen import COLUMNS
 from tigen.verify.replay import moves_as_json
 from tigen.verify.reports.text import facts, mismatch_rows
 from tigen.verify.results import Mismatch, Mutation, Run, SourceLine, Verification

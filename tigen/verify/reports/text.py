@@ -6,8 +6,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 
 from tigen.families.contract import ENTER, Move, Touch
-from tigen.families.reading import COLUMNS
-from tigen.schema.screen import counted
+from tigen.schema.screen import COLUMNS, counted
 from tigen.verify.results import Mismatch, Mutation, Run, SourceLine, Verification
 
 Paint = Callable[[str, str], str]  # text and the name of a colour
