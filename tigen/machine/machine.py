@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from tigen.machine import rnd
+from tigen.machine.console import State as State
 from tigen.machine.drives import Drive
 from tigen.machine.faults import BasicError, Cause, Halt, Message
 from tigen.machine.files import FileFault, Files
@@ -29,12 +29,6 @@ if TYPE_CHECKING:
 _FOR_EVER = 1 << 62
 # A block may hold seconds of drawing. So near its time limit the machine runs one statement at a time.
 _STEPPED_SECONDS = 5
-
-
-class State(StrEnum):
-    ENDED = "ended"
-    WAITING = "waiting"
-    TIMEOUT = "timeout"
 
 
 class Machine:
@@ -127,6 +121,11 @@ class Machine:
         twin.files = self.files.copy()
         return twin
 
+    def restarted(self, *, disk: bool) -> Machine:
+        machine = Machine(self.translation)
+        machine.files.drive = self.files.copy().drive if disk else None
+        return machine
+
     def run(self, until: float = 600.0, polls: int | None = 0, *, count_sound_scans: bool = False) -> State:
         """Run until the program ends, or the clock reaches `until`, or the program waits for keys.
 
@@ -213,6 +212,18 @@ class Machine:
     @property
     def stack_depth(self) -> int:
         return len(self.stack) - 1
+
+    @property
+    def trace(self) -> Translation:
+        return self.translation
+
+    @property
+    def free_now(self) -> int:
+        return self.free + self.slack
+
+    @property
+    def takes_reply(self) -> bool:
+        return self.editor is not None
 
     def fingerprint(self) -> Hashable:
         """Equal at two polls if the program has only gone round a waiting loop between them."""

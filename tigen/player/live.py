@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import deque
 from math import ceil
 
+from tigen.machine.console import Console, State
 from tigen.machine.keyboard import CLEAR
-from tigen.machine.machine import Machine, State
 from tigen.machine.runtime.sound import Sound
 from tigen.machine.video import Video
 from tigen.machine.watch import Write
@@ -22,7 +22,7 @@ class LiveConsole:
     the machine must log its writes.
     """
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Console) -> None:
         self.machine = machine
         self.now = 0.0
         self._state = State.TIMEOUT
@@ -41,7 +41,7 @@ class LiveConsole:
     @property
     def status(self) -> str:
         """Why nothing is happening, if that needs saying."""
-        if (left := self.machine.translation.prescan_seconds - self.now) > 0:
+        if (left := self.machine.trace.prescan_seconds - self.now) > 0:
             return f"the console reads the program: {ceil(left)} s"
         return "ended" if self.ended else ""
 
@@ -76,7 +76,7 @@ class LiveConsole:
 
     def _next_key(self) -> int | None:
         """The key that the coming scan sees. A key typed twice is let go in between."""
-        if self.machine.seconds < self._tap_ends and self.machine.editor is None:
+        if self.machine.seconds < self._tap_ends and not self.machine.takes_reply:
             return self._last_scanned
         if not self._typed:
             self._last_scanned = self._held

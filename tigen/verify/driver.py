@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from tigen.machine.machine import Machine, State
+from tigen.machine.console import Console, State
 
 # All in console seconds.
 LONGEST_START = 300.0
@@ -13,7 +13,7 @@ LONGEST_PAUSE = 2.5
 LONGEST_SHOW = 60.0  # of polling and drawing by turns
 
 
-def settle(machine: Machine, limit: float = LONGEST_MOVE, at_poll: Callable[[], object] | None = None) -> float | None:
+def settle(machine: Console, limit: float = LONGEST_MOVE, at_poll: Callable[[], object] | None = None) -> float | None:
     """Run until the program only waits for a key. The result is when it began to, or None if it stops or hangs.
 
     Not every keyboard poll is that moment, since a pause polls too. Mostly the program comes back to a poll with
@@ -33,7 +33,7 @@ def settle(machine: Machine, limit: float = LONGEST_MOVE, at_poll: Callable[[], 
             at_poll()
         if len(machine.writes) != written:
             written, quiet_since = len(machine.writes), now
-        since = first_visits.setdefault((machine.position, machine.stack_depth, written), now)
+        since = first_visits.setdefault((machine.position, len(machine.stack), written), now)
         seen.add(machine.fingerprint())
         if len(seen) == known or now - quiet_since > LONGEST_PAUSE or now - first_poll > LONGEST_SHOW:
             return since
@@ -41,10 +41,10 @@ def settle(machine: Machine, limit: float = LONGEST_MOVE, at_poll: Callable[[], 
             return None
 
 
-def stoppage(machine: Machine) -> str:
+def stoppage(machine: Console) -> str:
     """Why `settle` gave None."""
     if error := machine.error:
         return f"stops with {error.text}" + (f" in line {error.line}" if error.line else "")
-    if machine.last_picture is not None:
+    if machine.ended:
         return "ends"
     return f"never asks for a key again; it is still running at line {machine.position.line}"

@@ -61,7 +61,7 @@ def _stopping_place(session: Session) -> list[Site]:
     if machine.messages:
         line = machine.messages[0].line
         return [Site(line, 0)] if line else []
-    return [] if machine.last_picture else [machine.position]
+    return [] if machine.ended else [machine.position]
 
 
 def _writers(writes: Sequence[Write], cells: Sequence[int]) -> list[Site]:

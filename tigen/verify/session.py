@@ -11,6 +11,7 @@ from tigen.basic.program import Program
 from tigen.errors import Place
 from tigen.families import family_of
 from tigen.families.contract import Game, Move, Referee, Touch, View, play
+from tigen.machine.console import Console
 from tigen.machine.faults import Unsupported
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup, Watch
@@ -73,7 +74,7 @@ class Session:
 
     __slots__ = ("bench", "faults", "game", "machine", "screen")
 
-    def __init__(self, bench: Bench, machine: Machine, game: Game, screen: bytes) -> None:
+    def __init__(self, bench: Bench, machine: Console, game: Game, screen: bytes) -> None:
         self.bench, self.machine, self.game, self.screen = bench, machine, game, screen
         self.faults: Sequence[Fault] = ()
 
@@ -142,12 +143,12 @@ class Session:
             self.faults = (Fault(faults.STOPS, f"the program cannot be run: {refusal.diagnostics[0].message}"),)
             return
         if not waiting:
-            rule = faults.HANGS if machine.error is None and machine.last_picture is None else faults.STOPS
+            rule = faults.STOPS if machine.ended else faults.HANGS
             self.faults = (Fault(rule, f"the program {stoppage(machine)}"),)
         elif machine.messages:
             warning = machine.messages[0]
             self.faults = (Fault(faults.WARNS, f"the program warns of {warning.text} in line {warning.line}"),)
-        elif machine.stack_depth > 1 and len(set(machine.stack)) < len(machine.stack):
+        elif len(set(machine.stack)) < len(machine.stack):
             message = "a GOSUB was left without RETURN and made again, so the stack grows until MEMORY FULL"
             self.faults = (Fault(faults.STACK, message),)
 

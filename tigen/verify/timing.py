@@ -13,6 +13,7 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.errors import TigenError
 from tigen.families.contract import GAME_OVER, TURN, Move, Referee, improvise, play
+from tigen.machine.console import Console
 from tigen.machine.machine import Machine
 from tigen.machine.memory import Memory
 from tigen.machine.setup import Setup, Watch
@@ -89,18 +90,18 @@ def time_games(
     return timing
 
 
-def _ready(machine: Machine) -> float:
+def _ready(machine: Console) -> float:
     """When the program began to wait. The idle polls that prove it are taken out of the profile again."""
-    translation = machine.translation
+    trace = machine.trace
     profiles = {}
 
     def remember() -> None:
-        profiles[machine.seconds] = dict(translation.counts), dict(translation.ticks)
+        profiles[machine.seconds] = dict(trace.counts), dict(trace.ticks)
 
     since = settle(machine, LONGEST_START, remember)
     if since is None:
         raise TigenError(f"the game cannot be timed: its program {stoppage(machine)}")
-    for counter, earlier in zip((translation.counts, translation.ticks), profiles[since], strict=True):
+    for counter, earlier in zip((trace.counts, trace.ticks), profiles[since], strict=True):
         counter.clear()
         counter.update(earlier)
     return since
