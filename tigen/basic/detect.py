@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from tigen.basic.dialect import Dialect
+from tigen.basic import syntax as s
+from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
+from tigen.basic.parser import parse_line
 from tigen.basic.program import Program
-from tigen.basic.screening import surely_parses
 from tigen.basic.tokens import NAME, TOKENS, UNQUOTED, XB_ONLY, Token, scan
 
 LARGEST_TI_PROGRAM = 14_572  # what OLD has room for on a bare console, less the header
@@ -40,12 +41,16 @@ def _needs_extended(program: Program) -> bool:
     suspects = (line.tokens for line in program.lines if not _TELLING.isdisjoint(line.tokens))
     if any(_has_extended_words(scan(tokens)) for tokens in suspects):
         return True
-    unusual = [line.tokens for line in program.lines if not surely_parses(line.tokens, Dialect.TI)]
-    if not unusual:
-        return False
-    from tigen.basic.faults import only_extended_parses  # slow to import, and seldom needed
+    return any(_only_extended_parses(line.tokens) for line in program.lines)
 
-    return any(map(only_extended_parses, unusual))
+
+def _only_extended_parses(tokens: bytes) -> bool:
+    statements = parse_line(tokens, Dialect.TI)
+    if any(isinstance(statement, s.Malformed) for statement in statements):
+        nodes = (node for statement in parse_line(tokens, Dialect.XB) for node in s.walk(statement))
+        return not any(isinstance(node, s.Malformed) for node in nodes)
+    arrays = (item for statement in statements if isinstance(statement, s.Dim) for item in statement.variables)
+    return any(isinstance(item, s.Element) and len(item.subscripts) > MOST_DIMENSIONS[Dialect.TI] for item in arrays)
 
 
 def _has_extended_words(tokens: list[Token]) -> bool:

@@ -35,7 +35,7 @@ class ExpressionParser:
         self.tokens = tokens
         self.extended = dialect is Dialect.XB
         self.index = 0
-        self.fault: s.Fault | None = None
+        self.fault: s.SyntaxFault | None = None
         self._depth = 0
         self._kinds = [_KINDS.get(token.code, token.text) for token in tokens]
         if not self.extended:
@@ -63,10 +63,10 @@ class ExpressionParser:
         self.index += found
         return found
 
-    def fail(self, expected: str, after: s.Expression | None = None) -> s.Fault:
+    def fail(self, expected: str, after: s.Expression | None = None) -> s.SyntaxFault:
         if self.fault is None:
-            self.fault = s.Fault(expected, at=self.at)
-        return s.Fault(self.fault.expected, after, at=self.fault.at)
+            self.fault = s.SyntaxFault(expected, at=self.at)
+        return s.SyntaxFault(self.fault.expected, after, at=self.fault.at)
 
     def expect(self, kind: str) -> None:
         if not self.accept(kind):

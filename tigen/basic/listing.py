@@ -12,9 +12,12 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode, normalise
 from tigen.basic.lister import list_line
 from tigen.basic.program import Line, Program
-from tigen.basic.reading import Reading, is_plain, may_be_full_row, read_line
-from tigen.basic.source import Finding, SourceFile, Text
+from tigen.basic.reading import LineReading, read_line
+from tigen.basic.repairs import has_entities_in_code
+from tigen.basic.source import Notice, SourceFile, Text
+from tigen.basic.surroundings import remove_fences, select_lines
 from tigen.basic.tokens import TOKENS, XB_ONLY_WORDS, scan
+from tigen.basic.wrapping import unwrap
 from tigen.errors import Diagnostic, Place
 
 # An unnumbered first row that names the dialect. Each is a harmless command in its own BASIC.
@@ -36,7 +39,7 @@ class Listing(NamedTuple):
     findings: tuple[Diagnostic, ...]
     refused: tuple[int, ...]  # the numbers of the lines that were left out; 0 for a row that has none
     source: SourceFile
-    readings: dict[int, Reading]
+    readings: dict[int, LineReading]
 
     @property
     def errors(self) -> list[Diagnostic]:
@@ -97,11 +100,11 @@ class _Reader:
         self.dialect = dialect
         self.verbatim = verbatim
         self.html = False
-        self.findings: list[Finding] = []
-        self.readings: dict[int, Reading] = {}
+        self.findings: list[Notice] = []
+        self.readings: dict[int, LineReading] = {}
         self.refused: list[int] = []
 
-    def read(self, text: Text) -> Reading:
+    def read(self, text: Text) -> LineReading:
         return read_line(text, self.dialect, html=self.html, verbatim=self.verbatim)
 
     def listing(self) -> Listing:
@@ -117,17 +120,7 @@ class _Reader:
         return Listing(program, self.dialect, tuple(diagnostics), tuple(self.refused), self.source, self.readings)
 
     def lines(self) -> list[Text]:
-        """The text of each line. The modules that mend a listing are imported only for one that needs them."""
-        rows = [row for row in self.source.rows if row.string]
-        longest = max((len(row.string.rstrip()) for row in rows), default=0)
-        tidy = longest < _LONGEST_ROW and not may_be_full_row(longest) and all(is_plain(row.string) for row in rows)
-        return rows if tidy and all(self.read(row).sound for row in rows[:1] + rows[-1:]) else self.mended_lines()
-
-    def mended_lines(self) -> list[Text]:
-        from tigen.basic.repairs import has_entities_in_code
-        from tigen.basic.surroundings import remove_fences, select_lines
-        from tigen.basic.wrapping import unwrap
-
+        """The text of each line, without what stands around the listing, and with wrapped rows joined."""
         rows = [self.bounded(row) for row in self.source.rows]
         self.html = any(has_entities_in_code(row.string) for row in rows if "&" in row.string)
         rows, fences, fence_notes = (rows, [], []) if self.verbatim else remove_fences(rows)
@@ -139,7 +132,7 @@ class _Reader:
 
     def bounded(self, row: Text) -> Text:
         if row.string.lstrip()[:1].isdigit() and row.string[_LONGEST_ROW:].strip():
-            self.findings.append(Finding("error", "this row is far too long to be a line", row.origins[0]))
+            self.findings.append(Notice("error", "this row is far too long to be a line", row.origins[0]))
             return row.part(0, 0)
         return row.part(0, _LONGEST_ROW) if len(row.string) > _LONGEST_ROW else row
 
@@ -156,11 +149,11 @@ class _Reader:
                 previous = reading.line.number
             errors += not (reading.sound or reading.raw)
             if errors > _MOST_ERRORS:
-                self.findings.append(Finding("error", "gave up here, after so many faults", reading.origin()))
+                self.findings.append(Notice("error", "gave up here, after so many faults", reading.origin()))
                 self.refused.append(0)
                 return
 
-    def store(self, reading: Reading, line: Line, previous: int) -> None:
+    def store(self, reading: LineReading, line: Line, previous: int) -> None:
         earlier = self.readings.pop(line.number, None)
         row = earlier and self.source.place(earlier.origin()).line
         message = None
@@ -175,7 +168,7 @@ class _Reader:
                 f"was on row {row}" if earlier else "does not exist"
             )
         if message:
-            self.findings.append(Finding("warning", message, reading.origin()))
+            self.findings.append(Notice("warning", message, reading.origin()))
 
     def is_list_output(self) -> bool:
         """Whether the text is, to the last space, what TI BASIC's LIST prints."""
@@ -197,7 +190,7 @@ class _Reader:
 
     def diagnostics(self) -> list[Diagnostic]:
         """In the order of the file. A repair made many times is told once, at its first place."""
-        groups: dict[object, list[Finding]] = {}
+        groups: dict[object, list[Notice]] = {}
         for finding in sorted(self.findings, key=lambda finding: finding.offset):
             groups.setdefault(finding if finding.severity == "error" else finding.message, []).append(finding)
         shown, counts = [], Counter[str]()

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS, Fault, Refusal, tokenise_with_starts
+from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS, Cause, Refusal, tokenise_with_starts
 from tigen.basic.escapes import split_tail, unescape
+from tigen.basic.parser import parse_line
 from tigen.basic.program import Line
-from tigen.basic.screening import surely_parses
-from tigen.basic.source import Finding, Text
-from tigen.basic.tokens import MAX_LINE_BYTES
+from tigen.basic.repairs import repair
+from tigen.basic.source import Notice, Text
+from tigen.basic.tokens import MAX_LINE_BYTES, NAME, TOKENS, scan
 
 LIST_WIDTHS = (28, 80)  # where LIST wraps a line: on the screen, and in a file
 
@@ -20,11 +22,11 @@ _MARKUP = re.compile(r"[\\`]|[\[<]/|<[Bb][Rr]|&[#a-z]")
 _ONE_WORD = re.compile(r" *[0-9]+ *([A-Za-z]\w*) +")
 
 
-class Reading(NamedTuple):
+class LineReading(NamedTuple):
     text: Text  # as it went to the editor
     line: Line | None  # None if the editor refused it
     starts: dict[int, int]
-    findings: list[Finding]
+    findings: list[Notice]
     raw: bool = False  # it has a raw tail, which says that these very bytes are meant
     doubtful: bool = False  # a statement does not parse, though that may be only a warning
 
@@ -46,18 +48,16 @@ def may_be_full_row(length: int) -> bool:
     return length in LIST_WIDTHS or length + 1 in LIST_WIDTHS
 
 
-def is_plain(row: str) -> bool:
+def _is_plain(row: str) -> bool:
     """Whether a row starts with a number and has no trace of markup, of escapes or of another character set."""
     return row[:1].isdigit() and row.isascii() and row.isprintable() and not _MARKUP.search(row)
 
 
-def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: bool = False) -> Reading:
+def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: bool = False) -> LineReading:
     """`verbatim` is for text that the console itself wrote, which has neither damage nor escapes."""
-    findings: list[Finding] = []
+    findings: list[Notice] = []
     tail = None
-    if not verbatim and not is_plain(text.string):
-        from tigen.basic.repairs import repair
-
+    if not verbatim and not _is_plain(text.string):
         text, findings = repair(text, html=html)
         text, tail = split_tail(text)
         text = unescape(text)
@@ -65,31 +65,31 @@ def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: boo
         line, starts = tokenise_with_starts(text.string, dialect, MAX_LINE_BYTES, exact_remark=tail is not None)
         line = Line(line.number, line.tokens + (tail or b""))
         if len(line.tokens) > MAX_LINE_BYTES:
-            raise Refusal(Fault.TOO_LONG, dialect, len(text.string))
+            raise Refusal(Cause.TOO_LONG, dialect, len(text.string))
     except Refusal as refusal:
-        return Reading(text, None, {}, [*findings, _refused(refusal, text, dialect)])
-    reading = Reading(text, line, starts, findings, raw=tail is not None)
+        return LineReading(text, None, {}, [*findings, _refused(refusal, text, dialect)])
+    reading = LineReading(text, line, starts, findings, raw=tail is not None)
     if reading.raw:
         return reading
-    faults = list(_syntax_findings(reading, line, dialect))
+    faults = [_syntax_notice(reading, line, each) for each in _malformed(parse_line(line.tokens, dialect))]
     findings += [*_length_warning(reading, line, dialect), *faults]
     return reading._replace(doubtful=True) if faults else reading
 
 
-def _refused(refusal: Refusal, text: Text, dialect: Dialect) -> Finding:
+def _refused(refusal: Refusal, text: Text, dialect: Dialect) -> Notice:
     reason, index = refusal.reason, refusal.column - 1
-    if refusal.fault is Fault.TOO_LONG:
+    if refusal.cause is Cause.TOO_LONG:
         reason = f"a line holds at most {MAX_LINE_BYTES} bytes of tokens"
-    elif refusal.fault is Fault.NO_OPERATOR and (word := _ONE_WORD.fullmatch(text.string, 0, index)):
+    elif refusal.cause is Cause.NO_OPERATOR and (word := _ONE_WORD.fullmatch(text.string, 0, index)):
         reason, index = _not_a_statement(word[1].upper()), word.start(1)
-    return Finding("error", reason, text.origins[index], f"{dialect.full_name} answers {refusal.message}.")
+    return Notice("error", reason, text.origins[index], f"{dialect.full_name} answers {refusal.message}.")
 
 
 def _not_a_statement(word: str) -> str:
     return f"{word} is not a statement, and no = follows it"
 
 
-def _length_warning(reading: Reading, line: Line, dialect: Dialect) -> Iterator[Finding]:
+def _length_warning(reading: LineReading, line: Line, dialect: Dialect) -> Iterator[Notice]:
     typed, most = len(reading.text.string.rstrip(" ")), MAX_TYPED_CHARACTERS[dialect]
     if len(line.tokens) > MAX_TYPED_BYTES:
         excess = f"{len(line.tokens)} bytes of tokens, and the editor takes {MAX_TYPED_BYTES}"
@@ -98,14 +98,28 @@ def _length_warning(reading: Reading, line: Line, dialect: Dialect) -> Iterator[
     else:
         return
     message = f"line {line.number} is too long to type: it has {excess}"
-    yield Finding("warning", message, reading.origin(), "It loads from a file and runs all the same.")
+    yield Notice("warning", message, reading.origin(), "It loads from a file and runs all the same.")
 
 
-def _syntax_findings(reading: Reading, line: Line, dialect: Dialect) -> Iterator[Finding]:
-    if not line.tokens or surely_parses(line.tokens, dialect):
-        return
-    from tigen.basic.faults import syntax_faults  # slow to import, and seldom needed
+def _malformed(statements: Sequence[s.Statement]) -> Iterator[s.Malformed]:
+    """The statements that do not parse, and that running the line could reach."""
+    for statement in statements:
+        if isinstance(statement, s.Goto):
+            return  # what follows never runs, and programmers list names there for the pre-scan
+        if isinstance(statement, s.If):
+            yield from _malformed(statement.then)
+            yield from _malformed(statement.otherwise)
+        elif isinstance(statement, s.Malformed):
+            yield statement
 
-    for fault in syntax_faults(line.tokens, dialect):
-        message = _not_a_statement(fault.unknown_word) if fault.unknown_word else f"expected {fault.expected}"
-        yield Finding("warning" if fault.idiom else "error", f"line {line.number}: {message}", reading.origin(fault.at))
+
+def _syntax_notice(reading: LineReading, line: Line, statement: s.Malformed) -> Notice:
+    tokens = scan(statement.tokens)
+    codes = [token.code for token in tokens]
+    if codes[:1] == [NAME] and TOKENS["="] not in codes:
+        at, message = statement.at, _not_a_statement(tokens[0].text)
+    else:
+        at, message = statement.fault.at, f"expected {statement.fault.expected}"
+    # These are written on purpose: later versions of Extended BASIC have `RUN A$`, and TI BASIC prints a run of colons.
+    idiom = codes[:2] == [TOKENS["RUN"], NAME] or set(codes) == {TOKENS[":"]}
+    return Notice("warning" if idiom else "error", f"line {line.number}: {message}", reading.origin(at))

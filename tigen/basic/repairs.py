@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from tigen.basic.encoding import WINDOWS_LETTERS
-from tigen.basic.source import Finding, Text
+from tigen.basic.source import Notice, Text
 
 _CURLY_QUOTES = "\u201c\u201d\u201e\u201f\u2033\xab\xbb\uff02"
 _KINDS = (
@@ -30,9 +30,9 @@ _STRING = re.compile('"[^"]*"?')
 _TEXT_START = re.compile(r"^\s*\d+\s*(?:DATA|IMAGE)(?![\w$@])|(?<![A-Z@_])REM(?![\w$@])|!", re.IGNORECASE)
 
 
-def repair(text: Text, *, html: bool) -> tuple[Text, list[Finding]]:
+def repair(text: Text, *, html: bool) -> tuple[Text, list[Notice]]:
     """The line in the TI's characters, and what was changed. With `html`, remarks and DATA hold entities too."""
-    line = _Line(text)
+    line = _Repairer(text)
     line.drop_prompt()
     if "&" in text.string:
         line.decode_entities(html)
@@ -70,13 +70,13 @@ def _code_of(line: str) -> str:
     return _without_strings(line)[: _text_start(line)]
 
 
-class _Line:
+class _Repairer:
     def __init__(self, text: Text) -> None:
         self.text = text
-        self.findings: list[Finding] = []
+        self.findings: list[Notice] = []
 
     def tell(self, message: str, index: int, severity: str = "note", hint: str | None = None) -> None:
-        self.findings.append(Finding(severity, message, self.text.origins[index], hint))
+        self.findings.append(Notice(severity, message, self.text.origins[index], hint))
 
     def drop_prompt(self) -> None:
         prompt = PROMPT.match(self.text.string)

@@ -47,7 +47,7 @@ class Text(NamedTuple):
         return Text("".join(pieces) + self.string[done:], [*origins, *self.origins[done:]])
 
 
-class Finding(NamedTuple):
+class Notice(NamedTuple):
     """A diagnostic whose place is still an offset in the file."""
 
     severity: str

@@ -6,9 +6,9 @@ import bisect
 import re
 from collections.abc import Callable, Sequence
 
-from tigen.basic.reading import LIST_WIDTHS, Reading
+from tigen.basic.reading import LIST_WIDTHS, LineReading
 from tigen.basic.repairs import PROMPT, SPACES
-from tigen.basic.source import Finding, Text
+from tigen.basic.source import Notice, Text
 from tigen.basic.tokens import TOKENS
 from tigen.basic.wrapping import leading_number
 
@@ -27,7 +27,7 @@ _YEARS = range(1900, 2100)
 _FIRST_WORD = re.compile(r"\d+\s*([A-Za-z]+)")
 
 
-def remove_fences(rows: Sequence[Text]) -> tuple[list[Text], list[int], list[Finding]]:
+def remove_fences(rows: Sequence[Text]) -> tuple[list[Text], list[int], list[Notice]]:
     """The rows without the markup of forums, and the offsets at which it stood."""
     kept, offsets = [], []
     for row in rows:
@@ -38,14 +38,14 @@ def remove_fences(rows: Sequence[Text]) -> tuple[list[Text], list[int], list[Fin
             offsets.append(row.origins[closing.start()])
             row = row.part(0, closing.start())
         kept.append(row)
-    return kept, offsets, [Finding("note", "dropped the markup around the listing", at) for at in offsets]
+    return kept, offsets, [Notice("note", "dropped the markup around the listing", at) for at in offsets]
 
 
 def select_lines(
-    rows: Sequence[Text], fences: list[int], read: Callable[[Text], Reading]
-) -> tuple[list[Text], list[Finding]]:
+    rows: Sequence[Text], fences: list[int], read: Callable[[Text], LineReading]
+) -> tuple[list[Text], list[Notice]]:
     """The rows that are meant as lines of the program, and a word on each of the others."""
-    return _Page(rows, fences, read).select()
+    return _Selector(rows, fences, read).select()
 
 
 def _bare(row: Text) -> str:
@@ -53,8 +53,8 @@ def _bare(row: Text) -> str:
     return row.string[prompt.end() if prompt else 0 :].rstrip(SPACES)
 
 
-class _Page:
-    def __init__(self, rows: Sequence[Text], fences: list[int], read: Callable[[Text], Reading]) -> None:
+class _Selector:
+    def __init__(self, rows: Sequence[Text], fences: list[int], read: Callable[[Text], LineReading]) -> None:
         self.rows = rows
         self.fences = fences
         self.read = read
@@ -69,7 +69,7 @@ class _Page:
     def is_sound(self, index: int) -> bool:
         return self.read(self.rows[index]).sound
 
-    def select(self) -> tuple[list[Text], list[Finding]]:
+    def select(self) -> tuple[list[Text], list[Notice]]:
         lines, findings = [], []
         latest = 0
         for index, row in enumerate(self.rows):
@@ -78,7 +78,7 @@ class _Page:
                     findings.append(self.judge_unnumbered(index, self.fence_between(latest, index)))
             elif self.is_numbered_prose(index):
                 message = f"took this for a title or a signature, and not for line {self.numbers[index]}"
-                findings.append(Finding("warning", message, row.origins[0]))
+                findings.append(Notice("warning", message, row.origins[0]))
             else:
                 lines.append(row)
                 latest = index
@@ -88,13 +88,13 @@ class _Page:
         start, end = self.rows[earlier].origins[0], self.rows[later].origins[0]
         return bisect.bisect(self.fences, start) < bisect.bisect(self.fences, end)
 
-    def judge_unnumbered(self, index: int, after_fence: bool) -> Finding:
+    def judge_unnumbered(self, index: int, after_fence: bool) -> Notice:
         row = self.rows[index]
         inside = self.first < index < self.last and not after_fence
         if _ASIDE.fullmatch(_bare(row)) or not (inside or self.is_stray_code(index)):
-            return Finding("note", "ignored text that is not part of the program", row.origins[0])
+            return Notice("note", "ignored text that is not part of the program", row.origins[0])
         hint = "Give it a number, join it to the row before, or delete it."
-        return Finding("error", "this row has no line number", row.origins[0], hint)
+        return Notice("error", "this row has no line number", row.origins[0], hint)
 
     def is_stray_code(self, index: int) -> bool:
         """Whether a row next to the listing is a statement, or the end of a line wrapped at some other width."""

@@ -2,7 +2,7 @@
 
 It keeps what costs the console time or bytes (brackets, a literal's spelling, LET), so a parsed line prints back
 to the same tokens, empty statements aside. Text is `str` with one character a byte (Latin-1). The console finds most
-mistakes only when it reaches them, so the parser never refuses a line: a `Fault` stands where it could not
+mistakes only when it reaches them, so the parser never refuses a line: a `SyntaxFault` stands where it could not
 go on.
 """
 
@@ -116,7 +116,7 @@ class Keyword(Expression):
 
 
 @dataclass(frozen=True, slots=True)
-class Fault(Expression):
+class SyntaxFault(Expression):
     """Where a line stops making sense. What precedes it in the tree is evaluated before the error is raised."""
 
     expected: str
@@ -400,11 +400,11 @@ class StrayElse(Statement):
 class Malformed(Statement):
     """A statement that does not parse, kept as its tokens.
 
-    `partial` is as much of it as could be read, perhaps with a Fault inside; `fault.at` is the place to point at.
+    `partial` is as much of it as could be read, perhaps with a SyntaxFault inside; `fault.at` is the place to point at.
     """
 
     tokens: bytes
-    fault: Fault
+    fault: SyntaxFault
     partial: Statement | None = None
 
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from tigen.basic.reading import LIST_WIDTHS, Reading
+from tigen.basic.reading import LIST_WIDTHS, LineReading
 from tigen.basic.repairs import PROMPT, in_string, is_open_ended
-from tigen.basic.source import Finding, Text
+from tigen.basic.source import Notice, Text
 
 _NUMBERED = re.compile(f"{PROMPT.pattern}([0-9]{{1,9}})")
 _LONGEST_LINE = 600  # characters; LIST makes about this of the most tokens that a line holds
@@ -21,7 +21,7 @@ def leading_number(row: Text) -> int | None:
     return int(match[1]) if match else None
 
 
-def unwrap(rows: Sequence[Text], read: Callable[[Text], Reading]) -> tuple[list[Text], list[Finding]]:
+def unwrap(rows: Sequence[Text], read: Callable[[Text], LineReading]) -> tuple[list[Text], list[Notice]]:
     """The rows with each wrapped line made whole. A listing is wrapped only if no row is wider than LIST's."""
     numbered = [index for index, row in enumerate(rows) if leading_number(row) is not None]
     # A title or a signature may start with a number, and be of any width.
@@ -52,7 +52,7 @@ def _layout(rows: Sequence[Text]) -> tuple[int, int] | None:
 
 
 class _Joiner:
-    def __init__(self, rows: Sequence[Text], margin: int, width: int, read: Callable[[Text], Reading]) -> None:
+    def __init__(self, rows: Sequence[Text], margin: int, width: int, read: Callable[[Text], LineReading]) -> None:
         self.rows = rows
         self.margin = margin
         self.width = width
@@ -61,7 +61,7 @@ class _Joiner:
         self.sound = cache(lambda first, end: read(self.text(first, end)).sound)
         self.wrapped = False
         self.failures = 0
-        self.findings: list[Finding] = []
+        self.findings: list[Notice] = []
         self.line_numbers: list[int] = []
 
     def detect_wrapping(self) -> bool:
@@ -69,7 +69,7 @@ class _Joiner:
         self.wrapped = any(end - first > 1 for first, end in self.spans())
         return self.wrapped
 
-    def result(self) -> tuple[list[Text], list[Finding]]:
+    def result(self) -> tuple[list[Text], list[Notice]]:
         lines = []
         for first, end in self.spans():
             lines.append(self.text(first, end))
@@ -164,4 +164,4 @@ class _Joiner:
         return number - earlier[-1] in (steps or {10})
 
     def tell(self, severity: str, message: str, row: int, hint: str | None = None) -> None:
-        self.findings.append(Finding(severity, message, self.rows[row].part(self.margin).origins[0], hint))
+        self.findings.append(Notice(severity, message, self.rows[row].part(self.margin).origins[0], hint))

@@ -51,7 +51,7 @@ class Lookup:
 def _punctuation(node: ast.Node) -> int:
     """The keywords, operators, brackets and commas of the node itself, without those of its children."""
     match node:
-        case ast.Name() | ast.Number() | ast.String() | ast.DataItem() | ast.Fault():
+        case ast.Name() | ast.Number() | ast.String() | ast.DataItem() | ast.SyntaxFault():
             return 0
         case ast.Binary(operator):
             return 2 if operator in ("<=", ">=", "<>") else 1

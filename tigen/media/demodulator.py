@@ -35,7 +35,7 @@ class Treatment(NamedTuple):
     memory: int = 64  # bins over which the grid's phase is averaged: more against hiss, fewer against flutter
 
 
-class Steps(NamedTuple):
+class LevelSteps(NamedTuple):
     values: Floats
     seconds: Floats
 
@@ -45,7 +45,7 @@ def mixes(channels: int) -> list[tuple[int, ...]]:
     return [(1,)] if channels == 1 else [(1, 1), (1, 0), (0, 1), (1, -1)]
 
 
-class Sound:
+class Spectrum:
     """A stretch of a recording, ready to be filtered in several ways."""
 
     def __init__(self, samples: Samples, rate: float) -> None:
@@ -54,7 +54,7 @@ class Sound:
         self.length = 1 << (self.count - 1).bit_length()
         self.spectra = np.fft.rfft(samples - samples.mean(axis=1, keepdims=True), self.length)
 
-    def steps(self, treatment: Treatment) -> Steps:
+    def steps(self, treatment: Treatment) -> LevelSteps:
         spectrum = sum(weight * row for weight, row in zip(treatment.mix, self.spectra, strict=True) if weight)
         spectrum = spectrum * np.complex64(np.exp(1j * np.radians(treatment.turn)))
         band, matched = _filters(self.length, self.rate, treatment.floor, treatment.treble)
@@ -63,10 +63,10 @@ class Sound:
         step = np.fft.irfft(spectrum * matched)
         position = np.clip(seconds * self.rate, 0, self.count - 2)
         before = position.astype(np.intp)
-        return Steps(step[before] + (position - before) * (step[before + 1] - step[before]), seconds)
+        return LevelSteps(step[before] + (position - before) * (step[before + 1] - step[before]), seconds)
 
 
-def openness(steps: Steps, span: int = 128) -> Floats:
+def openness(steps: LevelSteps, span: int = 128) -> Floats:
     """For each `span` cells, how nearly alike in size the steps between cells are: 1 if clean, about 0.64 for noise."""
     sizes = np.abs(steps.values[: len(steps.values) // (2 * span) * 2 * span]).reshape(-1, span, 2)
     ratio = sizes.mean(axis=1) ** 2 / ((sizes**2).mean(axis=1) + 1e-30)

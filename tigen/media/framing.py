@@ -1,14 +1,17 @@
-"""Finding the copies of records, and the starts of files, among the steps of a recording."""
+"""From the steps in a recording's level to records: finding each record's two copies, and making one of them."""
 
 from __future__ import annotations
 
+from enum import Enum, auto
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
-from tigen.media.cassette import COPY_BYTES, DATA_BITS, RECORD_BYTES, SYNC
-from tigen.media.demodulator import Floats, Steps, moving_mean
+from tigen.media.cassette import COPY_BYTES, DATA_BITS, RECORD_BYTES, SYNC, checksum
+from tigen.media.demodulator import Floats, LevelSteps, moving_mean
 
 SUREST = 12.0  # a bit's log-odds are cut off here, so that two clean readings weigh the same
 
@@ -20,8 +23,13 @@ _NEARBY = np.full(17, 1 / 17)  # the steps that tell how loud the signal and the
 _ECHO = 5 * _BYTE
 _SLIP = 48  # half cells that a dropout may add or lose
 
+_MOST_DISPUTES = 4
+_FAINT_STEPS = 16
+_LEAD = 7.0  # in log-odds, that a reading must have over any other that the checksum would pass
+_MOST_UNKNOWN = 1.0  # wrong bits to be expected where neither copy can be heard
 
-class Copy(NamedTuple):
+
+class RecordCopy(NamedTuple):
     """One reading of a record and its checksum, or of a file's two count bytes."""
 
     seconds: float  # where its data starts
@@ -46,7 +54,7 @@ def expected_errors(odds: Floats) -> float:
     return float(np.sum(1 / (1 + np.exp(np.abs(odds)))))
 
 
-def find_copies(steps: Steps) -> list[Copy]:
+def find_copies(steps: LevelSteps) -> list[RecordCopy]:
     """Every copy that a sync announces, or that lies next to one whose sync is intact."""
     if len(steps.values) < 2 * _HEADER:
         return []
@@ -54,13 +62,13 @@ def find_copies(steps: Steps) -> list[Copy]:
 
 
 class _Framer:
-    def __init__(self, steps: Steps) -> None:
+    def __init__(self, steps: LevelSteps) -> None:
         self.values, self.seconds = steps
         self.scaled = np.clip(self.values / (moving_mean(np.abs(self.values), 33) + 1e-30), -1.5, 1.5)
         self.scores = self.sync_scores()
 
     def sync_scores(self) -> Floats:
-        """How like a sync is what ends at each half cell. Steps alternate through zeros, and not through ones."""
+        """How like a sync is what ends at each half cell. LevelSteps alternate through zeros, and not through ones."""
         zeros, ones = np.zeros(len(self.scaled)), np.zeros(len(self.scaled))
         for parity in (0, 1):
             steps = np.pad(np.clip(self.scaled[parity::2], -1, 1), (_SYNC_ZEROS + 7, 0))
@@ -74,7 +82,7 @@ class _Framer:
         best_near = sliding_window_view(np.pad(self.scores, _ECHO), 2 * _ECHO + 1)
         return [at for at in np.flatnonzero(self.scores).tolist() if best_near[at].argmax() == _ECHO]
 
-    def copies(self) -> list[Copy]:
+    def copies(self) -> list[RecordCopy]:
         syncs = self.syncs()
         headers = [at for at in syncs if self.is_header(at, syncs)]
         starts = [at for at in syncs if at not in headers]
@@ -129,13 +137,83 @@ class _Framer:
         odds: Floats = np.sign(steps[:-1] * steps[1:]) * np.minimum(np.minimum(sureness[:-1], sureness[1:]), SUREST)
         return odds
 
-    def copy(self, at: int, odds: Floats, *, header: bool = False) -> Copy | None:
+    def copy(self, at: int, odds: Floats, *, header: bool = False) -> RecordCopy | None:
         if not 0 <= at < len(self.seconds):
             return None
         first, last = max(0, at - _COPY // 2), min(len(self.seconds) - 1, at + _COPY // 2)
         period = float(self.seconds[last] - self.seconds[first]) / (last - first) * _COPY
-        return Copy(float(self.seconds[at]), period, odds.astype(np.float32), header)
+        return RecordCopy(float(self.seconds[at]), period, odds.astype(np.float32), header)
 
 
 def _near(positions: list[int], wanted: int, reach: int) -> int | None:
     return next((at for at in positions if abs(at - wanted) <= reach), None)
+
+
+class Recovery(Enum):
+    WHOLE = auto()
+    ONE_COPY = auto()
+    REBUILT = auto()
+    LOST = auto()
+
+
+def is_confirmed(data: bytes) -> bool:
+    return checksum(data[:RECORD_BYTES]) == data[RECORD_BYTES]
+
+
+def recover(first: Floats, second: Floats) -> tuple[bytes, Recovery]:
+    """The record, from the log-odds of each copy's bits.
+
+    A checksum of eight bits confirms a wrong guess once in 256, so guesses are few.
+    """
+    copies = to_bytes(first), to_bytes(second)
+    if expected_errors(np.abs(first) + np.abs(second)) > _MOST_UNKNOWN:
+        return b"", Recovery.LOST
+    differing = (first > 0) != (second > 0)
+    surer, other = np.maximum(np.abs(first), np.abs(second)), np.minimum(np.abs(first), np.abs(second))
+    settled = differing & (surer - other > SUREST / 3) & (surer > 2 * other)
+    merged = first + second
+    # A copy that its checksum confirms is believed, unless the other is much surer of some bit.
+    found = {
+        data
+        for data, odds in zip(copies, (first, second), strict=True)
+        if is_confirmed(data) and not np.any(settled & (odds * merged <= 0))
+    }
+    found = found or set(filter(is_confirmed, _guesses(first, second, np.flatnonzero(differing & ~settled))))
+    if len(found) != 1:
+        return b"", Recovery.LOST
+    data = found.pop()
+    if _has_rival(data, first, second):
+        return b"", Recovery.LOST
+    return data[:RECORD_BYTES], (Recovery.REBUILT, Recovery.ONE_COPY, Recovery.WHOLE)[copies.count(data)]
+
+
+def _has_rival(data: bytes, first: Floats, second: Floats) -> bool:
+    """Whether a reading nearly as likely passes the checksum too: two faint steps misheard can cancel in a sum."""
+    signs = np.unpackbits(np.frombuffer(data, np.uint8)) * 2.0 - 1
+    better = np.maximum(first * signs, second * signs)
+    support = np.where(better >= SUREST, better, (first + second) * signs)
+    costs = np.maximum(support[:-1], support[1:])  # a step belongs to the bits on both sides of it
+    change = -signs * (128 >> np.arange(len(signs)) % 8)
+    change[-8:] *= -1  # the checksum's own bits
+    changes = change[:-1] + change[1:]
+    faintest = np.argsort(costs)[:_FAINT_STEPS].tolist()
+    return bool(costs[faintest[0]] < _LEAD) and any(
+        costs[a] + costs[b] < _LEAD and abs(a - b) > 1 and (changes[a] + changes[b]) % 256 == 0
+        for a, b in combinations(faintest, 2)
+    )
+
+
+def _guesses(first: Floats, second: Floats, disputed: NDArray[np.intp]) -> list[bytes]:
+    """Each way to settle the disputed stretches for one copy or the other; of too many, only the likeliest."""
+    merged = first + second
+    places = disputed // 8
+    apart = 0 if len(set(places.tolist())) < _MOST_DISPUTES else 1  # with many, neighbouring bytes go together
+    stretches = np.split(disputed, np.flatnonzero(np.diff(places) > apart) + 1)
+    if len(stretches) > _MOST_DISPUTES:
+        return [to_bytes(merged)] if expected_errors(merged[disputed]) < _MOST_UNKNOWN else []
+    guesses = []
+    for choice in product((first, second), repeat=len(stretches)):
+        for stretch, copy in zip(stretches, choice, strict=True):
+            merged[stretch] = copy[stretch]
+        guesses.append(to_bytes(merged))
+    return guesses

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from tigen.media.demodulator import Sound, Treatment, mixes, openness
-from tigen.media.framing import Copy, find_copies
-from tigen.media.recovery import is_confirmed
+from tigen.media.demodulator import Spectrum, Treatment, mixes, openness
+from tigen.media.framing import RecordCopy, find_copies, is_confirmed
 from tigen.media.wav import Recording, Samples
 
 _WORKING_RATE = 11_000  # eight samples a cell are enough
@@ -21,7 +20,7 @@ _SIGNAL = 0.8  # an openness that noise does not reach
 _CLEAR = 0.2  # wrong bits to be expected in a clear copy
 
 
-def listen(recording: Recording, progress: Callable[[float], None] | None = None) -> Iterator[Copy]:
+def listen(recording: Recording, progress: Callable[[float], None] | None = None) -> Iterator[RecordCopy]:
     """The copies on a tape, in order. Memory does not grow with its length."""
     step = max(1, recording.rate // _WORKING_RATE)
     rate, total = recording.rate / step, recording.frames // step
@@ -42,14 +41,14 @@ def listen(recording: Recording, progress: Callable[[float], None] | None = None
             progress(min(1.0, (start + _WINDOW) / total))
 
 
-def is_clear(copy: Copy) -> bool:
+def is_clear(copy: RecordCopy) -> bool:
     """Whether a copy needs no second hearing."""
     return not copy.header and copy.doubt < _CLEAR and is_confirmed(copy.data)
 
 
-def _hear(samples: Samples, rate: float, usual: Treatment) -> tuple[list[Copy], Treatment]:
+def _hear(samples: Samples, rate: float, usual: Treatment) -> tuple[list[RecordCopy], Treatment]:
     """The window's copies, and the treatment to start the next with."""
-    sound = Sound(samples, rate)
+    sound = Spectrum(samples, rate)
     copies = find_copies(sound.steps(usual))
     if _all_clear(copies, sound):
         return copies, usual
@@ -65,7 +64,7 @@ def _hear(samples: Samples, rate: float, usual: Treatment) -> tuple[list[Copy], 
     return copies, best
 
 
-def _all_clear(copies: list[Copy], sound: Sound) -> bool:
+def _all_clear(copies: list[RecordCopy], sound: Spectrum) -> bool:
     inner = [copy for copy in copies if not copy.header and _MARGIN < copy.seconds < sound.count / sound.rate - _MARGIN]
     return bool(inner) and all(map(is_clear, inner))
 
@@ -73,7 +72,7 @@ def _all_clear(copies: list[Copy], sound: Sound) -> bool:
 def _tune(samples: Samples, rate: float, usual: Treatment) -> tuple[Treatment, float]:
     """The treatment that makes the clearest signal of some excerpts, and how clear its best part is."""
     starts = np.linspace(0, samples.shape[1] - _EXCERPT, _EXCERPTS).astype(int)
-    excerpts = Sound(np.hstack([samples[:, start : start + _EXCERPT] for start in starts]), rate)
+    excerpts = Spectrum(np.hstack([samples[:, start : start + _EXCERPT] for start in starts]), rate)
     heard: dict[Treatment, tuple[float, float]] = {}
 
     def clarity(treatment: Treatment) -> float:

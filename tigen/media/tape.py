@@ -9,9 +9,8 @@ import numpy as np
 
 from tigen.basic import image
 from tigen.media.cassette import COPY_BYTES, DATA_BITS, MAX_RECORDS, SYNC, record_count
-from tigen.media.framing import Copy
+from tigen.media.framing import RecordCopy, Recovery, is_confirmed, recover
 from tigen.media.listening import is_clear, listen
-from tigen.media.recovery import Outcome, is_confirmed, recover
 from tigen.media.wav import Recording
 
 _FIRST_COPY = (2 + len(SYNC)) / COPY_BYTES  # after the header, in copies
@@ -39,9 +38,9 @@ def read_tape(stream: BinaryIO, progress: Callable[[float], None] | None = None)
     return [file for group in groups for file in _files(group, duration)]
 
 
-def _clearest(copies: Iterable[Copy]) -> Iterator[Copy]:
+def _clearest(copies: Iterable[RecordCopy]) -> Iterator[RecordCopy]:
     """Of several readings of one copy, the clearest. The checksum only breaks ties, or it would often err."""
-    pending: list[Copy] = []
+    pending: list[RecordCopy] = []
     for copy in copies:
         while pending and pending[0].seconds < copy.seconds - 1:
             yield pending.pop(0)
@@ -52,9 +51,9 @@ def _clearest(copies: Iterable[Copy]) -> Iterator[Copy]:
     yield from pending
 
 
-def _by_file(copies: Iterable[Copy]) -> Iterator[list[Copy]]:
+def _by_file(copies: Iterable[RecordCopy]) -> Iterator[list[RecordCopy]]:
     """Each header with the copies after it. A group may lack its header."""
-    group: list[Copy] = []
+    group: list[RecordCopy] = []
     for copy in copies:
         if group and (copy.header or len(group) > _LARGEST_GROUP):
             yield group
@@ -64,11 +63,11 @@ def _by_file(copies: Iterable[Copy]) -> Iterator[list[Copy]]:
         yield group
 
 
-def _files(group: list[Copy], duration: float) -> Iterator[TapeFile]:
+def _files(group: list[RecordCopy], duration: float) -> Iterator[TapeFile]:
     copies = [copy for copy in group if not copy.header]
     good = list(filter(_is_good, copies))
     if group[0].header:
-        block = _Block.after(group[0], copies, duration)
+        block = _FileCopies.after(group[0], copies, duration)
         # A leader that runs into noise can look like a header: then the program itself is the better guide.
         misled = not block.record(0)[0] and any(image.is_image(copy.data) for copy in good[:3])
         if block.count and not (misled and good[0].seconds < block.end):
@@ -81,29 +80,29 @@ def _files(group: list[Copy], duration: float) -> Iterator[TapeFile]:
             yield TapeFile(start, b"", error=f"there are records at {_clock(start)}, but their file's start is missing")
         if opening is None:
             return
-        block = _Block.around(opening, copies, duration)
+        block = _FileCopies.around(opening, copies, duration)
         file = block.read()
         yield file._replace(notes=("the file's leader is damaged, so its size was taken from the program", *file.notes))
         good = [copy for copy in good if copy.seconds > block.end]
 
 
-def _is_good(copy: Copy) -> bool:
+def _is_good(copy: RecordCopy) -> bool:
     return is_confirmed(copy.data) and any(copy.data) and copy.doubt < 2
 
 
-class _Block:
+class _FileCopies:
     """The copies of one file in their places, two for each record. The first is due at `start`."""
 
-    def __init__(self, start: float, period: float, copies: list[Copy], duration: float) -> None:
+    def __init__(self, start: float, period: float, copies: list[RecordCopy], duration: float) -> None:
         self.start = start
         self.period = period
         self.duration = duration
-        self.slots: dict[int, Copy] = {}
+        self.slots: dict[int, RecordCopy] = {}
         self.count = 0
         self._place([copy for copy in copies if copy.seconds > start - period / 2])
 
     @classmethod
-    def after(cls, header: Copy, copies: list[Copy], duration: float) -> _Block:
+    def after(cls, header: RecordCopy, copies: list[RecordCopy], duration: float) -> _FileCopies:
         """The header has the count twice. If it is doubtful, an image knows its size, or the copies can be counted."""
         block = cls(header.seconds + _FIRST_COPY * header.period, header.period, copies, duration)
         first, second = header.data
@@ -117,15 +116,15 @@ class _Block:
         return block
 
     @classmethod
-    def around(cls, opening: Copy, copies: list[Copy], duration: float) -> _Block:
+    def around(cls, opening: RecordCopy, copies: list[RecordCopy], duration: float) -> _FileCopies:
         """The file whose first record `opening` is a copy of: the first or the second, whichever reads better."""
         count = min(MAX_RECORDS, record_count(image.image_size(opening.data)))
         blocks = [cls(opening.seconds - slot * opening.period, opening.period, copies, duration) for slot in (0, 1)]
-        block = max(blocks, key=lambda block: sum(block.record(at)[1] is Outcome.WHOLE for at in range(count)))
+        block = max(blocks, key=lambda block: sum(block.record(at)[1] is Recovery.WHOLE for at in range(count)))
         block.count = count
         return block
 
-    def _place(self, copies: list[Copy]) -> None:
+    def _place(self, copies: list[RecordCopy]) -> None:
         """By the time since the last clear copy, so that neither drift nor a long gap loses the count."""
         slot, seconds, period, last_good = 0, self.start, self.period, self.start
         for copy in copies:
@@ -154,7 +153,7 @@ class _Block:
             return self.start + slot * self.period
         return self.slots[known].seconds + (slot - known) * self.slots[known].period
 
-    def record(self, index: int) -> tuple[bytes, Outcome]:
+    def record(self, index: int) -> tuple[bytes, Recovery]:
         first, second = (
             self.slots[slot].odds if slot in self.slots else _UNHEARD for slot in (2 * index, 2 * index + 1)
         )
@@ -162,13 +161,13 @@ class _Block:
 
     def read(self) -> TapeFile:
         records = [self.record(index) for index in range(self.count)]
-        numbers = {kind: [at for at, (_, outcome) in enumerate(records, 1) if outcome is kind] for kind in Outcome}
-        if lost := numbers[Outcome.LOST]:
+        numbers = {kind: [at for at, (_, outcome) in enumerate(records, 1) if outcome is kind] for kind in Recovery}
+        if lost := numbers[Recovery.LOST]:
             return TapeFile(self.start, b"", error=self._loss(lost))
         notes = []
-        if single := numbers[Outcome.ONE_COPY]:
+        if single := numbers[Recovery.ONE_COPY]:
             notes.append(f"one copy of {self._name(single)} is damaged, so the other was used")
-        if rebuilt := numbers[Outcome.REBUILT]:
+        if rebuilt := numbers[Recovery.REBUILT]:
             notes.append(f"rebuilt {self._name(rebuilt)} from two damaged copies; the checksum confirms it")
         return TapeFile(self.start, b"".join(data for data, _ in records), tuple(notes))
 

@@ -144,7 +144,7 @@ def _print_using(w: Writer, output: str, using: s.Expression | s.Target, items: 
         del rest[0]
         if not rest:
             w.fail(Cause.SYNTAX)
-    if rest[:1] in ([], [s.Separator(";")]) or isinstance(rest[0], s.Fault):
+    if rest[:1] in ([], [s.Separator(";")]) or isinstance(rest[0], s.SyntaxFault):
         w.emit(f"{formatter}.flush()")
     if rest not in ([], [s.Separator(";")]):
         w.fail(Cause.SYNTAX)

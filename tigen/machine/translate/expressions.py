@@ -67,7 +67,7 @@ def evaluate(w: Writer, node: s.Expression, load: Load = IDLE) -> Value:
             return _function(w, name, arguments, load)
         case s.Unary(sign, operand):
             return operators.unary(w, sign, evaluate(w, operand, load.nested(1)))
-        case s.Fault(after=s.Expression() as before):
+        case s.SyntaxFault(after=s.Expression() as before):
             evaluate(w, before, load)
     return w.fail(Cause.SYNTAX)
 
@@ -166,7 +166,7 @@ def _slot(w: Writer, node: s.Variable, symbol: Symbol, load: Load) -> str:
 
 def place(w: Writer, node: s.Expression, load: Load = IDLE) -> Place:
     if not isinstance(node, s.Name | s.Element):
-        if isinstance(node, s.Fault) and isinstance(node.after, s.Name | s.Element):
+        if isinstance(node, s.SyntaxFault) and isinstance(node.after, s.Name | s.Element):
             place(w, node.after, load)
         w.fail(Cause.SYNTAX)
     symbol = symbol_of(w, node)
