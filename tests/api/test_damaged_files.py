@@ -11,9 +11,9 @@ import pytest
 
 from tests.basic.vectors import XB, rows, saved_program
 from tigen.api import disks
-from tigen.api.converting import convert, list_program
-from tigen.api.loading import load
-from tigen.api.saving import save
+from tigen.api.inputs import load
+from tigen.api.outputs import save
+from tigen.api.programs import convert, list_program
 from tigen.errors import TigenError
 
 PROGRAM = saved_program(rows("programs")["xb/programs/dice"])

@@ -5,8 +5,7 @@ from functools import cache
 from statistics import geometric_mean
 
 from tests.compiler.equivalence import before_the_passes, mixed_programs
-from tigen.api.optimising import optimise_program
-from tigen.api.profiling import profile, profile_game
+from tigen.api.performance import optimise_program, profile, profile_game
 from tigen.basic.dialect import Dialect
 from tigen.compiler import optimiser
 from tigen.compiler.lifting import lift, lower

@@ -7,7 +7,7 @@ import pytest
 from click.shell_completion import ShellComplete
 from click.testing import CliRunner
 
-from tigen.api.loading import load
+from tigen.api.inputs import load
 from tigen.basic.dialect import Dialect
 from tigen.cli.main import cli
 from tigen.compiler.folders import BUNDLED

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from tests.basic.vectors import XB, each, rows, saved_program, typed
 from tests.media.recordings import sound, wav
-from tigen.api.loading import load
-from tigen.api.saving import save
+from tigen.api.inputs import load
+from tigen.api.outputs import save
 from tigen.basic.image import to_image
 from tigen.cli.main import cli
 from tigen.media.disk import Disk
@@ -179,7 +179,7 @@ def test_what_is_refused_at_the_door(start, size, message):
 
 
 def test_a_recording_over_the_limit(monkeypatch):
-    monkeypatch.setattr("tigen.api.opening.MAX_RECORDING", 1000)
+    monkeypatch.setattr("tigen.api.inputs.MAX_RECORDING", 1000)
     tigen("convert", "game.bas", "a.wav")
     assert "up to 2 GB" in tigen("list", "a.wav", status=2).stderr
 

@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from tests.compiler.equivalence import mixed_programs, typed
-from tigen.api.loading import load
-from tigen.api.optimising import optimise_program
-from tigen.api.running import run
+from tigen.api.inputs import load
+from tigen.api.performance import optimise_program
+from tigen.api.runs import run
 from tigen.basic.dialect import Dialect
 from tigen.cli.main import cli
 
@@ -114,7 +114,7 @@ def test_no_mixed_program_gets_slower():
 
 def test_the_result_does_not_depend_on_the_hash_seed():
     script = (
-        "import hashlib; from tigen.api.compiling import compile_target; from tigen.basic.dialect import Dialect;"
+        "import hashlib; from tigen.api.games import compile_target; from tigen.basic.dialect import Dialect;"
         "print(hashlib.sha256(repr([compile_target('pig', each).program for each in Dialect]).encode()).hexdigest())"
     )
     digests = {

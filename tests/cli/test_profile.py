@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from tigen.api.running import run
+from tigen.api.runs import run
 from tigen.cli.main import cli
 
 # The most console seconds that Dice Factory may take.

@@ -17,8 +17,8 @@ from PIL import Image
 
 from tests.cli.signals import heed_ctrl_c
 from tests.verify.subjects import edit_template, shipped
-from tigen.api.compiling import compile_target
-from tigen.api.saving import save
+from tigen.api.games import compile_target
+from tigen.api.outputs import save
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.cli.main import cli

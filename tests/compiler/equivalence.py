@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from unittest import mock
 
-from tigen.api.compiling import compile_target
+from tigen.api.games import compile_target
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import type_in
 from tigen.basic.lister import list_line

@@ -19,7 +19,7 @@ from tests.compiler.equivalence import (
 )
 from tests.compiler.grammar import listings
 from tests.machine.driving import recordings
-from tigen.api.optimising import optimise_program
+from tigen.api.performance import optimise_program
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import MAX_TYPED_CHARACTERS, type_in

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import tigen
-from tigen.api.subjects import built_subject, spec_of
+from tigen.api.verification import built_subject, spec_of
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.basic.program import Program

@@ -1,6 +1,6 @@
 import pytest
 
-from tigen.api.verifying import verify_game
+from tigen.api.verification import verify_game
 from tigen.schema.loading import bundled_games
 
 

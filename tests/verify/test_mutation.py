@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from tests.verify.subjects import edit_template, shipped, typed_in
-from tigen.api.compiling import compile_target
-from tigen.api.subjects import spec_of
+from tigen.api.games import compile_target
+from tigen.api.verification import spec_of
 from tigen.basic.dialect import Dialect
 from tigen.basic.lister import list_line
 from tigen.verify.checks import Effort

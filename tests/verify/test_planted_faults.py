@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.verify.subjects import edit_template, first_mismatch
-from tigen.api.subjects import built_subject, spec_of
+from tigen.api.verification import built_subject, spec_of
 from tigen.basic import printer
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect

@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.verify.subjects import edit_template, first_mismatch, running, shipped
-from tigen.api.subjects import built_subject, spec_of
-from tigen.api.verifying import playthrough, verify_game
+from tigen.api.verification import built_subject, playthrough, spec_of, verify_game
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.errors import TigenError

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tigen.api import saving
-from tigen.api.converting import Converted, Recipe, deliver
-from tigen.api.destinations import Destination
-from tigen.api.opening import Opened, Progress, located, note, open_all, open_disk, read_bounded, split_source
+from tigen.api.inputs import Opened, Progress, StrPath, located, note, open_all, open_disk, read_bounded, split_source
+from tigen.api.outputs import Destination, pack
+from tigen.api.programs import Converted, Recipe, deliver
 from tigen.atomic import write_file, write_files
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic, Place, TigenError
@@ -19,8 +18,6 @@ from tigen.media.names import host_name, ti_name
 from tigen.media.programs import layout_of, read_program
 from tigen.media.raw import from_raw, to_raw
 from tigen.media.tifile import TIFile
-
-StrPath = str | os.PathLike[str]
 
 
 class FileInfo(NamedTuple):
@@ -96,7 +93,7 @@ def get_from_disk(
             target = _unused(Path(folder) / host_name(file.name), written)
             if os.path.lexists(target) and not replace:
                 raise TigenError("the file exists already", Place(str(target)), "Use --replace, or another --out.")
-            written[target] = to_raw(file) if to == "raw" else saving.pack(file, to)
+            written[target] = to_raw(file) if to == "raw" else pack(file, to)
             notes += [note(doubt, path, None, "warning") for doubt in disk.doubts(entry)]
             if target.name != file.name:
                 notes.append(note(f"{file.name!r} cannot be a host file's name here, so it is {target.name}", path))

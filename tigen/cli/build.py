@@ -12,7 +12,7 @@ from tigen.basic.dialect import Dialect
 from tigen.cli.options import complete_game, dialect_option, jobs_option, templates_option
 
 if TYPE_CHECKING:
-    from tigen.api.building import BuildResult
+    from tigen.api.builds import BuildResult
 
 
 @click.command()
@@ -60,7 +60,7 @@ def command(
       tigen build maze.bas --out programs
       tigen build --disk ALL.dsk
     """
-    from tigen.api.building import build
+    from tigen.api.builds import build
     from tigen.cli.output import report
 
     result = build(

@@ -11,7 +11,7 @@ from tigen.basic.dialect import Dialect
 from tigen.cli.options import dialect_option, json_option
 
 if TYPE_CHECKING:
-    from tigen.api.checking import CheckFinding, CheckResult
+    from tigen.api.programs import CheckFinding, CheckResult
 
 _CONSOLES = {
     "bare": "bare console",
@@ -40,7 +40,7 @@ def command(ctx: click.Context, file: str, dialect: Dialect | None, strict: bool
     import json
     from dataclasses import replace
 
-    from tigen.api.checking import check
+    from tigen.api.programs import check
     from tigen.cli.output import report
 
     result = check(file, dialect)

@@ -48,7 +48,7 @@ def command(source: str, target: str, **options: Any) -> None:
       tigen convert games.dsk:GAME game.wav
       tigen convert side-a.wav:2 game.bas
     """
-    from tigen.api.converting import convert
+    from tigen.api.programs import convert
 
     with progress("Reading the tape") as advance:
         done = convert(source, target, progress=advance, **options)

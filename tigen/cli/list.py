@@ -23,7 +23,7 @@ def command(file: str, dialect: Dialect | None) -> None:
       tigen list games.dsk:FACTORY
       tigen list side-a.wav:2
     """
-    from tigen.api.converting import list_program
+    from tigen.api.programs import list_program
 
     with progress("Reading the tape") as advance:
         listed = list_program(file, dialect, advance)

@@ -23,7 +23,7 @@ def command(name: str, like: str) -> None:
       tigen new my-factory
       tigen new family-dice --like five-dice
     """
-    from tigen.api.starting import new_spec, shell_argument
+    from tigen.api.games import new_spec, shell_argument
 
     argument = shell_argument(str(new_spec(name, like)))
     click.echo(f"Wrote {argument}. Change it in any editor, then:")

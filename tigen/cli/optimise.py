@@ -12,7 +12,7 @@ from tigen.cli.output import progress, report
 from tigen.media.forms import FORMS
 
 if TYPE_CHECKING:
-    from tigen.api.optimising import OptimiseResult
+    from tigen.api.performance import OptimiseResult
 
 _TRIALS = {"ended": "seconds to the end", "waiting": "seconds until it waits"}
 _UNTIMED = {
@@ -47,7 +47,7 @@ def command(source: str, target: str, as_json: bool, **options: Any) -> None:
     """
     import json
 
-    from tigen.api.optimising import optimise
+    from tigen.api.performance import optimise
 
     with progress("Reading the tape") as advance:
         result = optimise(source, target, progress=advance, **options)

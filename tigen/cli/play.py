@@ -33,7 +33,7 @@ def command(target: str, **options: Any) -> None:
       tigen play my-game.py --dialect ti --turbo
       tigen play games.dsk:INVADERS --terminal
     """
-    from tigen.api.playing import play
+    from tigen.api.runs import play
 
     try:
         error = play(target, notify=lambda note: report([note]), **options)

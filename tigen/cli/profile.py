@@ -11,7 +11,7 @@ from tigen.cli.options import complete_game, dialect_option, disk_option, json_o
 from tigen.cli.output import progress, report
 
 if TYPE_CHECKING:
-    from tigen.api.profiling import GameProfile, ProgramProfile
+    from tigen.api.performance import GameProfile, ProgramProfile
 
 _WIDTH = 119
 _ENDINGS = {"ended": "to the end", "waiting": "until it waited for a key", "timeout": "until the limit"}
@@ -51,7 +51,7 @@ def command(target: str, top: int, level: int, as_json: bool, **options: Any) ->
     """
     import json
 
-    from tigen.api.profiling import GameProfile, profile
+    from tigen.api.performance import GameProfile, profile
 
     with progress("Reading the tape") as advance:
         result = profile(target, optimise=bool(level), progress=advance, **options)

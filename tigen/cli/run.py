@@ -11,7 +11,7 @@ from tigen.cli.options import dialect_option, disk_option, dsk1_option, json_opt
 from tigen.cli.output import progress, report
 
 if TYPE_CHECKING:
-    from tigen.api.running import RunResult
+    from tigen.api.runs import RunResult
 
 _STATES = {"ended": "Ended", "waiting": "Waiting for a key", "timeout": "Still running"}
 
@@ -55,7 +55,7 @@ def command(file: str, as_json: bool, screenshot: str | None, gif: str | None, s
       tigen run games.dsk:FACTORY --keys " " --screenshot title.png --scale 3
       tigen run scores.bas --dialect xb --dsk1 my-disk-folder --json
     """
-    from tigen.api.running import run
+    from tigen.api.runs import run
 
     with progress("Reading the tape") as advance:
         result = run(file, film=gif is not None, progress=advance, **options)

@@ -27,7 +27,7 @@ def command(game: str, other: str | None, games: int, seed: int, jobs: int | Non
     """
     import json
 
-    from tigen.api.simulating import simulate
+    from tigen.api.verification import simulate
     from tigen.cli.output import progress
     from tigen.verify.reports.balance import report
 

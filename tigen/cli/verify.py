@@ -49,7 +49,7 @@ def command(games: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """
     import json
 
-    from tigen.api.verifying import verify_game, write_reports
+    from tigen.api.verification import verify_game, write_reports
     from tigen.cli.output import coloured, progress, report
     from tigen.errors import Diagnostic
     from tigen.verify.reports import data, text

@@ -9,7 +9,7 @@ from tigen.spec.dice_factory import SPEC
 
 from tests.families import variants
 from tests.families.conveyor.specs import SMALL, random_specs
-from tigen.api.verifying import playthrough
+from tigen.api.verification import playthrough
 from tigen.basic.dialect import Dialect
 from tigen.compiler.rendering import render_template
 from tigen.families.conveyor import FAMILY

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.families import variants
 from tests.families.pig.specs import SMALL, random_specs
-from tigen.api.verifying import playthrough
+from tigen.api.verification import playthrough
 from tigen.basic.dialect import Dialect
 
 

@@ -9,7 +9,7 @@ from tigen.spec.yachtzee import SPEC as YACHTZEE
 
 from tests.families import variants
 from tests.families.scorecard.specs import SMALL, random_specs
-from tigen.api.verifying import playthrough, verify_game
+from tigen.api.verification import playthrough, verify_game
 from tigen.basic.dialect import Dialect
 from tigen.families.scorecard.schema import Player
 from tigen.schema import Label, Page, PerDialect, change

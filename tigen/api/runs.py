@@ -1,28 +1,44 @@
-"""Running any program on the interpreter, without a window."""
+"""`tigen run` and `play`: any program on the interpreter, without a window or with one."""
 
 from __future__ import annotations
 
 import os
+import random
 import re
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tigen.api.loading import Loaded, load, raise_errors, typed_lines
-from tigen.api.opening import Progress
+from tigen.api.inputs import (
+    AUTOSTART,
+    Loaded,
+    Notify,
+    Opened,
+    Progress,
+    StrPath,
+    load_opened,
+    located,
+    note,
+    open_disk,
+    open_source,
+    raise_errors,
+)
 from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import Rejected, type_in
-from tigen.basic.listing import read_listing
-from tigen.basic.program import Program
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.machine.drives import mount
 from tigen.machine.faults import Message
 from tigen.machine.keyboard import ENTER
 from tigen.machine.machine import Machine, State
 from tigen.machine.memory import Memory
-from tigen.machine.setup import Setup
+from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.machine.video import Video
+
+if TYPE_CHECKING:
+    from tigen.api.games import Target
 
 _KEY = re.compile(r"\\x(?P<code>[0-9A-Fa-f]{2})|(?P<enter>\\n|\n)|\\(?P<backslash>\\)|(?P<plain>[^\\])|\\.?", re.DOTALL)
 _FRAME_SECONDS, _LAST_FRAME_SECONDS, _MOST_FRAMES = 0.1, 2.0, 1000
@@ -62,13 +78,13 @@ class RunResult:
             "memory": self.memory and self.memory._asdict(),
         }
 
-    def save_screenshot(self, path: str | os.PathLike[str], scale: int = 1) -> None:
+    def save_screenshot(self, path: StrPath, scale: int = 1) -> None:
         """The last screen as a PNG."""
         from tigen.player.picture import save_screenshot
 
         save_screenshot(self._frames()[-1][0], Path(path), scale)
 
-    def save_gif(self, path: str | os.PathLike[str], scale: int = 1) -> None:
+    def save_gif(self, path: StrPath, scale: int = 1) -> None:
         """The whole run at the console's pace, if it was filmed, or else its last screen."""
         from tigen.player.gif import gif_bytes
         from tigen.player.picture import render
@@ -82,12 +98,12 @@ class RunResult:
 
 
 def run(
-    source: str | os.PathLike[str],
+    source: StrPath,
     dialect: Dialect | None = None,
     *,
     ram32k: bool = False,
     disk: bool = False,
-    dsk1: str | os.PathLike[str] | None = None,
+    dsk1: StrPath | None = None,
     typed: bool = False,
     keys: str = "",
     polls: int = 40,
@@ -103,19 +119,23 @@ def run(
     """
     if not limit > 0 or polls < 0:
         raise TigenError("the limit must be more than 0 seconds, and the number of polls at least 0")
-    program, dialect, rejected, notes = _program(source, dialect, typed, progress)
-    if rejected:
-        return RunResult("rejected", dialect, rejected=rejected)
+    opened = open_source(source, progress)
+    if typed and isinstance(opened.content, str):
+        dialect, notes = Dialect(dialect) if dialect else load_opened(opened, None).dialect, opened.notes
+        program, rejected = type_in(opened.content.split("\n"), dialect)
+        if rejected:
+            return RunResult("rejected", dialect, rejected=tuple(rejected))
+        if not program.lines:
+            raise TigenError("there is no numbered line to run", Place(opened.source))
+    else:
+        program, dialect, notes, *_ = runnable(opened, dialect)
     translation = Translation(program, Setup(dialect, ram32k, disk or dsk1 is not None))
     machine = Machine(translation, drive=None if dsk1 is None else mount(Path(dsk1)))
     press(machine, keys)
-    try:
-        state, frames = _play(machine, limit, polls or None, _FRAME_SECONDS if film else limit)
-    except TigenError as refusal:
-        found = refusal.diagnostics[0]
-        raise TigenError(found.message, found.place or Place(os.fspath(source)), found.hint) from None
+    with located(source):
+        state, frames = _film(machine, limit, polls or None, _FRAME_SECONDS if film else limit)
     if machine.error and "INIT" in translation.prescan.called and not ram32k:
-        notes += (Diagnostic(_INIT_NOTE, Place(os.fspath(source)), severity="note"),)
+        notes += (note(_INIT_NOTE, source),)
     screen, seconds = tuple(machine.video.rows()), min(machine.seconds, limit)
     return RunResult(state.value, dialect, screen, seconds, (), machine.error, machine.memory(), notes, frames)
 
@@ -143,28 +163,15 @@ def _key_codes(keys: str) -> list[int]:
     return codes
 
 
-def _program(
-    source: str | os.PathLike[str], dialect: Dialect | None, typed: bool, progress: Progress
-) -> tuple[Program, Dialect, tuple[Rejected, ...], tuple[Diagnostic, ...]]:
-    if typed and (lines := typed_lines(source)) is not None:
-        dialect = Dialect(dialect) if dialect else read_listing("\n".join(lines), os.fspath(source)).dialect
-        program, rejected = type_in(lines, dialect)
-        if not program.lines and not rejected:
-            raise TigenError("there is no numbered line to run", Place(os.fspath(source)))
-        return program, dialect, tuple(rejected), ()
-    loaded = runnable(source, dialect, progress)
-    return loaded.program, loaded.dialect, (), loaded.notes
-
-
-def runnable(source: str | os.PathLike[str], dialect: Dialect | None = None, progress: Progress = None) -> Loaded:
+def runnable(opened: Opened, dialect: Dialect | None) -> Loaded:
     """Load a program to run it. A line that does not parse stays in, to fail when it is reached, as on the console."""
-    loaded = load(source, dialect, tolerant=True, progress=progress)
+    loaded = load_opened(opened, dialect)
     if loaded.refused or not loaded.program.lines:
         raise_errors(loaded.notes)
-    return loaded._replace(notes=tuple(note for note in loaded.notes if note.severity != "error"))
+    return loaded._replace(notes=tuple(each for each in loaded.notes if each.severity != "error"))
 
 
-def _play(machine: Machine, limit: float, polls: int | None, interval: float) -> tuple[State, Film]:
+def _film(machine: Machine, limit: float, polls: int | None, interval: float) -> tuple[State, Film]:
     frames: Film = []
     state = State.TIMEOUT
     while state is State.TIMEOUT and machine.seconds < limit:
@@ -182,3 +189,81 @@ def _play(machine: Machine, limit: float, polls: int | None, interval: float) ->
 
 def _every_other(frames: Film) -> Film:
     return [(frames[at][0], sum(seconds for _, seconds in frames[at : at + 2])) for at in range(0, len(frames), 2)]
+
+
+def play(
+    target: Target,
+    dialect: Dialect | None = None,
+    *,
+    terminal: bool = False,
+    turbo: bool = False,
+    scale: int = 3,
+    alpha_lock: bool = True,
+    ram32k: bool = False,
+    disk: bool = False,
+    dsk1: str | Path | None = None,
+    templates: Path | None = None,
+    notify: Notify = lambda note: None,
+) -> Message | None:
+    """Play until the player quits, and return the console's message if an error stopped the program.
+
+    A game is compiled first, for Extended BASIC unless `dialect` says otherwise.
+    """
+    from tigen.api.games import compile_target, names_a_game
+    from tigen.player.live import LiveConsole
+    from tigen.schema import Spec
+
+    if isinstance(target, Spec) or names_a_game(target):
+        dialect = Dialect(dialect or Dialect.XB)
+        program = compile_target(target, dialect, templates=templates).program
+    else:
+        if _starts_by_itself(Path(target)):
+            target, dialect, dsk1 = f"{target}:{AUTOSTART}", Dialect.XB, dsk1 or target
+        loaded = runnable(open_source(target), dialect)
+        program, dialect = loaded.program, loaded.dialect
+        for each in loaded.notes:
+            notify(each)
+    translation = Translation(program, Setup(dialect, ram32k, disk or dsk1 is not None), watch=Watch.WRITES)
+    # RANDOMIZE goes by the moment at which RUN was typed.
+    moment = random.getrandbits(16)
+    console = LiveConsole(Machine(translation, moment % 256, moment, None if dsk1 is None else mount(dsk1)))
+
+    obstacle = None if terminal else _obstacle_to_a_window()
+    if terminal or obstacle:
+        _check_terminal(obstacle, notify)
+        from tigen.player.terminal import play_in_terminal
+
+        play_in_terminal(console, turbo=turbo, alpha_lock=alpha_lock)
+    else:
+        from tigen.player.window import play_in_window
+
+        title = target.name if isinstance(target, Spec) else Path(target).name
+        play_in_window(console, title, scale=scale, turbo=turbo, alpha_lock=alpha_lock)
+    error = console.machine.error
+    return error if error and error.kind == "error" else None
+
+
+def _starts_by_itself(path: Path) -> bool:
+    """Whether it is a disk that Extended BASIC would run."""
+    try:
+        return AUTOSTART in open_disk(path).names()
+    except TigenError:
+        return False
+
+
+def _obstacle_to_a_window() -> str | None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        from tigen.player.window import has_display
+    except ImportError:
+        return "a window needs pygame-ce (python -m pip install pygame-ce)"
+    return None if has_display() else "there is no display"
+
+
+def _check_terminal(obstacle: str | None, notify: Notify) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        problem = "there is no terminal to play in"
+        hint = "`tigen run` runs a program with neither window nor terminal."
+        raise TigenError(f"{obstacle}, and {problem}" if obstacle else problem, hint=hint)
+    if obstacle:
+        notify(note(f"playing in the terminal: {obstacle}"))

@@ -1,17 +1,30 @@
-"""`tigen convert` and `tigen list`: from any form of a program to any other."""
+"""`tigen list`, `convert` and `check`, which work on a program in any form without running it."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from dataclasses import replace as changed
 from pathlib import Path
 from typing import NamedTuple
 
-from tigen.api import saving
-from tigen.api.destinations import Destination, resolve
-from tigen.api.loading import Loaded, load, load_opened, raise_errors
-from tigen.api.opening import Opened, Progress, located, note, open_all, open_source
+from tigen.api import outputs
+from tigen.api.inputs import (
+    Loaded,
+    Opened,
+    Progress,
+    StrPath,
+    load,
+    load_leniently,
+    load_opened,
+    located,
+    note,
+    open_all,
+    open_source,
+    raise_errors,
+)
+from tigen.api.outputs import Destination, destination_of
 from tigen.basic.detect import listing_dialect
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
@@ -43,7 +56,7 @@ class Recipe(NamedTuple):
     copy_records: bool = False  # take DIS/VAR 80 and MERGE files for data, as in copying a whole disk
 
 
-def list_program(source: str | os.PathLike[str], dialect: Dialect | None = None, progress: Progress = None) -> Listed:
+def list_program(source: StrPath, dialect: Dialect | None = None, progress: Progress = None) -> Listed:
     """Each line as LIST prints it, with escapes for the bytes that cannot be printed."""
     loaded = load(source, dialect, progress=progress)
     style = _style(loaded, dialect)
@@ -54,8 +67,8 @@ def list_program(source: str | os.PathLike[str], dialect: Dialect | None = None,
 
 
 def convert(
-    source: str | os.PathLike[str],
-    target: str | os.PathLike[str],
+    source: StrPath,
+    target: StrPath,
     *,
     to: str | None = None,
     dialect: Dialect | None = None,
@@ -68,7 +81,7 @@ def convert(
     progress: Progress = None,
 ) -> Converted:
     """Write what `source` holds to `target`: a file, a folder, a disk image or `DISK.dsk:NAME`."""
-    destination, recipe = resolve(target, to, layout, name), Recipe(dialect, protect, lenient)
+    destination, recipe = destination_of(target, to, layout, name), Recipe(dialect, protect, lenient)
     if destination.form == "text":
         return _to_text(open_source(source, progress), destination, recipe, replace)
     everything = destination.form == "dsk" and destination.name is None
@@ -92,7 +105,7 @@ def deliver(
         file, file_notes = _prepare(opened, name, target._replace(path=path), recipe)
         files.append(file)
         notes += [*file_notes, *name_notes]
-    saving.write_ti_files(files, path, target.form, replace=replace, geometry=geometry)
+    outputs.write_ti_files(files, path, target.form, replace=replace, geometry=geometry)
     return Converted(path, target.form, tuple(_describe(file, target.holds_names) for file in files), tuple(notes))
 
 
@@ -110,11 +123,11 @@ def _prepare(opened: Opened, name: str, target: Destination, recipe: Recipe) -> 
     if isinstance(file, TIFile) and unchanged and target.layout in (None, layout_of(file)):
         file = file.renamed(name)
     else:
-        notes += saving.loss_notes(opened, program, target.layout)
+        notes += outputs.loss_notes(opened, program, target.layout)
         with located(opened.source):
             style = _style(loaded, recipe.dialect) if target.layout == "dv80" else dialect
-            file = saving.make_file(program, name, style, target.layout)
-    return file, [*notes, *saving.loading_notes(file, dialect, target.form, target.path)]
+            file = outputs.make_file(program, name, style, target.layout)
+    return file, [*notes, *outputs.loading_notes(file, dialect, target.form, target.path)]
 
 
 def _describe(file: TIFile, named: bool) -> str:
@@ -137,11 +150,9 @@ def _is_basic(opened: Opened, file: TIFile, target: Destination, recipe: Recipe)
 
 
 def _load(opened: Opened, recipe: Recipe) -> Loaded:
-    loaded = load_opened(opened, recipe.dialect, tolerant=True)
-    if loaded.refused or not loaded.program.lines or not recipe.lenient:
-        raise_errors(loaded.notes)
-    softened = (changed(item, severity="warning") if item.severity == "error" else item for item in loaded.notes)
-    return loaded._replace(notes=tuple(softened))
+    loaded = (load_leniently if recipe.lenient else load_opened)(opened, recipe.dialect)
+    raise_errors(loaded.notes)
+    return loaded
 
 
 def _style(loaded: Loaded, stated: Dialect | None) -> Dialect:
@@ -152,7 +163,66 @@ def _to_text(opened: Opened, target: Destination, recipe: Recipe, replace: bool)
     loaded = _load(opened, recipe)
     style, path = _style(loaded, recipe.dialect), target.file_for(target.name or opened.name)
     if not replace:
-        saving.spare_source(opened, path)
-    saving.write_text(loaded.program, path, style, replace=replace, dialect_known=recipe.dialect is not None)
-    notes = (*loaded.notes, *saving.loss_notes(opened, loaded.program, "text"))
+        outputs.spare_source(opened, path)
+    outputs.write_text(loaded.program, path, style, replace=replace, dialect_known=recipe.dialect is not None)
+    notes = (*loaded.notes, *outputs.loss_notes(opened, loaded.program, "text"))
     return Converted(path, "text", (f"{len(loaded.program.lines)} line(s) of {style.full_name}",), notes)
+
+
+@dataclass(frozen=True)
+class CheckFinding:
+    """`code` is stable from release to release. `line` is a BASIC line's number."""
+
+    code: str
+    line: int | None
+    diagnostic: Diagnostic
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """`consoles` has the dialects that the program is sound in, each with the bytes free in each configuration."""
+
+    dialect: Dialect
+    size: int
+    findings: tuple[CheckFinding, ...]
+    consoles: Mapping[Dialect, Mapping[str, int]]
+
+    def count(self, severity: str) -> int:
+        return sum(finding.diagnostic.severity == severity for finding in self.findings)
+
+    @property
+    def ok(self) -> bool:
+        return not self.count("error")
+
+
+def check(source: str | Path, dialect: Dialect | str | None = None) -> CheckResult:
+    """All the findings in a program of any form. With no `dialect`, the program shows which it is for."""
+    # The checker brings in the parser and the interpreter, which `list` and `convert` do without.
+    from tigen.checker.findings import Kind
+    from tigen.checker.program import examine
+
+    loaded = load(source, Dialect(dialect) if dialect else None, tolerant=True)
+    if not loaded.program.lines and not any(loaded.refused):
+        raise_errors(loaded.notes)
+    examination = examine(loaded.program, loaded.dialect, loaded.refused)
+    findings = []
+    for found in examination.findings:
+        place = Place(str(source)) if found.line is None else loaded.place(found.line, found.at)
+        diagnostic = Diagnostic(found.message, place, found.hint, found.kind.severity)
+        findings.append(CheckFinding(found.kind.value, found.line, diagnostic))
+
+    # The reader of listings also objects to what does not parse, but the checker knows more about it.
+    parsed = {loaded.place(number).line for number, _ in loaded.program.lines} if loaded.form == "text" else set()
+    notes = [
+        note for note in loaded.notes if not (note.severity == "error" and note.place and note.place.line in parsed)
+    ]
+    kinds = {"error": Kind.UNREADABLE, "warning": Kind.LISTING, "note": Kind.REPAIR}
+    findings += (CheckFinding(kinds[note.severity].value, None, note) for note in notes)
+    if loaded.form == "text":
+        findings.sort(key=_position)
+    return CheckResult(loaded.dialect, loaded.program.size, tuple(findings), examination.consoles)
+
+
+def _position(finding: CheckFinding) -> tuple[bool, int]:
+    line = finding.diagnostic.place.line if finding.diagnostic.place else None
+    return line is None, line or 0

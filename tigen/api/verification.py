@@ -1,15 +1,19 @@
-"""Checking a game's programs against its rules."""
+"""`tigen verify` and `simulate`: holding a game's programs to its rules, and playing by the rules alone."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tigen.api.subjects import GameOrSpec, Notify, built_subject, in_each_basic, loaded_subject, rules_of, spec_of
+from tigen.api.games import Target, compile_target, spec_of
+from tigen.api.inputs import Notify, load_leniently, note, open_source
 from tigen.atomic import write_files
+from tigen.basic.detect import guess_dialect
 from tigen.basic.dialect import Dialect
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Place, TigenError
+from tigen.machine.watch import Site
+from tigen.schema import Spec
 from tigen.schema.loading import bundled_games
 from tigen.verify.checks import Effort
 from tigen.verify.mutation import mutate_runs
@@ -17,6 +21,8 @@ from tigen.verify.playthrough import Playthrough
 from tigen.verify.replay import Replay, read_replay
 from tigen.verify.results import Verification
 from tigen.verify.saved import SavedFailures
+from tigen.verify.session import Subject
+from tigen.verify.simulation import Simulation, simulate_spec
 from tigen.verify.verification import verify_subjects
 from tigen.verify.workers import Progress, Workers, stage
 
@@ -24,10 +30,10 @@ _SECONDS_A_FRAME, _SECONDS_AT_THE_END = 1.0, 4.0
 
 
 def verify_game(
-    *games: GameOrSpec,
+    *games: Target,
     dialect: Dialect | str | None = None,
     program: str | Path | None = None,
-    against: GameOrSpec | None = None,
+    against: Target | None = None,
     templates: str | Path | None = None,
     seed: int = 0,
     thorough: bool = False,
@@ -58,7 +64,7 @@ def verify_game(
         if program is None:
             dialect = dialect or recorded.dialect
             if recorded.program:
-                notify(_note(f"this failure was found in {recorded.program}; with no --program, a new build is played"))
+                notify(note(f"this failure was found in {recorded.program}; with no --program, a new build is played"))
     if program is not None and len(games) != 1:
         raise TigenError("--program needs one game to hold it to", hint=f"Try: tigen verify GAME --program {program}")
     specs = [spec_of(game) for game in games or bundled_games()]
@@ -82,7 +88,7 @@ def verify_game(
             runs, mismatches = verify_subjects(subjects, effort, first, workers, checking, notify if effort else None)
             saved.add(mismatches, program)
             if mutate and mismatches:
-                notify(_note(f"{spec.name} is not mutated, since it fails as it is"))
+                notify(note(f"{spec.name} is not mutated, since it fails as it is"))
             elif mutate:
                 mutate_runs(runs, seed, sample, workers, stage(of_game, 1, 2))
             verification.runs += runs
@@ -91,7 +97,7 @@ def verify_game(
 
 
 def playthrough(
-    game: GameOrSpec,
+    game: Target,
     dialect: Dialect | str | None = None,
     *,
     program: str | Path | None = None,
@@ -104,13 +110,9 @@ def playthrough(
     return Playthrough(loaded_subject(spec, only, program, lambda note: None))
 
 
-def _note(message: str) -> Diagnostic:
-    return Diagnostic(message, severity="note")
-
-
 def _games_to_replay(
-    recorded: Replay, path: Path, games: Sequence[GameOrSpec], against: GameOrSpec | None
-) -> tuple[tuple[GameOrSpec, ...], GameOrSpec | None]:
+    recorded: Replay, path: Path, games: Sequence[Target], against: Target | None
+) -> tuple[tuple[Target, ...], Target | None]:
     """With no game named, those of the file. A spec is Python, so a replay file may name only bundled ones."""
     if games:
         return tuple(games), against
@@ -149,3 +151,50 @@ def write_reports(
             seconds = [_SECONDS_A_FRAME] * (len(frames) - 1) + [_SECONDS_AT_THE_END]
             files[Path(gif)] = gif_bytes(zip(map(render, frames), seconds, strict=True))
     write_files(files)
+
+
+def built_subject(spec: Spec, dialect: Dialect, templates: str | Path | None = None, optimise: bool = True) -> Subject:
+    compiled = compile_target(spec, dialect, optimise=optimise, templates=Path(templates) if templates else None)
+    origins = {
+        Site(line, at): place for line in compiled.lines for at, place in compiled.origins(line).items() if place
+    }
+    return Subject(spec.name, spec, dialect, dialect, compiled.program, origins)
+
+
+def loaded_subject(spec: Spec, dialect: Dialect | None, source: str | Path, notify: Notify) -> Subject:
+    loaded = load_leniently(open_source(source), dialect)
+    for each in loaded.notes:
+        notify(each)
+    # `--dialect xb` with a program that TI BASIC could run asks for the ti build in Extended BASIC.
+    built_for = Dialect.TI if dialect is Dialect.TI else guess_dialect(loaded.program)
+    return Subject(spec.name, spec, built_for, dialect or built_for, loaded.program)
+
+
+def in_each_basic(subject: Subject) -> list[Subject]:
+    """What runs in TI BASIC must run in Extended BASIC too."""
+    return [subject, replace(subject, basic=Dialect.XB)] if subject.basic is Dialect.TI else [subject]
+
+
+def rules_of(against: Target, specs: Iterable[Spec]) -> Spec:
+    """The spec that the programs of `specs` are to be held to."""
+    rules = spec_of(against)
+    for spec in specs:
+        if rules.family != spec.family:
+            raise TigenError(
+                f"{spec.name} cannot be held to the rules of {rules.name}: "
+                f"one is a {spec.family} game and the other a {rules.family} game"
+            )
+    return rules
+
+
+def simulate(
+    *specs: Target, games: int = 1000, seed: int = 0, jobs: int | None = 1, progress: Progress | None = None
+) -> list[Simulation]:
+    """For each spec, `games` games of a random player and as many of a greedy one, on the reference model."""
+    loaded = [spec_of(spec) for spec in specs]
+    with Workers(jobs) as workers:
+        return [
+            simulation
+            for index, spec in enumerate(loaded)
+            for simulation in simulate_spec(spec, games, seed, workers, stage(progress, index, len(loaded)))
+        ]

@@ -1,31 +1,41 @@
-"""Finding out what a host file is, and taking the TI file or the text out of it."""
+"""Reading a user's file: finding out from its content what it is, and taking out the TI file or the program."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tigen.basic import image
+from tigen.basic.detect import guess_dialect
+from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode, is_text
+from tigen.basic.escapes import escape
+from tigen.basic.lister import list_with_starts
+from tigen.basic.listing import Listing, read_list_output, read_listing
+from tigen.basic.program import Program
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.media.disk import Disk, is_disk, is_track_dump
 from tigen.media.headers import SIGNATURE, from_header
 from tigen.media.names import NAME_LENGTH, is_legal, ti_name
-from tigen.media.programs import from_bare
+from tigen.media.programs import from_bare, layout_of, read_program
 from tigen.media.tifile import TIFile
 
 if TYPE_CHECKING:
     from tigen.media.tape import TapeFile
 
+AUTOSTART = "LOAD"  # Extended BASIC runs DSK1.LOAD when it starts
 MEGABYTE = 1 << 20
 MAX_LISTING = 1 * MEGABYTE
 MAX_DISK = 4 * MEGABYTE
 MAX_RECORDING = 2048 * MEGABYTE
 
+StrPath = str | os.PathLike[str]
 Progress = Callable[[float], None] | None
+Notify = Callable[[Diagnostic], None]
 
 _PACKED_SOUND = "tigen reads only WAV recordings: convert it first, with Audacity or ffmpeg."
 _OTHER_FORMATS = {
@@ -50,7 +60,7 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def located(file: str | os.PathLike[str]) -> Iterator[None]:
+def located(file: StrPath) -> Iterator[None]:
     """Make errors from the layers that see only bytes, and from the host, name the file."""
     try:
         yield
@@ -63,11 +73,11 @@ def located(file: str | os.PathLike[str]) -> Iterator[None]:
         raise type(error)(first.message, Place(os.fspath(file)), first.hint, tuple(more)) from error
 
 
-def note(message: str, file: str | os.PathLike[str], hint: str | None = None, severity: str = "note") -> Diagnostic:
-    return Diagnostic(message, Place(os.fspath(file)), hint, severity)
+def note(message: str, file: StrPath | None = None, hint: str | None = None, severity: str = "note") -> Diagnostic:
+    return Diagnostic(message, None if file is None else Place(os.fspath(file)), hint, severity)
 
 
-def split_source(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
+def split_source(source: StrPath) -> tuple[Path, str | None]:
     """The host file, and what follows it in `DISK.dsk:NAME`. Both may have colons of their own."""
     text = os.fspath(source)
     if not os.path.exists(text):  # noqa: PTH110 (unlike Path's, it never raises)
@@ -77,7 +87,7 @@ def split_source(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
     return Path(text), None
 
 
-def open_source(source: str | os.PathLike[str], progress: Progress = None) -> Opened:
+def open_source(source: StrPath, progress: Progress = None) -> Opened:
     """The one file that `source` names."""
     path, member = split_source(source)
     with located(source):
@@ -91,7 +101,7 @@ def open_source(source: str | os.PathLike[str], progress: Progress = None) -> Op
         return _identify(data, path)
 
 
-def open_all(source: str | os.PathLike[str], progress: Progress = None) -> list[Opened]:
+def open_all(source: StrPath, progress: Progress = None) -> list[Opened]:
     """Every file of a disk or a tape, or else the one file that `source` names."""
     path, member = split_source(source)
     with located(source):
@@ -212,3 +222,89 @@ def _from_tape(path: Path, found: list[TapeFile], index: int) -> Opened:
 def _tape_contents(path: Path, found: list[TapeFile]) -> str:
     rows = [f"{path}:{number}  {file.summary}" for number, file in enumerate(found, 1)]
     return "\n  ".join(["Name one of these, or convert the recording to a .dsk to get them all:", *rows])
+
+
+class Loaded(NamedTuple):
+    """A program, and what there is to tell of the file that it came from."""
+
+    program: Program
+    dialect: Dialect
+    notes: tuple[Diagnostic, ...]
+    opened: Opened
+    listing: Listing | None = None
+
+    @property
+    def source(self) -> str:
+        """As the user wrote it."""
+        return self.opened.source
+
+    @property
+    def name(self) -> str:
+        """A legal TI name."""
+        return self.opened.name
+
+    @property
+    def form(self) -> str:
+        """text, program, tifiles, v9t9, merge, dsk or wav."""
+        file, form = self.opened.content, self.opened.form
+        return "merge" if form != "dsk" and isinstance(file, TIFile) and layout_of(file) == "merge" else form
+
+    @property
+    def refused(self) -> tuple[int, ...]:
+        """After a tolerant load, the numbers of the lines that were left out; 0 for a row without one."""
+        return self.listing.refused if self.listing else ()
+
+    def place(self, number: int, offset: int | None = None) -> Place:
+        """Where to point for a line, or for the token at `offset` in it."""
+        if self.listing is not None:
+            return self.listing.place(number, offset)
+        line = next(line for line in self.program.lines if line.number == number)
+        text, starts = list_with_starts(line, self.dialect)
+        index = 0 if offset is None else next((index for at, index in starts.items() if at >= offset), len(text))
+        return Place(self.source, number, len(escape(text[:index])) + 1, escape(text))
+
+
+def load(
+    source: StrPath, dialect: Dialect | None = None, *, tolerant: bool = False, progress: Progress = None
+) -> Loaded:
+    """The program in a listing, an image, a TIFILES or V9T9 file, `DISK.dsk:NAME` or `TAPE.wav[:NUMBER]`.
+
+    With `tolerant`, the errors of a listing are among the notes instead of being raised.
+    """
+    loaded = load_opened(open_source(source, progress), dialect)
+    if not tolerant:
+        raise_errors(loaded.notes)
+    return loaded
+
+
+def load_opened(opened: Opened, dialect: Dialect | None) -> Loaded:
+    """The errors of a listing are among the notes."""
+    file, dialect = opened.content, None if dialect is None else Dialect(dialect)
+    with located(opened.source):
+        if isinstance(file, str):
+            listing = read_listing(file, opened.source, dialect)
+        elif layout_of(file) == "dv80":
+            listing = read_list_output(file.records(), opened.source, dialect)
+            if not listing.program.lines:
+                raise TigenError(f"{opened.name} is not BASIC: it is a DIS/VAR 80 file of other text")
+        else:
+            program = read_program(file)
+            dialect = dialect or (Dialect.XB if layout_of(file) == "long" else guess_dialect(program))
+            return Loaded(program, dialect, opened.notes, opened)
+    return Loaded(listing.program, listing.dialect, opened.notes + listing.findings, opened, listing)
+
+
+def load_leniently(opened: Opened, dialect: Dialect | None) -> Loaded:
+    """A line that does not parse stays in with a warning, to fail when it is reached, as on the console."""
+    loaded = load_opened(opened, dialect)
+    if loaded.refused or not loaded.program.lines:
+        raise_errors(loaded.notes)
+    softened = (replace(each, severity="warning") if each.severity == "error" else each for each in loaded.notes)
+    return loaded._replace(notes=tuple(softened))
+
+
+def raise_errors(findings: tuple[Diagnostic, ...]) -> None:
+    """Raise the errors among `findings` as one, with the warnings that may explain them."""
+    if errors := [finding for finding in findings if finding.severity == "error"]:
+        warnings = [finding for finding in findings if finding.severity == "warning"]
+        raise TigenError(errors[0].message, errors[0].place, errors[0].hint, (*errors[1:], *warnings))

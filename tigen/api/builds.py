@@ -1,0 +1,387 @@
+"""`tigen build`: listings, a disk that starts itself, a folder for Classic99, cassettes, the manifest and the menu.
+
+As in `games`, the compiler and the interpreter are imported only where they are used.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from tigen.api.games import Source, Target, compile_target, played, spec_or_source
+from tigen.api.inputs import AUTOSTART, located, note, open_disk
+from tigen.atomic import write_files
+from tigen.basic.dialect import Dialect
+from tigen.basic.editor import tokenise
+from tigen.basic.image import to_image
+from tigen.basic.program import Program
+from tigen.basic.tokens import QUOTED
+from tigen.compiler import manifest
+from tigen.compiler.folders import misplaced_overrides
+from tigen.errors import Diagnostic, Place, TigenError
+from tigen.media.disk import Disk, DiskFull
+from tigen.media.forms import GEOMETRIES
+from tigen.media.headers import to_tifiles
+from tigen.media.names import host_name, ti_name
+from tigen.media.programs import program_file, read_program
+from tigen.media.tifile import TIFile
+from tigen.schema import Spec
+from tigen.schema.loading import bundled_games
+from tigen.schema.record import SpecError
+from tigen.verify.workers import Workers
+
+if TYPE_CHECKING:
+    from tigen.checker.memory import Footprint
+    from tigen.compiler.output import Compiled
+
+_TURNS_MEASURED = 60  # for the peak of memory: enough to finish a game and start another
+_RARE_NEEDS = 150  # bytes; the rarest moments of the bundled games need up to 100 more than those turns do
+_MENU_TEMPLATE = "menu.bas.j2"
+_MENU_MARK = b"TIGEN MENU"
+_MOST_MENU_ENTRIES = 18
+
+
+@dataclass(frozen=True)
+class BuiltProgram:
+    """`file` is its name on the TI. `free` is at its peak, on an unexpanded console with a disk controller."""
+
+    name: str
+    dialect: Dialect
+    folder: Path
+    file: str
+    size: int
+    free: int
+    cassette_seconds: float
+
+
+@dataclass(frozen=True)
+class BuildResult:
+    """`stale` are the files that were missing, out of date or left over before the build."""
+
+    programs: tuple[BuiltProgram, ...]
+    stale: tuple[Path, ...]
+    notes: tuple[Diagnostic, ...]
+
+
+class _Item(NamedTuple):
+    subject: Spec | Source
+    label: str  # what messages call it
+
+
+def build(
+    *targets: Target,
+    out: str | Path = "build",
+    dialect: Dialect | str | None = None,
+    optimise: bool = True,
+    templates: str | Path | None = None,
+    disk: str | Path | None = None,
+    replace: bool = False,
+    check: bool = False,
+    jobs: int | None = 1,
+) -> BuildResult:
+    """Build each game, spec or source into its own folder in `out`; with no targets, every bundled game.
+
+    `disk` is an image to put them all on, behind a menu; `replace` lets them overwrite other files of the same names
+    there. `jobs` is how many processes may compile, or None for one a core. With `check` nothing is written, nor is
+    anything on an error.
+    """
+    overrides = Path(templates) if templates else None
+    dialects = [Dialect(dialect)] if dialect else list(Dialect)
+    items = _items(targets or bundled_games())
+    products = _make_all(items, dialects, optimise, overrides, jobs)
+    plan = _Plan()
+    for item in items:
+        plan.add(item.subject, Path(out) / item.subject.name, {each: next(products) for each in dialects})
+    if disk is not None:
+        plan.files[Path(disk)] = _menu_disk(Path(disk), plan.packages, overrides, replace=replace)
+    changed = {path: data for path, data in plan.files.items() if _contents(path) != data}
+    stale = [path for path in changed if path not in plan.optional or path.exists()] + plan.leftovers
+    if not check:
+        write_files(changed)
+        for path in plan.leftovers:
+            with contextlib.suppress(OSError):
+                path.unlink()
+    notes = list(misplaced_overrides(overrides)) if overrides else []
+    notes += (each for package in plan.packages for product in package.products for each in product.notes)
+    return BuildResult(tuple(plan.programs), tuple(stale), tuple(dict.fromkeys(notes)))
+
+
+def _items(targets: Iterable[Target]) -> list[_Item]:
+    by_folder: dict[str, _Item] = {}
+    for target in targets:
+        item = _Item(spec_or_source(target), target.name if isinstance(target, Spec) else str(target))
+        first = by_folder.setdefault(item.subject.name.casefold(), item)
+        if first.subject != item.subject:
+            message = f"this and {first.label} would both be built into the folder {item.subject.name}"
+            raise TigenError(message, Place(item.label), "Give one of them another name.")
+    return list(by_folder.values())
+
+
+def _make_all(
+    items: list[_Item], dialects: list[Dialect], optimise: bool, templates: Path | None, jobs: int | None
+) -> Iterator[Product]:
+    """Each item's program for each dialect. Of several errors the first in that order is raised, not the quickest."""
+    tasks = [(*item, dialect, optimise, templates) for item in items for dialect in dialects]
+    worth_sharing = any(isinstance(item.subject, Spec) for item in items)  # a source is done before a worker is up
+    with Workers(jobs if worth_sharing else 1) as workers:
+        outcomes = workers.map(_make_or_error, tasks)
+    for outcome in outcomes:
+        if isinstance(outcome, TigenError):
+            raise outcome
+        yield outcome
+
+
+def _make_or_error(
+    subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None
+) -> Product | TigenError:
+    try:
+        with _collector_paused():
+            return _make(subject, label, dialect, optimise, templates)
+    except TigenError as error:
+        return error
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A compile makes many small nodes and few cycles, so looking for cycles meanwhile only takes time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+class _Plan:
+    """Every file of the build, gathered in memory so that a mistake in any target leaves all folders as they were."""
+
+    def __init__(self) -> None:
+        self.packages: list[Package] = []
+        self.programs: list[BuiltProgram] = []
+        self.files: dict[Path, bytes] = {}
+        self.optional: set[Path] = set()
+        self.leftovers: list[Path] = []
+
+    def add(self, subject: Spec | Source, folder: Path, fresh: Mapping[Dialect, Product]) -> None:
+        earlier = manifest.read(folder)
+        products = [fresh.get(dialect) or _earlier_product(folder, earlier, dialect) for dialect in Dialect]
+        package = Package(subject.name, subject.title, [each for each in products if each])
+        files = package.files()
+        if isinstance(subject, Source) and subject.path.resolve() in ((folder / path).resolve() for path in files):
+            raise TigenError("the build would overwrite this source", Place(str(subject.path)), "Use another --out.")
+        self.packages.append(package)
+        self.programs += (_summary(subject.name, folder, each) for each in fresh.values())
+        self.files |= {folder / path: data for path, data in files.items()}
+        self.optional |= {folder / path for path in files if not _is_committed(path)}
+        self.leftovers += _leftovers(folder, earlier.get("files", {}), files)
+
+
+def _summary(name: str, folder: Path, product: Product) -> BuiltProgram:
+    entry, dialect = product.entry, product.dialect
+    free = entry["memory"][dialect]["free_with_disk"]
+    return BuiltProgram(name, dialect, folder, entry["file"], entry["size"], free, entry["cassette_seconds"])
+
+
+def _leftovers(folder: Path, earlier: Mapping[str, str], files: Mapping[str, bytes]) -> Iterator[Path]:
+    """Files that the earlier build wrote and this one does not, unless someone has changed them since."""
+    for path in sorted([*folder.glob("*"), *folder.glob("DSK1/*")]):
+        name = path.relative_to(folder).as_posix()
+        if name in earlier and name not in files and manifest.sha256(_contents(path) or b"") == earlier[name]:
+            yield path
+
+
+def _contents(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() else None
+    except OSError:
+        return None
+
+
+def _make(subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None) -> Product:
+    """Compile one program, measure it on the console, and refuse it if it does not fit. Messages call it `label`."""
+    is_game, place = isinstance(subject, Spec), Place(label)
+    try:
+        compiled = compile_target(subject, dialect, optimise=optimise, templates=templates)
+    except SpecError as error:  # some mistakes show only when the tables are worked out
+        raise SpecError(error.field, error.problem, error.hint, error.diagnostics[0].place or place) from None
+    notes = list(compiled.warnings)
+    # A game's TI BASIC program must run in Extended BASIC too, which has less memory.
+    basics = tuple(Dialect) if is_game and dialect is Dialect.TI else (dialect,)
+    footprints = [_footprint(subject, compiled, basic, place, notes) for basic in basics]
+    for footprint in sorted(footprints, key=lambda each: each.free):  # so that an error names the worst shortfall
+        notes += _memory_warning(compiled, footprint, place, is_game=is_game, optimised=optimise)
+    file = subject.file + "X" * (dialect is Dialect.XB)
+    return Product.of(compiled.program, dialect, manifest.describe(compiled, file, footprints, optimise), notes)
+
+
+def _footprint(
+    subject: Spec | Source, compiled: Compiled, basic: Dialect, place: Place, notes: list[Diagnostic]
+) -> Footprint:
+    """A game's peak is that of whole games. A source's keys are unknown, so its peak is before the first."""
+    from tigen.checker.memory import Footprint, certain_error, trial_run
+
+    if isinstance(subject, Spec):
+        try:
+            timing = played(subject, compiled.program, compiled.dialect, basic, _TURNS_MEASURED)
+            return Footprint.of(timing.memory, basic)
+        except TigenError:
+            message = f"the {compiled.dialect} program stops or hangs when it is played in {basic.full_name}"
+            notes.append(Diagnostic(message, place, "`tigen verify` shows where.", "warning"))
+    machine = trial_run(compiled.program, basic)
+    if error := certain_error(machine):
+        origin = compiled.origin(error.line or 0, machine.position.at)
+        notes.append(Diagnostic(f"{basic.full_name} stops here with {error.text}", origin or place, None, "warning"))
+    return Footprint.of(machine.memory(), basic)
+
+
+def _memory_warning(
+    compiled: Compiled, footprint: Footprint, place: Place, *, is_game: bool, optimised: bool
+) -> Iterator[Diagnostic]:
+    """Nothing if the program fits every console, and an error if it does not fit those that it must."""
+    from tigen.checker.memory import free_with_expansion
+
+    basic, free = footprint.dialect, footprint.free_with_disk
+    if is_game and 0 <= free < _RARE_NEEDS:
+        message = f"the {compiled.dialect} program leaves only {free} bytes free in {basic.full_name}"
+        yield Diagnostic(message, place, "A rare moment of the game may need more: `tigen verify` tells.", "warning")
+    if free >= 0:
+        return
+    if is_game and optimised:
+        tolerable = False
+    else:  # an unoptimised program is there to be compared and debugged, so any console that can run it will do
+        may_expand = not optimised and basic is Dialect.XB
+        tolerable = footprint.free >= 0 or (may_expand and free_with_expansion(compiled.program) >= 0)
+    console, short = "with a disk controller", -free
+    if footprint.free < 0 and not (is_game and optimised):
+        console, short = "on a 16K console", -footprint.free
+    message = f"the {compiled.dialect} program is {short:,} bytes too large for {basic.full_name} {console}"
+    if not tolerable:
+        raise TigenError(message, place, str(footprint))
+    yield Diagnostic(message, place, str(footprint), "warning")
+
+
+@dataclass(frozen=True)
+class Product:
+    """A program, with its listing and cassette, its entry in the manifest, and what there is to tell the user of it."""
+
+    program: Program
+    dialect: Dialect
+    listing: str
+    cassette: bytes
+    entry: manifest.Entry
+    notes: tuple[Diagnostic, ...]
+
+    @classmethod
+    def of(cls, program: Program, dialect: Dialect, entry: manifest.Entry, notes: Iterable[Diagnostic]) -> Product:
+        from tigen.basic.text import write_listing
+        from tigen.media.cassette import to_wav
+
+        return cls(program, dialect, write_listing(program, dialect), to_wav(to_image(program)), entry, tuple(notes))
+
+    @property
+    def file(self) -> TIFile:
+        return program_file(self.program, self.entry["file"], self.dialect)
+
+
+@dataclass(frozen=True)
+class Package:
+    """All that goes into one game's folder. The last of its programs is the one to start in Extended BASIC."""
+
+    name: str
+    title: str
+    products: Sequence[Product]
+
+    @property
+    def disk_name(self) -> str:
+        return f"{self.name}.dsk"
+
+    def files(self) -> dict[str, bytes]:
+        """The contents of each file, by its path within the folder."""
+        path = "DSK1." + self.products[-1].file.name.replace('"', '""')
+        start = Program((tokenise(f'100 RUN "{path}"', Dialect.XB),))
+        on_disk = [*(each.file for each in self.products), program_file(start, AUTOSTART, Dialect.XB)]
+        files = {self.disk_name: _smallest_disk(on_disk[0].name, on_disk)}
+        files |= {f"DSK1/{host_name(file.name)}": to_tifiles(file) for file in on_disk}
+        for each in self.products:
+            files[f"{each.dialect}.bas"] = each.listing.encode()
+            files[f"{each.dialect}.wav"] = each.cassette
+        entries = {each.dialect.value: each.entry for each in self.products}
+        return files | {manifest.FILE: manifest.write(self.name, self.title, entries, files)}
+
+
+def _is_committed(path: str) -> bool:
+    """Whether a file of a build is one to keep under version control, so that `--check` misses it."""
+    return not (path.startswith("DSK1/") or path.endswith(".wav"))
+
+
+def _earlier_product(folder: Path, earlier: manifest.Entry, dialect: Dialect) -> Product | None:
+    """The program for `dialect` from the build that is in `folder`, if its disk still has it unchanged."""
+    try:
+        entry = earlier["programs"][dialect]
+        program = read_program(Disk((folder / f"{folder.name}.dsk").read_bytes()).read(entry["file"]))
+        unchanged = manifest.sha256(to_image(program)) == entry["sha256"]
+    except (KeyError, TypeError, AttributeError, OSError, TigenError):
+        return None
+    message = f"the {dialect.full_name} program here is kept from an earlier build"
+    return Product.of(program, dialect, entry, [note(message, folder)]) if unchanged else None
+
+
+def _smallest_disk(name: str, files: Sequence[TIFile]) -> bytes:
+    """An image with the files on it. The smaller a disk is, the more controllers can read it."""
+
+    def filled(geometry: str) -> bytes:
+        disk = Disk.blank(name, geometry)
+        for file in files:
+            disk.add(file)
+        return disk.to_bytes()
+
+    *smaller, largest = GEOMETRIES
+    for geometry in smaller:
+        with contextlib.suppress(DiskFull):
+            return filled(geometry)
+    return filled(largest)
+
+
+def _menu_disk(path: Path, packages: Sequence[Package], templates: Path | None, *, replace: bool) -> bytes:
+    """The image at `path` with the games and a menu on it. Whatever else it holds stays."""
+    from tigen.compiler.pipeline import compile_template
+
+    if len(packages) > _MOST_MENU_ENTRIES:
+        raise TigenError(f"the menu has room for {_MOST_MENU_ENTRIES} games, not {len(packages)}", Place(str(path)))
+    games = [{"title": package.title, "file": package.products[-1].file.name} for package in packages]
+    menu = compile_template(_MENU_TEMPLATE, {"games": games}, Dialect.XB, optimise=False, templates=templates)
+    files = [each.file for package in packages for each in package.products]
+    files.append(program_file(menu.program, AUTOSTART, Dialect.XB))
+    names = [file.name for file in files]
+    with located(path):
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise TigenError(f"two of these games have the TI name {twice}", hint="Change `file` in one of the specs.")
+        if not path.exists():
+            return _smallest_disk(ti_name(path.stem), files)
+        return _with_files(open_disk(path), files, replace)
+
+
+def _with_files(disk: Disk, files: Sequence[TIFile], replace: bool) -> bytes:
+    present = {file.name: disk.read(file.name) for file in files if file.name in disk.names()}
+    menu = present[AUTOSTART].contents() if AUTOSTART in present and present[AUTOSTART].is_program else b""
+    for file in files:
+        if file.name in present and to_tifiles(present[file.name]) == to_tifiles(file):
+            continue
+        if file.name in present and not (replace or _came_with_menu(file.name, menu)):
+            raise TigenError(f"the disk already has another {file.name}", hint="Add --replace to overwrite it.")
+        disk.add(file, replace=True)
+    return disk.to_bytes()
+
+
+def _came_with_menu(name: str, menu: bytes) -> bool:
+    """Whether an earlier build put the file there: it is our menu, a program that it starts, or the twin of one."""
+    if _MENU_MARK not in menu:
+        return False
+    paths = (f"DSK1.{each}".encode() for each in (name, f"{name}X", name.removesuffix("X")))
+    # With its length, a string matches only as a whole, so that MAZE is not taken for MAZERUN.
+    return name == AUTOSTART or any(bytes([QUOTED, len(path)]) + path in menu for path in paths)

@@ -1,0 +1,175 @@
+"""Finding the game or the structured BASIC that the user names, compiling it, and `tigen new`.
+
+The compiler and the interpreter take a while to import. They are imported only where they are used, so that a
+process which leaves the compiling to workers does not first make them wait for that.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tigen.api.inputs import MAX_LISTING, StrPath, located
+from tigen.atomic import write_file
+from tigen.basic.dialect import Dialect
+from tigen.basic.encoding import decode
+from tigen.basic.program import Program
+from tigen.compiler.folders import BUNDLED
+from tigen.errors import Place, TigenError
+from tigen.families import family_of
+from tigen.media.names import NAME_LENGTH, ti_name
+from tigen.schema import Spec
+from tigen.schema.loading import bundled_games, load_spec, names_a_spec
+from tigen.schema.record import SpecError, suggestion
+from tigen.schema.screen import SAFE_WIDTH
+from tigen.schema.validation import validate
+
+if TYPE_CHECKING:
+    from tigen.compiler.output import Compiled
+    from tigen.verify.timing import Timing
+
+Target = StrPath | Spec
+
+_TURNS_PROFILED = 100
+_STARTER = "starter.py.j2"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file of structured BASIC. Like a spec, it has a name for its folder, a title, and a name on the TI."""
+
+    path: Path
+    text: str
+
+    @property
+    def name(self) -> str:
+        stem = self.path.name.removesuffix(".j2")
+        return Path(stem).stem.strip(". ") or "program"
+
+    @property
+    def title(self) -> str:
+        return ti_name(self.name)
+
+    @property
+    def file(self) -> str:
+        file = ti_name(self.name)[: NAME_LENGTH - 1]  # the Extended BASIC program's name adds an X
+        return "LOAD1" if file == "LOAD" else file
+
+
+def names_a_game(target: Target) -> bool:
+    """Whether an argument means a spec. A bare word that is no file does, so that a misspelt game gets a suggestion."""
+    if isinstance(target, Spec) or names_a_spec(target):
+        return True
+    return not (set(str(target)) & set("./\\:") or Path(target).is_file())
+
+
+def spec_of(game: Target) -> Spec:
+    """The valid spec that an argument names."""
+    if not isinstance(game, Spec):
+        return load_spec(game)
+    validate(game)
+    return game
+
+
+def spec_or_source(target: Target) -> Spec | Source:
+    if isinstance(target, Spec) or names_a_game(target):
+        return spec_of(target)
+    path = Path(target)
+    with located(path):
+        with path.open("rb") as file:
+            data = file.read(MAX_LISTING + 1)
+        if len(data) > MAX_LISTING:
+            raise TigenError("this is larger than 1 MB, the most that tigen compiles")
+        if "\0" in (text := decode(data)):
+            hint = "To change the form of a finished program, use `tigen convert`."
+            raise TigenError("this is not text, so it is neither a spec nor structured BASIC", hint=hint)
+    return Source(path, text)
+
+
+def compile_target(
+    target: Target | Source, dialect: Dialect, *, optimise: bool = True, templates: Path | None = None
+) -> Compiled:
+    """The very program that `tigen build` ships, with the maps back to its templates."""
+    from tigen.compiler.pipeline import compile_game, compile_source
+
+    subject = target if isinstance(target, Source) else spec_or_source(target)
+    if isinstance(subject, Source):
+        return compile_source(subject.text, str(subject.path), dialect, optimise=optimise, templates=templates)
+
+    def profiler(program: Program) -> list[float] | None:
+        # A game that a user's template has broken is still compiled, so that the verifier can say what is wrong.
+        with contextlib.suppress(TigenError):
+            return _line_counts(program, played(subject, program, dialect, dialect, _TURNS_PROFILED))
+        return None
+
+    return compile_game(subject, dialect, optimise=optimise, profiler=profiler, templates=templates)
+
+
+def played(spec: Spec, program: Program, dialect: Dialect, basic: Dialect, turns: int) -> Timing:
+    """Seeded games of the program for `dialect`, in the BASIC `basic`, on a console with memory to spare."""
+    from tigen.checker.memory import SPARE
+    from tigen.verify.timing import time_games
+
+    referee = family_of(spec).referee(spec, dialect)
+    return time_games(program, basic, referee, turns=turns, by_turn=False, spare=SPARE)
+
+
+def _line_counts(program: Program, timing: Timing) -> list[float]:
+    counts = Counter({site.line: count for site, count in timing.counts.items() if site.at == 0})
+    return [counts[line.number] for line in program.lines]
+
+
+def new_spec(name: str | Path, like: str = "dice-factory") -> Path:
+    """Write `name`.py, a short spec that builds the bundled game `like` under a new name, and return its path."""
+    import jinja2
+
+    path = Path(name if str(name).lower().endswith(".py") else f"{name}.py")
+    if path.exists():
+        raise TigenError("this file exists already", Place(str(path)), "Choose another name, or delete it first.")
+    if like.lower().replace("_", "-") not in bundled_games():
+        raise TigenError(f"there is no game {like!r}", hint=suggestion(like, bundled_games()))
+    base = load_spec(like)
+    spec = _renamed(base, path.name[: -len(".py")])
+
+    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(BUNDLED), keep_trailing_newline=True)
+    environment.filters["python"] = lambda text: json.dumps(text, ensure_ascii=False)
+    template = environment.select_template([f"{base.family}/{_STARTER}", _STARTER])
+    argument = shell_argument(path.name)
+    write_file(
+        path, template.render(base=base, name=spec.name, title=spec.title, file=spec.file, argument=argument).encode()
+    )
+    return path
+
+
+def shell_argument(path: str) -> str:
+    """A path as it is typed, in any shell."""
+    return path if re.fullmatch(r"[\w./\\:-]+", path) else f'"{path}"'
+
+
+def _renamed(base: Spec, stem: str) -> Spec:
+    """`base` under names that come as near to `stem` as the spec's rules allow."""
+    if not re.fullmatch(r"\w[\w .'-]*", stem):
+        raise TigenError(f"{stem!r} cannot name a game", hint="Use letters, digits, '-' and '_', as in my-game.")
+    spec = replace(base, name=re.sub(r"[^\w-]+", "-", stem).strip("-"))
+    validate(spec)
+    words = re.findall("[A-Z0-9]+", unicodedata.normalize("NFKD", stem).encode("ascii", "ignore").decode().upper())
+    title = " ".join(words)[:SAFE_WIDTH].rstrip()
+    shorter_titles = [title.rsplit(" ", dropped)[0] for dropped in range(len(words))]
+    spec = _first_valid([replace(spec, title=each) for each in shorter_titles], spec)
+    return _first_valid([replace(spec, file="".join(words)[: NAME_LENGTH - 1])], replace(spec, file="MYGAME"))
+
+
+def _first_valid(candidates: list[Spec], otherwise: Spec) -> Spec:
+    for candidate in candidates:
+        try:
+            validate(candidate)
+        except SpecError:
+            continue
+        return candidate
+    return otherwise
