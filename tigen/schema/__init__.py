@@ -3,7 +3,7 @@
 from tigen.schema.art import BOLD_PIPS, PIPS, Colour, DiceArt, Glyph, Ink
 from tigen.schema.hands import Alike, AnyDice, DifferentFaces, Either, Faces, Hand, InARow, Sum, SumOfAlike, SumOfFace
 from tigen.schema.record import change, without
-from tigen.schema.scene import DiceStyle, Page, Picture, Sign
+from tigen.schema.scene import Banner, DiceStyle, Page, Picture, Sign
 from tigen.schema.screen import At, Label, PerDialect
 from tigen.schema.sound import Note
 from tigen.schema.spec import Spec
@@ -14,6 +14,7 @@ __all__ = [
     "Alike",
     "AnyDice",
     "At",
+    "Banner",
     "Colour",
     "DiceArt",
     "DiceStyle",

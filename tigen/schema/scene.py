@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Annotated, NamedTuple
 
 from tigen.schema.art import BOLD_PIPS, CELL, Colour, DiceArt, DieSize, Glyph, Ink, check_art, check_legible, cut
 from tigen.schema.charset import GlyphGroup, allot
 from tigen.schema.hands import FACES
+from tigen.schema.lettering import LETTER_HEIGHT, large_lines
 from tigen.schema.record import Record
-from tigen.schema.screen import FIRST_SAFE_COLUMN, SAFE_WIDTH, At, Label, PerDialect, Region, centred, check_regions
+from tigen.schema.screen import (
+    FIRST_SAFE_COLUMN,
+    SAFE_WIDTH,
+    At,
+    Label,
+    PerDialect,
+    Placeholders,
+    Region,
+    Words,
+    centred,
+    check_regions,
+    fill_in,
+)
 from tigen.schema.validation import Between
 
 
@@ -83,17 +97,42 @@ class Picture(Record):
         check_art("art", self.art, width, height)
 
 
+BRICK = Glyph("#######. " * (CELL - 1) + "........")
+
+
+@dataclass(frozen=True)
+class Banner(Record):
+    """Words in large letters, centred, from ``row`` down: five rows for each of its ``lines``, with one between them.
+
+    Words that cannot be drawn large are shown plain, in the middle of those rows.
+    """
+
+    ink: Ink
+    row: int
+    text: Words = "<title>"
+    lines: Annotated[int, Between(1, 3)] = 1
+    brick: Glyph = BRICK
+
+    def scene(self, field: str, placeholders: Placeholders) -> Scene:
+        text, pitch = fill_in(self.text, placeholders), LETTER_HEIGHT + 1
+        if not (lines := large_lines(text, self.brick, self.lines)):
+            return Scene.of_label(field, Label(text, self.row + self.lines * pitch // 2 - 1))
+        return sum((Picture(art, self.ink, self.row + n * pitch).scene(field) for n, art in enumerate(lines)), Scene())
+
+
 @dataclass(frozen=True)
 class Page(Record):
     """Words and pictures that are the spec's own, on one screen."""
 
     labels: tuple[Label, ...] = ()
     pictures: tuple[Picture, ...] = ()
+    banner: Banner | None = None
 
-    def scene(self, field: str) -> Scene:
-        labels = [Scene.of_label(f"{field}.labels[{n}]", label) for n, label in enumerate(self.labels)]
-        pictures = [picture.scene(f"{field}.pictures[{n}]") for n, picture in enumerate(self.pictures)]
-        return sum(labels + pictures, Scene())
+    def scene(self, field: str, placeholders: Placeholders = MappingProxyType({})) -> Scene:
+        labels = [replace(label, text=fill_in(label.text, placeholders)) for label in self.labels]
+        parts = [Scene.of_label(f"{field}.labels[{n}]", label) for n, label in enumerate(labels)]
+        parts += [picture.scene(f"{field}.pictures[{n}]") for n, picture in enumerate(self.pictures)]
+        return sum(parts, self.banner.scene(f"{field}.banner", placeholders) if self.banner else Scene())
 
 
 @dataclass(frozen=True, kw_only=True)

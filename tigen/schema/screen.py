@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Generic, TypeAlias, TypeVar
 
@@ -27,6 +28,18 @@ def check_characters(text: str) -> None:
 
 
 Words: TypeAlias = Annotated[str, check_characters]
+
+# What each name in angle brackets stands for. None is something that this game does not have.
+Placeholders: TypeAlias = Mapping[str, str | int | None]
+_PLACEHOLDER = re.compile(r"<([^<>]+)>")
+
+
+def fill_in(text: str, placeholders: Placeholders) -> str:
+    """The words with their placeholders replaced, or nothing if one is None. Unknown names stay as they are typed."""
+    if any(placeholders.get(name, "") is None for name in _PLACEHOLDER.findall(text)):
+        return ""
+    return _PLACEHOLDER.sub(lambda found: str(placeholders.get(found[1], found[0])), text)
+
 
 _Value = TypeVar("_Value")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 from tigen.schema.record import Record, SpecError
-from tigen.schema.screen import SAFE_WIDTH, Words
+from tigen.schema.screen import SAFE_WIDTH, Placeholders, Words
 from tigen.schema.validation import Between
 
 _WINDOWS_DEVICE = re.compile(r"CON|PRN|AUX|NUL|COM\d|LPT\d", re.IGNORECASE)
@@ -35,3 +35,7 @@ class Spec(Record):
     title: Annotated[Words, Between(1, SAFE_WIDTH)]
     # A TI file's name has ten characters, and the Extended BASIC program's adds an X.
     file: Annotated[str, Between(1, 9), _check_file]
+
+    def placeholders(self) -> Placeholders:
+        """What a label may name in angle brackets, so that it stays true in a variant. Each family adds its own."""
+        return {"title": self.title}
