@@ -1,0 +1,1 @@
+"""The routines that cartridges link, in the language that docs/native.md describes."""
