@@ -25,8 +25,8 @@ def test_the_last_key_gets_the_dice():
 
 def test_missing_dice_are_ones_and_spare_ones_are_dropped():
     referee = referee_of("yachtzee")
-    for dice, thrown in [((4, 5), [4, 5, 1, 1, 1]), ((6,) * 7, [6] * 5)]:
-        assert [die for throw in play(referee.new_game(), Move("1", dice)) for die in throw] == thrown
+    for dice, thrown in [((4, 5), [4, 5, 1, 1, 1]), ((7, 12, 8), [1, 6, 2, 1, 1]), ((6,) * 7, [6] * 5)]:
+        assert [die for throw in play(referee.new_game(), Move("1", dice)) for die in throw.dice] == thrown
 
 
 @pytest.mark.parametrize("name", bundled_games())

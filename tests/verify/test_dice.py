@@ -4,6 +4,7 @@ import pytest
 
 from tests.verify.subjects import typed_in
 from tigen.basic.dialect import Dialect
+from tigen.families.contract import Throw
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup
 from tigen.machine.translation import Translation
@@ -12,26 +13,27 @@ from tigen.verify.fairness import chi_square
 
 
 @pytest.mark.parametrize(("dice_per_rnd", "draws"), [(1, 4), (3, 2), (5, 1)])
-def test_every_throw_comes_back_from_its_values(dice_per_rnd, draws):
-    for throw, salt in product(product(range(1, 7), repeat=4), range(3)):
-        values = rnd_values([throw], dice_per_rnd, salt)
+@pytest.mark.parametrize("sides", [1, 2, 6, 7])
+def test_every_throw_comes_back_from_its_values(dice_per_rnd, draws, sides):
+    for throw, salt in product(product(range(1, sides + 1), repeat=4), range(3)):
+        values = rnd_values([Throw(throw, sides)], dice_per_rnd, salt)
         assert len(values) == draws
-        assert dice_from(iter(values), 4, dice_per_rnd) == list(throw)
+        assert dice_from(iter(values), 4, sides, dice_per_rnd) == list(throw)
 
 
 def test_each_throw_starts_on_a_new_rnd():
-    assert [int(value * 36) for value in rnd_values([(2, 3), (6, 1)], 3, 0)] == [8, 30]
+    assert [int(value * 36) for value in rnd_values([Throw((2, 3), 6), Throw((6, 1), 6)], 3, 0)] == [8, 30]
 
 
 def test_a_throw_is_short_when_the_values_run_out():
-    assert dice_from(iter([0.99]), 3, 1) == [6]
+    assert dice_from(iter([0.99]), 3, 6, 1) == [6]
 
 
 @pytest.mark.parametrize("salt", range(3))
 @pytest.mark.parametrize(("throw", "index"), [((1, 1, 1, 1, 1), 0), ((6, 6, 6, 6, 6), 7775), ((2, 1, 1, 1, 6), 1301)])
 def test_the_consoles_rounding_never_crosses_an_edge(throw, index, salt):
     machine = Machine(Translation(typed_in("10 PRINT INT(RND*7776)"), Setup(Dialect.TI)))
-    machine.random.forced.extend(rnd_values([throw], 5, salt))
+    machine.random.forced.extend(rnd_values([Throw(throw, 6)], 5, salt))
     machine.run()
     assert str(index) in " ".join(machine.video.rows()).split()
 

@@ -6,7 +6,7 @@ from tigen.errors import TigenError
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
-from tigen.verify.driver import settle, stoppage
+from tigen.verify.driver import Patience, settle, stoppage
 from tigen.verify.timing import time_games
 
 WAIT = ("100 CALL KEY(0,K,S)", "110 IF S=0 THEN 100")
@@ -18,19 +18,19 @@ def started(*lines):
 
 def test_a_pause_that_polls_is_not_taken_for_waiting():
     machine = started("10 FOR I=1 TO 20", "20 CALL KEY(0,K,S)", "30 NEXT I", "40 CALL HCHAR(1,1,65)", *WAIT)
-    since = settle(machine)
+    since = settle(machine, Patience())
     assert machine.position.line == 100
     assert since == pytest.approx(machine.writes[-1].seconds, abs=0.1)
 
 
 def test_a_program_that_counts_while_it_waits_comes_to_rest():
     machine = started("90 N=N+1", "100 CALL KEY(0,K,S)", "110 GOTO 90")
-    assert settle(machine) < 2 < machine.seconds < 5
+    assert settle(machine, Patience()) < 2 < machine.seconds < 5
 
 
 def test_a_flashing_screen_is_watched_for_a_whole_round():
     machine = started("80 F=1-F", "90 CALL HCHAR(1,1,65+F)", "100 CALL KEY(0,K,S)", "110 GOTO 80")
-    assert settle(machine) is not None
+    assert settle(machine, Patience()) is not None
     assert {write.codes for write in machine.writes} >= {b"A", b"B"}
 
 
@@ -40,7 +40,7 @@ def test_a_flashing_screen_is_watched_for_a_whole_round():
 )
 def test_a_program_that_never_waits_is_described(line, why):
     machine = started(line)
-    assert settle(machine, 10) is None
+    assert settle(machine, Patience(move=10)) is None
     assert stoppage(machine).endswith(why)
 
 

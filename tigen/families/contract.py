@@ -10,10 +10,10 @@ from random import Random
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from tigen.basic.dialect import Dialect
+from tigen.schema.play import CUBE, Roll
 from tigen.schema.play import ENTER as ENTER
 from tigen.schema.play import GAME_OVER as GAME_OVER
 from tigen.schema.play import TURN as TURN
-from tigen.schema.play import Roll
 
 
 class Game(Protocol):
@@ -42,7 +42,10 @@ class Touch(StrEnum):
 
 
 class Move(NamedTuple):
-    """One key, and the dice for it to roll, in order. Spare dice are dropped, and missing ones are 1."""
+    """One key, and the dice for it to roll, in order.
+
+    Spare dice are dropped, missing ones are 1, and one that is too high for its die counts on round the sides.
+    """
 
     key: str
     dice: tuple[int, ...] = ()
@@ -54,16 +57,22 @@ def typed(keys: str, dice: Iterable[int] = ()) -> tuple[Move, ...]:
     return (*map(Move, keys[:-1]), Move(keys[-1], tuple(dice)))
 
 
-def play(game: Game, move: Move) -> list[Sequence[int]]:
-    """Make a move on the reference model, and return the throws that it took."""
-    throws: list[Sequence[int]] = []
-    supply = move.dice
+class Throw(NamedTuple):
+    """Dice of one kind that were thrown together."""
 
-    def roll(count: int) -> Sequence[int]:
-        nonlocal supply
-        throw, supply = supply[:count], supply[count:]
-        throws.append(throw + (1,) * (count - len(throw)))
-        return throws[-1]
+    dice: tuple[int, ...]
+    sides: int
+
+
+def play(game: Game, move: Move) -> list[Throw]:
+    """Make a move on the reference model, and return the throws that it took."""
+    throws: list[Throw] = []
+    supply = iter(move.dice)
+
+    def roll(count: int, sides: int = CUBE) -> Sequence[int]:
+        dice = tuple([(next(supply, 1) - 1) % sides + 1 for _ in range(count)])
+        throws.append(Throw(dice, sides))
+        return dice
 
     game.press(move.key.upper(), roll)
     return throws
@@ -73,8 +82,8 @@ def improvise(game: Game, keys: str, random: Random) -> list[Move]:
     """Press keys on the reference model with fair dice, and return the moves that this made."""
     dice: list[int] = []
 
-    def roll(count: int) -> Sequence[int]:
-        throw = [int(random.random() * 6) + 1 for _ in range(count)]
+    def roll(count: int, sides: int = CUBE) -> Sequence[int]:
+        throw = [int(random.random() * sides) + 1 for _ in range(count)]
         dice.extend(throw)
         return throw
 
@@ -84,6 +93,13 @@ def improvise(game: Game, keys: str, random: Random) -> list[Move]:
         moves.append(Move(key, tuple(dice)))
         dice.clear()
     return moves
+
+
+class Chord(NamedTuple):
+    """One sound that can be heard. A voice is a pitch, in hertz or -1 to -8 for a noise, and a volume."""
+
+    milliseconds: int
+    voices: tuple[tuple[int, int], ...]
 
 
 class Cell(NamedTuple):
@@ -130,6 +146,7 @@ class View(NamedTuple):
     page: Page
     values: tuple[Hashable, ...] = ()  # one for each of page.fields
     passing: tuple[tuple[Hashable, ...], ...] = ()  # for each of page.watched, its readings since the last key
+    sounds: tuple[Chord, ...] | None = None  # all that the last key set off, without rests; None is not judged
 
 
 class Scenario(NamedTuple):
@@ -148,8 +165,16 @@ class Referee(ABC, Generic[G]):
     """All that the verifier knows of one spec, as built for one dialect."""
 
     # How RND becomes dice. Each throw of the reference starts on a new RND, and takes up to this many dice from
-    # each: its digits in base 6, first digit first, plus 1. Digits left over are not used.
+    # each: its digits in the base of the dice's sides, first digit first, plus 1. Digits left over are not used.
     dice_per_rnd: int = 1
+
+    # Whether the game reads the joystick. Its five moves are then tried in every state, as keys are.
+    joystick: bool = False
+
+    # Console seconds, which the verifier adds to its own time limits: the most that one key's tunes, pauses and
+    # computer's moves can take, and the longest pause that a key could cut short.
+    longest_move: float = 0.0
+    longest_pause: float = 0.0
 
     # The turns of whole games that a thorough verification plays in each run.
     thorough_turns: int = 10_000

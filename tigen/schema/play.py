@@ -1,10 +1,21 @@
 """The few terms that every reference model shares with the verifier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Protocol
 
 ENTER = "\r"
+
+# Besides the keyboard's characters, these are keys too. The first five are joystick 1.
+STICK_UP, STICK_DOWN, STICK_LEFT, STICK_RIGHT, FIRE = "↑↓←→●"
+RESTART = "↻"  # the console is switched off and on, and the same disk is in the drive
+RESTART_WITHOUT_DISK = "⏏"  # and from then on there is no disk
+
 TURN = "turn"  # the event of a key that finishes a turn
 GAME_OVER = "game over"  # the event of a key that ends a game
 
-# roll(n) throws n dice together.
-Roll = Callable[[int], Sequence[int]]
+CUBE = 6  # the sides of an ordinary die
+
+
+class Roll(Protocol):
+    def __call__(self, count: int, sides: int = CUBE, /) -> Sequence[int]:
+        """Throw `count` dice together. Each gives the number of a side, from 1. A draw from a bag is one die."""

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import sqrt
 from random import Random
 
 from tigen.families.contract import Move
+from tigen.schema.play import CUBE
 from tigen.verify.dice import dice_from
-from tigen.verify.driver import LONGEST_MOVE
 from tigen.verify.faults import FAIR_DICE, FRESH_DICE, Failure, Fault
 from tigen.verify.session import Session
 from tigen.verify.tally import Tally
 
 _DICE = 900
 _KEYS = 3000  # at most, to get so many dice
-# Fair dice pass these but once in a million trials: chi-square for faces (5 degrees of freedom) and pairs (35).
-_FACES_LIMIT, _PAIRS_LIMIT = 35.9, 89.9
+_ONE_IN_A_MILLION = 4.753  # standard deviations
+_LEAST_EXPECTED = 5  # of each outcome, for the chi-square test to hold
 _STARTS, _STARTS_DIFFERENT, _DICE_A_START = 8, 6, 10
 
 
@@ -27,6 +28,7 @@ class _Player:
         self.session, self.tally, self.keys, self.pace = start.copy(), tally, keys, pace
         self.moves: list[Move] = []
         self.dice: list[int] = []
+        self.by_sides: dict[int, list[int]] = defaultdict(list)
 
     def roll(self, count: int) -> list[int]:
         """Play on until so many dice have been rolled, or something is wrong."""
@@ -40,15 +42,16 @@ class _Player:
 
     def _press(self, key: str) -> None:
         session, machine = self.session, self.session.machine
-        machine.run(machine.seconds + LONGEST_MOVE, self.pace.randrange(24 if self.dice else 200))
+        machine.run(machine.seconds + session.bench.patience.move, self.pace.randrange(24 if self.dice else 200))
         session.screen = bytes(machine.video.cells)
         log = machine.random.log = []
         session.press(Move(key))
         values, rolled = iter(log), len(self.dice)
 
-        def roll(count: int) -> list[int]:
-            throw = dice_from(values, count, session.bench.referee.dice_per_rnd)
+        def roll(count: int, sides: int = CUBE) -> list[int]:
+            throw = dice_from(values, count, sides, session.bench.referee.dice_per_rnd)
             self.dice += throw
+            self.by_sides[sides] += throw
             return throw + [1] * (count - len(throw))
 
         session.game.press(key.upper(), roll)
@@ -60,14 +63,16 @@ class _Player:
 def check_fair_dice(start: Session, seed: str) -> Tally:
     """Faces, and pairs of faces in a row, must come up evenly."""
     tally = Tally()
-    dice = _Player(start, tally, Random(seed), Random(seed + " pace")).roll(_DICE)
-    if len(dice) >= _DICE:
-        pairs = [6 * first + second for first, second in zip(dice[::2], dice[1::2], strict=False)]
-        if chi_square(dice, 6) > _FACES_LIMIT:
-            counts = ", ".join(str(dice.count(face)) for face in range(1, 7))
-            _fail(tally, FAIR_DICE, f"in {len(dice)} dice from the real RND, the faces 1 to 6 came up {counts} times")
-        elif chi_square(pairs, 36) > _PAIRS_LIMIT:
-            _fail(tally, FAIR_DICE, f"in {len(dice)} dice from the real RND, a die depends on the one before it")
+    player = _Player(start, tally, Random(seed), Random(seed + " pace"))
+    player.roll(_DICE)
+    for sides, dice in player.by_sides.items():
+        pairs = [sides * first + second for first, second in zip(dice[::2], dice[1::2], strict=False)]
+        among = f"in {len(dice)} dice from the real RND"
+        if _uneven(dice, sides):
+            counts = ", ".join(str(dice.count(face)) for face in range(1, sides + 1))
+            _fail(tally, FAIR_DICE, f"{among}, the faces 1 to {sides} came up {counts} times")
+        elif _uneven(pairs, sides**2):
+            _fail(tally, FAIR_DICE, f"{among}, a die depends on the one before it")
     return tally
 
 
@@ -86,6 +91,15 @@ def check_games_differ(start: Session, seed: str) -> Tally:
             f"{'s' * (different > 1)} of dice; RANDOMIZE belongs inside the loop that waits for a key",
         )
     return tally
+
+
+def _uneven(outcomes: Sequence[int], kinds: int) -> bool:
+    """Whether fair dice would be so uneven but once in a million trials, by Wilson and Hilferty's formula."""
+    if kinds < 2 or len(outcomes) < _LEAST_EXPECTED * kinds:
+        return False
+    freedom = kinds - 1
+    variance = 2 / (9 * freedom)
+    return chi_square(outcomes, kinds) > freedom * (1 - variance + _ONE_IN_A_MILLION * sqrt(variance)) ** 3
 
 
 def chi_square(outcomes: Sequence[int], kinds: int) -> float:

@@ -8,12 +8,28 @@ from random import Random
 from typing import Any
 
 from tigen.families.contract import GAME_OVER, TURN, Game, Move, Referee, Touch, improvise, play
+from tigen.schema.play import FIRE, RESTART, RESTART_WITHOUT_DISK, STICK_DOWN, STICK_LEFT, STICK_RIGHT, STICK_UP
 
 # CLEAR (2) breaks any program and QUIT (5) resets the console. The keyboard's upper-case mode lacks ` { | } ~.
 KEYS = "".join(map(chr, (1, 3, 4, *range(6, 16), *range(32, 96), *range(97, 123))))
+# What CALL JOYST gives across and up, and whether the button is down.
+JOYSTICK = {
+    STICK_UP: (0, 4, False),
+    STICK_DOWN: (0, -4, False),
+    STICK_LEFT: (-4, 0, False),
+    STICK_RIGHT: (4, 0, False),
+    FIRE: (0, 0, True),
+}
+CENTRED = (0, 0, False)
+RESTARTS = RESTART + RESTART_WITHOUT_DISK
 
 _IGNORED_KEYS_A_PLAY = 8
 _LONGEST_GAME = 5000  # keys, in case a spec makes a game that a player need never finish
+
+
+def keys_of(referee: Referee[Any]) -> str:
+    """All that a player of this game may press."""
+    return KEYS + "".join(JOYSTICK) * referee.joystick
 
 
 def after(referee: Referee[Any], moves: Sequence[Move]) -> Game:
@@ -37,7 +53,7 @@ def every_key(referee: Referee[Any], way: Sequence[Move], seed: str) -> Iterator
         return moves + improvise(game, referee.random_keys(game, random), random)
 
     keys_by_outcome: dict[object, str] = defaultdict(str)
-    for key in KEYS:
+    for key in keys_of(referee):
         game = state.copy()
         improvise(game, key, Random(seed))
         keys_by_outcome[referee.view(game)[:2], tuple(game.events)] += key

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain, repeat
 
 from tigen.errors import TigenError
-from tigen.families.contract import ENTER, Move, Touch, typed
+from tigen.families.contract import ENTER, Move, Touch, play, typed
+from tigen.schema.play import CUBE
 from tigen.verify.evidence import explain, sketches
 from tigen.verify.faults import Failure
 from tigen.verify.replay import checked_move
@@ -33,6 +35,7 @@ class Playthrough:
         except ValueError as error:
             raise TigenError(str(error)) from error
         for move in moves:
+            self._check_dice(move)
             self._moves.append(move)
             self._session.play(move)
             self._insist()
@@ -56,6 +59,13 @@ class Playthrough:
     def events(self) -> list[str]:
         """What the last key brought about."""
         return list(self._session.game.events)
+
+    def _check_dice(self, move: Move) -> None:
+        sides = [throw.sides for throw in play(self._session.game.copy(), move) for _ in throw.dice]
+        for_spare_dice = repeat(max(sides, default=CUBE))
+        for die, most in zip(move.dice, chain(sides, for_spare_dice), strict=False):
+            if die > most:
+                raise TigenError(f"a die cannot show {die}: it must be a number from 1 to {most}")
 
     def _insist(self) -> None:
         for fault in self._session.faults:

@@ -13,10 +13,11 @@ from typing import Any
 from tigen.basic.dialect import Dialect
 from tigen.errors import Place, TigenError
 from tigen.families.contract import Move, Touch
-from tigen.verify.plays import KEYS
+from tigen.schema.play import CUBE
+from tigen.verify.plays import JOYSTICK, KEYS, RESTARTS
 
 FORMAT = "tigen replay"
-VERSION = 1
+VERSION = 2  # version 1 has only the keyboard, and dice up to 6
 _LARGEST = 10_000_000  # bytes
 
 
@@ -33,7 +34,8 @@ class Replay:
 
     def to_bytes(self) -> bytes:
         about = {name: getattr(self, name) for name in ("game", "dialect", "against", "program", "rule")}
-        head = json.dumps({"format": FORMAT, "version": VERSION, **about}, indent=2).removesuffix("\n}")
+        version = 1 if all(map(_fits_version_1, self.moves)) else VERSION  # so that an older tigen can read it too
+        head = json.dumps({"format": FORMAT, "version": version, **about}, indent=2).removesuffix("\n}")
         moves = ",".join(f"\n    {json.dumps(move)}" for move in moves_as_json(self.moves))
         return f'{head},\n  "moves": [{moves}\n  ]\n}}\n'.encode()
 
@@ -41,6 +43,10 @@ class Replay:
     def file_name(self) -> str:
         words = re.sub(r"[^a-z0-9]+", "-", f"{self.game} {self.rule}".lower()).strip("-")
         return f"{words[:60]}-{hashlib.sha256(self.to_bytes()).hexdigest()[:6]}.json"
+
+
+def _fits_version_1(move: Move) -> bool:
+    return move.key in KEYS and all(die <= CUBE for die in move.dice)
 
 
 def moves_as_json(moves: Sequence[Move]) -> list[dict[str, object]]:
@@ -63,11 +69,17 @@ def read_replay(path: Path) -> Replay:
     version = data.get("version")
     if type(version) is int and version > VERSION:
         raise TigenError(
-            f"this replay file has version {version}, and this tigen reads version {VERSION}", place, "Upgrade tigen."
+            f"this replay file has version {version}, and this tigen reads up to {VERSION}", place, "Upgrade tigen."
         )
     try:
-        _require(type(version) is int and version == VERSION, f'"version" must be {VERSION}')
-        return _replay(data)
+        _require(type(version) is int and version >= 1, f'"version" must be from 1 to {VERSION}')
+        replay = _replay(data)
+        for number, move in enumerate(replay.moves, 1):
+            _require(
+                version > 1 or _fits_version_1(move),
+                f"move {number}: the dice must be from 1 to 6, and the key on the keyboard",
+            )
+        return replay
     except ValueError as error:
         raise TigenError(f"a damaged replay file: {error}", place) from error
 
@@ -98,10 +110,10 @@ def _move(number: int, data: Any) -> Move:
 
 def checked_move(key: Any, dice: Any, touch: Any) -> Move:
     """A move from outside. Raises ValueError, saying what is wrong with it."""
-    _require(isinstance(key, str) and len(key) == 1 and key in KEYS, f"{key!r} is not a key of the TI")
+    _require(isinstance(key, str) and key in (*KEYS, *JOYSTICK, *RESTARTS), f"{key!r} is not a key of the TI")
     _require(
-        isinstance(dice, list | tuple) and all(type(die) is int and 1 <= die <= 6 for die in dice),
-        "the dice must be a list of numbers from 1 to 6",
+        isinstance(dice, list | tuple) and all(type(die) is int and die >= 1 for die in dice),
+        "the dice must be a list of whole numbers from 1 up",
     )
     _require(touch in tuple(Touch), f"the touch must be one of {', '.join(Touch)}")
     return Move(key, tuple(dice), Touch(touch))

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from tigen.families.contract import Move, Referee, Touch, improvise, play
-from tigen.verify.plays import KEYS
+from tigen.verify.plays import keys_of
 
 _STEPS = 25
 
@@ -21,7 +21,6 @@ _STEPS = 25
 # seed's plays the same in every process.
 _SMALL = st.integers(0, 99)
 _SEEDS = st.tuples(_SMALL, _SMALL).map(str)
-_DICE = st.tuples(*[st.integers(1, 6)] * 5)
 
 
 def search(referee: Referee[Any], examples: int, seed_text: str) -> list[list[Move]]:
@@ -53,9 +52,9 @@ def search(referee: Referee[Any], examples: int, seed_text: str) -> list[list[Mo
         def begin(self, luck: str) -> None:
             self.follow(referee.random_keys, Random(luck))
 
-        @rule(key=st.sampled_from(KEYS), dice=_DICE, touch=st.sampled_from(Touch))
-        def press_any_key(self, key: str, dice: tuple[int, ...], touch: Touch) -> None:
-            self.make([Move(key, dice, touch)])
+        @rule(key=st.sampled_from(keys_of(referee)), luck=_SEEDS, touch=st.sampled_from(Touch))
+        def press_any_key(self, key: str, luck: str, touch: Touch) -> None:
+            self.make([move._replace(touch=touch) for move in improvise(self.game.copy(), key, Random(luck))])
 
         @rule(luck=_SEEDS, greedy=st.booleans(), count=st.integers(1, 4))
         def play_on(self, luck: str, greedy: bool, count: int) -> None:

@@ -19,12 +19,15 @@ from tigen.machine.translation import Translation
 from tigen.machine.video import CELLS, Video
 from tigen.machine.watch import Site
 from tigen.schema import Spec
+from tigen.schema.play import RESTART
 from tigen.verify import faults
 from tigen.verify.dice import rnd_values
-from tigen.verify.driver import LONGEST_MOVE, LONGEST_START, settle, stoppage
+from tigen.verify.driver import Patience, settle, stoppage
 from tigen.verify.faults import Fault
+from tigen.verify.plays import CENTRED, JOYSTICK, RESTARTS
 from tigen.verify.screen import Looks, PageReader, describe, difference
 from tigen.verify.sprites import with_sprites
+from tigen.verify.tunes import wrong_sound
 
 _IDLE_KEYS = "?@#"  # a hasty player presses the first of these that the game ignores
 _HASTY_PRESSES = 6
@@ -58,13 +61,14 @@ class Bench:
         self.subject = subject
         self.referee: Referee[Any] = like.referee if like else subject.referee()
         self.looks: Looks = like.looks if like else Looks()
+        self.patience = Patience.for_game(self.referee)
         smallest_console = Setup(subject.basic, ram32k=False, disk=True, spare=_LENT_MEMORY)
         self.translation = Translation(subject.program, smallest_console, watch=Watch.WRITES | watch)
 
     def start(self) -> Session:
         """RUN, as far as the title screen."""
         session = Session(self, Machine(self.translation), self.referee.new_game(), bytes(CELLS))
-        session.run(LONGEST_START)
+        session.run(self.patience.at_start())
         session.compare()
         return session
 
@@ -103,7 +107,7 @@ class Session:
             forced.extend(rnd_values(throws, self.bench.referee.dice_per_rnd, ord(move.key)))
         self.press(move)
         forced.clear()
-        self.compare()
+        self.compare(move.touch)
         return self.faults
 
     def press(self, move: Move) -> None:
@@ -113,7 +117,17 @@ class Session:
         machine.sounds.clear()
         self.faults = ()
         code = ord(move.key)
-        if move.touch is Touch.HELD:
+        if move.key in RESTARTS:
+            self.machine, self.screen = machine.restarted(disk=move.key == RESTART), bytes(CELLS)
+            self.run(self.bench.patience.at_start())
+            return
+        if move.key in JOYSTICK:  # which is always held, as a program may read it only now and then
+            keyboard.joysticks[0] = JOYSTICK[move.key]
+            self.run()
+            keyboard.joysticks[0] = CENTRED
+            if self.faults:
+                return
+        elif move.touch is Touch.HELD:
             keyboard.held = code
             keyboard.press(code, up=0)
             self.run()
@@ -134,11 +148,11 @@ class Session:
                 return key
         return ""
 
-    def run(self, limit: float = LONGEST_MOVE) -> None:
+    def run(self, patience: Patience | None = None) -> None:
         """Let the machine come to rest, and check what holds for any program."""
         machine = self.machine
         try:
-            waiting = settle(machine, limit) is not None
+            waiting = settle(machine, patience or self.bench.patience) is not None
         except Unsupported as refusal:
             self.faults = (Fault(faults.STOPS, f"the program cannot be run: {refusal.diagnostics[0].message}"),)
             return
@@ -152,8 +166,8 @@ class Session:
             message = "a GOSUB was left without RETURN and made again, so the stack grows until MEMORY FULL"
             self.faults = (Fault(faults.STACK, message),)
 
-    def compare(self) -> None:
-        """Hold the screen to the reference model's view of it."""
+    def compare(self, touch: Touch = Touch.TAP) -> None:
+        """Hold the screen and the sounds to the reference model's view of them."""
         if self.faults:
             return
         bench, video = self.bench, self.machine.video
@@ -164,6 +178,8 @@ class Session:
         self.screen = screen
         if bench.subject.judge_wording:
             self.faults = reader.blemishes(screen) + stray_sprites
+        if view.sounds is not None and touch is Touch.TAP:  # a key that is still down may cut a tune short
+            self.faults = (*self.faults, *wrong_sound(view.sounds, self.machine.sounds))
         if self.free_memory < 0:
             message = (
                 f"with a disk controller the console stops with MEMORY FULL: it is {-self.free_memory:,} bytes short"

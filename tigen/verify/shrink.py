@@ -135,7 +135,7 @@ def _simpler(move: Move) -> Iterator[Move]:
 def used_dice(start: Session, moves: Sequence[Move]) -> Moves:
     """The same moves, each with exactly the dice that it rolls."""
     game = start.game.copy()
-    return tuple(move._replace(dice=tuple(die for throw in play(game, move) for die in throw)) for move in moves)
+    return tuple(move._replace(dice=tuple(die for throw in play(game, move) for die in throw.dice)) for move in moves)
 
 
 def shrink(start: Session, failure: Failure) -> Failure:

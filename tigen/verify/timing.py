@@ -20,7 +20,8 @@ from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.machine.watch import Site
 from tigen.verify.dice import rnd_values
-from tigen.verify.driver import LONGEST_START, settle, stoppage
+from tigen.verify.driver import Patience, settle, stoppage
+from tigen.verify.plays import CENTRED, JOYSTICK
 
 
 @dataclass
@@ -64,15 +65,23 @@ def time_games(
     translation = Translation(program, Setup(basic, spare=spare), watch=Watch.WRITES | Watch.PROFILE)
     machine = Machine(translation)
     game, random = referee.new_game(), Random(seed)
-    timing = Timing(_ready(machine), machine.memory())
+    patience = Patience.for_game(referee).at_start()
+    timing = Timing(_ready(machine, patience), machine.memory())
 
     def press(move: Move) -> float:
         machine.writes.clear()
         machine.random.forced.clear()
         machine.random.forced.extend(rnd_values(play(game, move), referee.dice_per_rnd, 0))
-        machine.keyboard.press(ord(move.key), up=0)
+        if move.key in JOYSTICK:
+            machine.keyboard.joysticks[0] = JOYSTICK[move.key]
+        else:
+            machine.keyboard.press(ord(move.key), up=0)
         down = machine.seconds
-        return _ready(machine) - down
+        seconds = _ready(machine, patience) - down
+        if move.key in JOYSTICK:
+            machine.keyboard.joysticks[0] = CENTRED
+            _ready(machine, patience)
+        return seconds
 
     timing.ready_seconds = timing.title_seconds + sum(map(press, improvise(game.copy(), referee.opening(), random)))
     while len(timing.turn_seconds) < turns:
@@ -90,7 +99,7 @@ def time_games(
     return timing
 
 
-def _ready(machine: Console) -> float:
+def _ready(machine: Console, patience: Patience) -> float:
     """When the program began to wait. The idle polls that prove it are taken out of the profile again."""
     trace = machine.trace
     profiles = {}
@@ -98,7 +107,7 @@ def _ready(machine: Console) -> float:
     def remember() -> None:
         profiles[machine.seconds] = dict(trace.counts), dict(trace.ticks)
 
-    since = settle(machine, LONGEST_START, remember)
+    since = settle(machine, patience, remember)
     if since is None:
         raise TigenError(f"the game cannot be timed: its program {stoppage(machine)}")
     for counter, earlier in zip((trace.counts, trace.ticks), profiles[since], strict=True):

@@ -6,12 +6,23 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 
 from tigen.families.contract import ENTER, Move, Touch
+from tigen.schema import play
 from tigen.schema.screen import COLUMNS, counted
 from tigen.verify.results import Mismatch, Mutation, Run, SourceLine, Verification
 
 Paint = Callable[[str, str], str]  # text and the name of a colour
 
-_KEY_NAMES = {" ": "SPACE", ENTER: "ENTER"}
+_KEY_NAMES = {
+    " ": "SPACE",
+    ENTER: "ENTER",
+    play.STICK_UP: "stick up",
+    play.STICK_DOWN: "stick down",
+    play.STICK_LEFT: "stick left",
+    play.STICK_RIGHT: "stick right",
+    play.FIRE: "fire",
+    play.RESTART: "restart",
+    play.RESTART_WITHOUT_DISK: "no disk",
+}
 _MOST_GAPS = 30
 
 
