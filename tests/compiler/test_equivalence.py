@@ -35,7 +35,7 @@ from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.schema.loading import load_spec
 from tigen.verify.dice import rnd_values
-from tigen.verify.driver import LONGEST_START, settle
+from tigen.verify.driver import Patience, settle
 
 
 def suite_of(recording):
@@ -102,13 +102,13 @@ def test_games(game, dialect):
         machine = Machine(Translation(program, Setup(dialect, spare=30_000), Watch.WRITES))
         model, random, seen = referee.new_game(), Random(5), []
         keys = referee.opening()
-        while len(seen) < 150 and settle(machine, LONGEST_START) is not None:
+        while len(seen) < 150 and settle(machine, Patience().at_start()) is not None:
             for move in improvise(model.copy(), keys, random):
                 machine.writes.clear()
                 machine.random.forced.clear()
                 machine.random.force(rnd_values(play(model, move), referee.dice_per_rnd, 0))
                 machine.keyboard.press(move.key)
-                settle(machine)
+                settle(machine, Patience())
                 still = None if GAME_OVER in model.events else shown(machine)  # a winner may flash
                 seen.append((machine.random.draws, still))
             keys = referee.typical_keys(model, random)
