@@ -6,15 +6,14 @@ from tigen.basic import syntax as s
 from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
 from tigen.basic.parser import parse_line
 from tigen.basic.program import Program
+from tigen.basic.subprograms import BUILT_IN
 from tigen.basic.tokens import NAME, TOKENS, UNQUOTED, XB_ONLY, Token, scan
 
 LARGEST_TI_PROGRAM = 14_572  # what OLD has room for on a bare console, less the header
 
-_SPRITE_SUBPROGRAMS = {"COINC", "DELSPRITE", "DISTANCE", "LOCATE", "MAGNIFY", "MOTION", "PATTERN", "POSITION", "SPRITE"}
-_MACHINE_SUBPROGRAMS = {"ERR", "INIT", "LINK", "LOAD", "PEEK", "SAY", "SPGET", "VERSION"}
-_XB_SUBPROGRAMS = _SPRITE_SUBPROGRAMS | _MACHINE_SUBPROGRAMS | {"CHARPAT", "CHARSET"}
+_XB_SUBPROGRAMS = BUILT_IN[Dialect.XB].keys() - BUILT_IN[Dialect.TI].keys()
 # Extended BASIC lets one call do the work of several.
-_TI_ARGUMENT_COUNTS = {"CHAR": 2, "COLOR": 3}
+_TI_ARGUMENT_COUNTS = {name: len(BUILT_IN[Dialect.TI][name].forms[0]) for name in ("CHAR", "COLOR")}
 _TELLING = XB_ONLY | {TOKENS["CALL"]}
 _REM = bytes([TOKENS["REM"]])
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 
 from tigen.basic import syntax as s
 from tigen.basic.program import Program
+from tigen.basic.subprograms import KEYBOARD
 from tigen.basic.tokens import LINE_NUMBER, scan
 from tigen.checker.findings import Finding, Kind
 from tigen.checker.flow import Flow, reached
@@ -169,7 +170,7 @@ def early_randomize(flow: Flow) -> Iterator[Finding]:
 
 
 def _is_poll(statement: s.Statement) -> bool:
-    return isinstance(statement, s.Call) and statement.name in ("KEY", "JOYST")
+    return isinstance(statement, s.Call) and statement.name in KEYBOARD
 
 
 def _is_in_wait(flow: Flow, seed: int, polls: set[int]) -> bool:

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.parser import parse_line
 from tigen.basic.program import Program
 from tigen.basic.tokens import NAME, TOKENS, scan
 from tigen.checker import control
-from tigen.checker.calls import BUILT_IN
 from tigen.checker.findings import Finding, Flaw, Kind
 from tigen.checker.flow import Flow
 from tigen.checker.jumps import flattened
@@ -112,7 +112,7 @@ class _Reading:
         flow, prescan = self.flow, self._trial.translation.prescan
         if prescan.failure or self.dialect is Dialect.TI:
             return
-        hidden_calls = BUILT_IN[Dialect.XB].keys() - prescan.called
+        hidden_calls = subprograms.NAMES - prescan.called
         scopes = {scope.name: scope for scope in prescan.scopes[1:]}
         known, reported = prescan.scopes[0].symbols, set()
         for index, statement in enumerate(flow.statements):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tigen.basic import syntax as s
+from tigen.basic.subprograms import Parameter, number
 from tigen.basic.tokens import XB_ONLY_WORDS
-from tigen.checker.calls import Parameter, argument_flaws, number
+from tigen.checker.calls import argument_flaws
 from tigen.checker.findings import Flaw, Kind
 from tigen.checker.values import COMPARISONS, constant, is_string, unbracketed
 from tigen.machine import numbers

@@ -6,6 +6,7 @@ import difflib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
 from tigen.checker import calls
@@ -155,26 +156,28 @@ class _Scope:
             case s.For(target) | s.Next(target) | s.Accept(target):
                 return (target,)
             case s.Call(name, arguments):
-                return arguments if name in self._subprograms else calls.results_of(statement, self._dialect)
+                return (
+                    arguments if name in self._subprograms else [arguments[n] for n in subprograms.results(statement)]
+                )
         return ()
 
     def _call(self, call: s.Call) -> Iterator[Flaw]:
-        built_in = calls.BUILT_IN[self._dialect]
+        built_in = subprograms.BUILT_IN[self._dialect]
         if call.name in self._subprograms:
             if list(map(_shape, call.arguments)) != list(map(_shape, self._subprograms[call.name].parameters)):
                 yield Flaw(Kind.CALL, f"these arguments do not match the parameters of SUB {call.name}", call)
-        elif call.name in built_in:
-            yield from calls.call_flaws(call, self._dialect)
-        elif call.name in calls.MACHINE_CODE:
+        elif call.name in subprograms.MACHINE_CODE:
             needs = "machine code, and " * (call.name == "LINK") + "the memory expansion"
             yield Flaw(Kind.MACHINE_CODE, f"CALL {call.name} needs {needs}", call)
-        elif call.name in calls.SPEECH:
+        elif call.name in subprograms.SPEECH:
             yield Flaw(Kind.HARDWARE, f"CALL {call.name} needs the speech synthesiser and Extended BASIC", call)
-        elif self._dialect is Dialect.TI and call.name in (*calls.CARTRIDGE_ONLY, *calls.UNCHECKED):
+        elif call.name in built_in:
+            yield from calls.call_flaws(call, self._dialect)
+        elif self._dialect is Dialect.TI and call.name in subprograms.FROM_CARTRIDGES:
             yield Flaw(Kind.HARDWARE, f"in TI BASIC, CALL {call.name} needs Mini Memory or Editor/Assembler", call)
-        elif call.name in calls.BUILT_IN[Dialect.XB]:
+        elif call.name in subprograms.NAMES:
             yield Flaw(Kind.EXTENDED_ONLY, f"TI BASIC has no CALL {call.name}", call)
-        elif call.name not in calls.UNCHECKED:
+        else:
             hint = nearest_name(call.name, [*built_in, *self._subprograms])
             yield Flaw(Kind.CALL, f"there is no subprogram {call.name}", call, hint)
 

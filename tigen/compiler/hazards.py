@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tigen.basic import subprograms
 from tigen.basic import syntax as s
-from tigen.checker.calls import UNCHECKED
 from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import BUILT_IN, effects, expressions
 from tigen.compiler.analysis.expressions import OPPOSITES, operands
@@ -58,7 +58,7 @@ def _by_itself(statement: s.Statement, foreign: bool) -> str | None:
             return "TRACE and BREAK show line numbers"
         case s.Run(target=int() | str()):
             return "RUN starts the program again in the middle"
-        case s.Call(name) if name in UNCHECKED and name not in BUILT_IN:
+        case s.Call(name) if name in subprograms.NAMES and name not in BUILT_IN:
             return "machine code and PEEK can see how the program is stored"
         case s.Sub(name) if name in BUILT_IN:
             return "it replaces a built-in subprogram"

@@ -9,8 +9,8 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.parser import parse_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line, Program
+from tigen.basic.subprograms import MACHINE_CODE
 from tigen.basic.tokens import LINE_NUMBER, scan
-from tigen.checker.calls import MACHINE_CODE
 from tigen.checker.jumps import flattened
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.hazards import is_well_typed

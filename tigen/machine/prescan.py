@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.tokens import codes
 from tigen.machine import memory
@@ -12,7 +13,6 @@ from tigen.machine.faults import BasicError, Cause, Message
 from tigen.machine.outline import Mention, Outline, Step
 from tigen.machine.ranges import LARGEST_WHOLE
 from tigen.machine.setup import Setup
-from tigen.machine.subprograms import BUILT_IN
 from tigen.machine.symbols import (
     DEFAULT_BOUND,
     Array,
@@ -193,7 +193,7 @@ class Prescan:
             self._in_sub = False
 
     def _call(self, name: str) -> None:
-        if self._setup.extended and name not in self.called and name in BUILT_IN:
+        if self._setup.extended and name not in self.called and name in subprograms.NAMES:
             self._reserve(self._size(name, 8))
         self.called.add(name)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, TypeVar
 
+from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.compiler.analysis.expressions import VOLATILE, Change, negated, parts, with_operands
@@ -15,23 +16,8 @@ from tigen.compiler.ir import Code
 
 N = TypeVar("N", bound=s.Node)
 
-# The built-in subprograms, each with the arguments that it sets.
-_NONE = slice(0)
-_OUTPUTS = {
-    "KEY": slice(1, 3),
-    "JOYST": slice(1, 3),
-    "GCHAR": slice(2, 3),
-    "CHARPAT": slice(1, None, 2),
-    "SPGET": slice(1, None, 2),
-    "COINC": slice(-1, None),
-    "DISTANCE": slice(-1, None),
-    "POSITION": slice(None),
-    "ERR": slice(None),
-    "VERSION": slice(None),
-    **dict.fromkeys(("CHAR", "CHARSET", "CLEAR", "COLOR", "HCHAR", "SCREEN", "SOUND", "VCHAR", "SAY"), _NONE),
-    **dict.fromkeys(("DELSPRITE", "LOCATE", "MAGNIFY", "MOTION", "PATTERN", "SPRITE"), _NONE),
-}
-BUILT_IN = frozenset(_OUTPUTS)
+BUILT_IN = subprograms.NAMES - {*subprograms.MACHINE_CODE, "PEEK"}
+"""The subprograms that touch no variable but their results."""
 _NAMED = (s.Name, s.Element, s.WholeArray)
 _WITHOUT_VALUES = (s.Goto, s.Gosub, s.Return, s.Next, s.Data, s.Accept, s.Dim, s.OptionBase, s.Sub, s.Malformed, s.Run)
 _WHOLE_KEYBOARDS = [(s.Number(unit),) for unit in "0345"]
@@ -61,8 +47,8 @@ def targets(statement: s.Statement) -> tuple[s.Expression, ...]:
             return (statement.variable,)
         case s.Accept(target):
             return (target,)
-        case s.Call(name, arguments):
-            return tuple(part for part in arguments[_OUTPUTS.get(name, slice(None))] if isinstance(part, _NAMED))
+        case s.Call(_, arguments):
+            return tuple(arguments[n] for n in subprograms.results(statement) if isinstance(arguments[n], _NAMED))
     return ()
 
 
@@ -142,7 +128,7 @@ def _visited(field: str, item: object, visit: Callable[[str, s.Expression], s.Ex
 
 
 def _call_with_values(call: s.Call, change: Change) -> s.Call:
-    by_reference = range(len(call.arguments))[_OUTPUTS.get(call.name, slice(None))]
+    by_reference = subprograms.results(call)
     arguments = []
     for index, old in enumerate(call.arguments):
         if index in by_reference and isinstance(old, _NAMED):

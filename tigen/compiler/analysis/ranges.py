@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.compiler.analysis.effects import all_names, effects, opaque_names
@@ -61,7 +62,6 @@ _FUNCTIONS = {
     "LEN": _BYTE,
     "POS": Range(0, 256),
 }
-_OUTPUTS = {"KEY": Range(-1, 255), "JOYST": Range(-4, 4), "GCHAR": _BYTE}
 _HARMLESS_FUNCTIONS = frozenset({"ABS", "ATN", "INT", "LEN", "MAX", "MIN", "PI", "RND", "SGN", "STR$"})
 _NEVER_WARN = _HARMLESS_FUNCTIONS | {"ASC", "CHR$", "COS", "LOG", "POS", "SEG$", "SIN", "SQR"}
 
@@ -215,8 +215,7 @@ class Ranges:
                 elif isinstance(statement, s.Read):
                     yield name, frozenset(), fixed(self._data)
                 else:
-                    given = _OUTPUTS.get(statement.name, ANY) if isinstance(statement, s.Call) else ANY
-                    yield name, frozenset(), fixed(given)
+                    yield name, frozenset(), fixed(_given(statement) if isinstance(statement, s.Call) else ANY)
 
     @cached_property
     def _data(self) -> Range:
@@ -320,3 +319,12 @@ def _widened(old: Range, new: Range, growths: int) -> Range:
 @by_identity(8)
 def ranges_of(code: Code) -> Ranges:
     return Ranges(code)
+
+
+def _given(call: s.Call) -> Range:
+    """What a call can leave in any of the variables that it sets."""
+    spans = [parameter.ranges for parameter in subprograms.results(call).values()]
+    if not all(spans):
+        return ANY
+    ends = [end for ranges in spans for span in ranges for end in span]
+    return Range(min(ends), max(ends))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from tigen.basic import subprograms
 from tigen.basic import syntax as s
-from tigen.machine import keyboard, subprograms
+from tigen.machine import keyboard
 from tigen.machine.faults import Cause, Unsupported
 from tigen.machine.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import ending, screen, sound, sprites
@@ -27,11 +28,12 @@ def call(w: Writer, statement: s.Call) -> None:
         _refuse(w, name, "the disk controller to move its buffers under a running program")
     if name in w.translation.subs:
         control.call_sub(w, statement, w.translation.subs[name])
-    known = subprograms.BUILT_IN if w.extended else subprograms.CONSOLE
-    if name not in known or name not in w.translation.prescan.called:
+    if name not in subprograms.BUILT_IN[w.setup.dialect] or name not in w.translation.prescan.called:
         w.fail(Cause.NO_SUBPROGRAM)
-    if name in subprograms.NEEDS:
-        _refuse(w, name, subprograms.NEEDS[name])
+    if name not in _BUILT_IN:
+        _refuse(
+            w, name, "the speech synthesiser" if name in subprograms.SPEECH else "machine code or the console's memory"
+        )
     if _BUILT_IN[name] not in _TIMELESS:
         w.settle()
     arguments = Arguments(w, statement.arguments)
@@ -43,7 +45,7 @@ def polls(w: Writer, statement: s.Statement) -> bool:
     """Whether the statement starts by scanning the keyboard."""
     return (
         isinstance(statement, s.Call)
-        and statement.name in ("KEY", "JOYST")
+        and statement.name in subprograms.KEYBOARD
         and statement.name not in w.translation.subs
     )
 
