@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import type_in
-from tigen.machine import costs
+from tigen.machine.clock import costs
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup
 from tigen.machine.translation import Translation

@@ -11,7 +11,7 @@ from tigen.api.inputs import load
 from tigen.basic.dialect import Dialect
 from tigen.cli.main import cli
 from tigen.compiler.folders import BUNDLED
-from tigen.machine.drives import mount
+from tigen.machine.files.drives import mount
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup
 from tigen.machine.translation import Translation

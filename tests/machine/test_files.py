@@ -3,8 +3,9 @@ import pytest
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import type_in
 from tigen.errors import TigenError
-from tigen.machine.drives import Drive, mount
-from tigen.machine.files import FileFault, Files
+from tigen.machine.files.drives import Drive, mount
+from tigen.machine.files.records import FileFault
+from tigen.machine.files.statements import Files
 from tigen.machine.numbers import ignore
 from tigen.media.disk import Disk
 from tigen.media.headers import from_header, to_tifiles, to_v9t9

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tigen.machine import costs
+from tigen.machine.clock import costs
 from tools import fit_costs
 
 

@@ -160,7 +160,7 @@ def test_messages_are_data():
     machine = started(["100 A=1/0", "110 GOSUB 120", "120 A=LOG(0)"])
     machine.run()
     assert machine.messages == [Message("warning", "NUMBER TOO BIG", 100), Message("error", "BAD ARGUMENT", 120)]
-    assert (machine.error, machine.stack_depth) == (machine.messages[-1], 1)
+    assert (machine.error, len(machine.stack)) == (machine.messages[-1], 2)
 
 
 @pytest.mark.parametrize("call", ['LINK("A")', "LOAD(1,2)", "PEEK(1,A)", 'SAY("HELLO")', 'SPGET("A",A$)', "INIT"])

@@ -1,7 +1,7 @@
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.basic.parser import parse_line
-from tigen.machine import costs, pricing
+from tigen.machine.clock import costs, pricing
 
 TI, XB = costs.rates(Dialect.TI), costs.rates(Dialect.XB)
 

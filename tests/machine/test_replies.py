@@ -1,7 +1,6 @@
 import pytest
 
-from tigen.machine import replies
-from tigen.machine.numbers import ignore
+from tigen.machine.numbers import ignore, replies
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from tigen.basic.dialect import Dialect
 from tigen.machine.numbers import to_text
-from tigen.machine.rnd import generator
+from tigen.machine.numbers.rnd import generator
 
 
 def shown(source, count=2):

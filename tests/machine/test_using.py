@@ -1,8 +1,7 @@
 import pytest
 
-from tigen.machine import using
 from tigen.machine.faults import BasicError
-from tigen.machine.numbers import LARGEST
+from tigen.machine.numbers import LARGEST, using
 
 FILLED = [
     ("##", 2.5, " 3"), ("##", -2.5, "-3"), ("##.##", -0.005, " -.01"), ("#.##", -0.5, "-.50"), (".##", -0.5, "***"),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tigen.machine.runtime.sound import Sound
+from tigen.machine.watch import Sound
 from tigen.player.synth import SAMPLE_RATE, samples
 
 

@@ -28,8 +28,8 @@ from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import Rejected, type_in
 from tigen.errors import Diagnostic, Place, TigenError
-from tigen.machine.drives import mount
 from tigen.machine.faults import Message
+from tigen.machine.files.drives import mount
 from tigen.machine.keyboard import ENTER
 from tigen.machine.machine import Machine, State
 from tigen.machine.memory import Memory

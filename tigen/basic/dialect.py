@@ -15,3 +15,4 @@ class Dialect(StrEnum):
 
 
 MOST_DIMENSIONS = {Dialect.TI: 3, Dialect.XB: 7}  # of an array
+DEFAULT_BOUND = 10  # of an array with no DIM

@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from tigen.machine.faults import Message
     from tigen.machine.keyboard import Keyboard
     from tigen.machine.numbers import Value
-    from tigen.machine.runtime.sound import Sound
     from tigen.machine.video import Video
-    from tigen.machine.watch import Site, Write
+    from tigen.machine.watch import Site, Sound, Write
 
 
 class State(StrEnum):

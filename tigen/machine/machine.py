@@ -1,97 +1,42 @@
-"""The console while it runs a program. All its state is plain data, so it can pause, be copied, and go on."""
+"""The console while it runs a BASIC program."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
 
-from tigen.machine import rnd
 from tigen.machine.console import State as State
-from tigen.machine.drives import Drive
-from tigen.machine.faults import BasicError, Cause, Halt, Message
-from tigen.machine.files import FileFault, Files
+from tigen.machine.faults import BasicError, Cause, Halt
+from tigen.machine.files.drives import Drive
+from tigen.machine.files.records import FileFault
+from tigen.machine.files.statements import Files
 from tigen.machine.keyboard import CLEAR, Keyboard
 from tigen.machine.memory import Memory, capacity
-from tigen.machine.numbers import BadArgument, BadPower
-from tigen.machine.randomness import Randomness
+from tigen.machine.numbers import BadArgument, BadPower, rnd
+from tigen.machine.numbers.randomness import Randomness
 from tigen.machine.runtime import ending, filing, messages, sprites, starting
 from tigen.machine.runtime.functions import Overtime
+from tigen.machine.runtime.state import MachineState
 from tigen.machine.setup import Watch
-from tigen.machine.video import Video
-from tigen.machine.watch import Site, Write, site_of
-
-if TYPE_CHECKING:
-    from tigen.machine.runtime.editor import LineEditor
-    from tigen.machine.runtime.flow import Frame
-    from tigen.machine.runtime.sound import Sound
-    from tigen.machine.translation import Blocks, Translation
+from tigen.machine.translate.source import Block
+from tigen.machine.translation import Translation
+from tigen.machine.watch import Site, site_of
 
 _FOR_EVER = 1 << 62
 # A block may hold seconds of drawing. So near its time limit the machine runs one statement at a time.
 _STEPPED_SECONDS = 5
 
 
-class Machine:
+class Machine(MachineState):
     """A console at which RUN has just been typed, on a clear screen.
 
     `frame` is the 60 Hz counter then, and `seed` the state of the console's 16-bit generator: RANDOMIZE reads the
     first in TI BASIC, and the second in Extended BASIC.
     """
 
-    # The program, and where it has got to. `at` is the statement that is running, `address` the one to go on from.
     translation: Translation
-    values: list[Any]
-    stack: list[Frame]
-    address: int
-    at: int
-    data_index: int
-    open_defs: tuple[tuple[int, int], ...]
-    ended: bool
 
-    # The clock, and when to pause.
-    ticks: int
-    deadline: int
-    first_frame: int
-    polls_left: int
-    counts_sound_scans: bool
-
-    # Memory, as `memory` explains it.
-    free: int
-    slack: int
-    heap: int  # what new strings can take before garbage is collected
-    last_own_code: int
-
-    # Devices.
-    video: Video
-    column: int
-    sprites: dict[int, sprites.Motion]
-    moved_until: int
-    frozen: int  # ticks during which sprites stood still
-    keyboard: Keyboard
-    editor: LineEditor | None
-    sound_ends: int
-    next_sound: Sound | None
-    random: Randomness
-    files: Files
-
-    # ON ERROR, WARNING and BREAK; TRACE and BREAK.
-    handler: int | None
-    on_warning: str
-    on_break: str
-    last_error: tuple[int, int, int, int]
-    tracing: bool
-    breakpoints: frozenset[int]
-
-    # Records.
-    messages: list[Message]
-    error: Message | None
-    sounds: list[Sound]
-    writes: list[Write]
-    logs_writes: bool
-    last_picture: Video | None
-    profiled: tuple[Site, int] | None
-
-    __slots__ = tuple(__annotations__)
+    __slots__ = ()
 
     def __init__(
         self, translation: Translation, frame: int = 0, seed: int = rnd.POWER_ON_SEED, drive: Drive | None = None
@@ -112,12 +57,12 @@ class Machine:
     def copy(self) -> Machine:
         """A machine that goes on from here by itself. It shares the translation, with its coverage and profile."""
         twin = object.__new__(Machine)
-        for name in self.__slots__:
+        for name in MachineState.__slots__:
             setattr(twin, name, getattr(self, name))
         twin.values, twin.stack, twin.sprites = self.values[:], self.stack[:], self.sprites.copy()
         twin.video, twin.keyboard, twin.random = self.video.copy(), self.keyboard.copy(), self.random.copy()
         twin.messages, twin.sounds, twin.writes = self.messages[:], self.sounds[:], self.writes[:]
-        twin.editor = self.editor and self.editor.copy()
+        twin.editor = self.editor and replace(self.editor)
         twin.files = self.files.copy()
         return twin
 
@@ -170,30 +115,14 @@ class Machine:
         except Overtime:
             self.address = ending.abandon_functions(self)
 
-    def _run_blocks(self, blocks: Blocks) -> None:
+    def _run_blocks(self, blocks: Mapping[int, Block]) -> None:
         values, address = self.values, self.address
         while self.ticks < self.deadline:
             address = blocks[address](self, values)
         self.address = address
 
-    def pauses(self) -> bool:
-        """Count a scan that would find the queue empty, or pause the machine before it."""
-        if self.polls_left:
-            self.polls_left -= 1
-            return False
-        self.deadline = -1
-        return True
-
     def overflow(self) -> None:
         messages.warn(self, Cause.OVERFLOW)
-
-    def profile(self, site: Site, count: int = 1) -> None:
-        """Book the time since the last call to the statement named then, and start on `site`."""
-        translation = self.translation
-        if self.profiled is not None:
-            translation.ticks[self.profiled[0]] += self.ticks - self.profiled[1]
-        translation.counts[site] += count
-        self.profiled = site, self.ticks
 
     @property
     def seconds(self) -> float:
@@ -201,17 +130,9 @@ class Machine:
         return self.ticks / self.translation.rates.second
 
     @property
-    def frame(self) -> int:
-        return self.first_frame + self.ticks // self.translation.rates.frame
-
-    @property
     def position(self) -> Site:
         """The statement that runs next, or that ran last if the program has ended."""
         return site_of(self.at if self.ended or self.address < 0 else self.address)
-
-    @property
-    def stack_depth(self) -> int:
-        return len(self.stack) - 1
 
     @property
     def trace(self) -> Translation:
@@ -227,7 +148,7 @@ class Machine:
 
     def fingerprint(self) -> Hashable:
         """Equal at two polls if the program has only gone round a waiting loop between them."""
-        reply = self.editor and self.editor.text(self)
+        reply = self.editor and self.editor.text(self.video)
         return self.address, self.data_index, reply, tuple(self.stack), tuple(self.values)
 
     def memory(self) -> Memory:

@@ -7,13 +7,9 @@ usual check is one comparison with `slack`, and only a new peak costs more.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from tigen.machine.faults import BasicError, Cause
 from tigen.machine.setup import Setup
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
 
 EXPANSION = 24_488
 _TI_CAPACITY, _XB_CAPACITY = 14_600, 13_992
@@ -55,20 +51,3 @@ def capacity(setup: Setup) -> int:
 
 def loop_frame(setup: Setup) -> int:
     return 32 if setup.extended else 24
-
-
-def demand(m: Machine, needed: int) -> None:
-    """Make sure of `needed` bytes of room, noting a new peak."""
-    short = needed - m.slack
-    if short > 0:
-        if short > m.free:
-            raise BasicError(Cause.MEMORY_FULL)
-        m.free -= short
-        m.slack = needed
-
-
-def claim(m: Machine, size: int, reserve: int = STACK_RESERVE) -> None:
-    """Take `size` bytes until someone adds them to `slack` again."""
-    if size + reserve > m.slack:
-        demand(m, size + reserve)
-    m.slack -= size

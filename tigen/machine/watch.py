@@ -1,4 +1,4 @@
-"""Places in a program, and the records that refer to them.
+"""Places in a program, and the records of what it drew and sounded.
 
 Inside the interpreter a place is an *address*: one int that holds the scope whose variables are visible, the line
 number, and the offset of the statement in the line. It means the same in any program that has such a line.
@@ -30,6 +30,18 @@ class Write(NamedTuple):
     site: Site
     start: int
     codes: bytes
+
+
+Voice = tuple[int, int]
+
+
+class Sound(NamedTuple):
+    """Tones are (hertz, volume) and the noise is (-1 to -8, volume). Volume 0 is loudest."""
+
+    start: float
+    seconds: float
+    tones: tuple[Voice, ...]
+    noise: Voice | None = None
 
 
 def address_of(line: int, at: int = 0, scope: int = 0) -> int:

@@ -7,9 +7,8 @@ from math import ceil
 
 from tigen.machine.console import Console, State
 from tigen.machine.keyboard import CLEAR
-from tigen.machine.runtime.sound import Sound
 from tigen.machine.video import Video
-from tigen.machine.watch import Write
+from tigen.machine.watch import Sound, Write
 
 _BLINKS_A_SECOND = 1.5
 _TAP_SECONDS = 0.12  # like a finger's, and long enough for a loop that also scans the joysticks

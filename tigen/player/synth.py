@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tigen.machine.runtime.sound import Sound
+from tigen.machine.watch import Sound
 
 SAMPLE_RATE = 44_100
 _CLOCK = 111_860.8  # a tone is this divided by a whole number

@@ -7,7 +7,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from tigen.families.contract import Chord
-from tigen.machine.runtime.sound import QUIETEST, Sound
+from tigen.machine.runtime.sound import QUIETEST
+from tigen.machine.watch import Sound
 from tigen.verify.faults import TUNES, Fault
 
 _CLOCK = 111_860.8  # a tone is this divided by a whole number

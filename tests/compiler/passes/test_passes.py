@@ -12,7 +12,7 @@ from tigen.basic.dialect import Dialect
 from tigen.compiler import optimiser
 from tigen.compiler.lifting import lift, lower
 from tigen.compiler.passes import arithmetic
-from tigen.machine.rnd import generator
+from tigen.machine.numbers.rnd import generator
 from tigen.machine.setup import Setup
 
 

@@ -19,7 +19,7 @@ from tigen.compiler.analysis.effects import effects, expressions
 from tigen.compiler.analysis.flow import references
 from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.ir import Code, Step
-from tigen.machine import costs, pricing
+from tigen.machine.clock import costs, pricing
 
 LINE_BYTES = 6
 VARIABLE_BYTES = 14

@@ -19,7 +19,7 @@ from tigen.basic.dialect import Dialect
 from tigen.compiler.analysis.effects import all_names, expressions
 from tigen.compiler.analysis.prices import LINE_BYTES, Prices, tokens
 from tigen.compiler.ir import Code, Step
-from tigen.machine import pricing
+from tigen.machine.clock import pricing
 
 T = TypeVar("T")
 _ENOUGH_TO_DECIDE = 200

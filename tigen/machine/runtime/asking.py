@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from tigen.basic.tokens import LONGEST_STRING
-from tigen.machine import numbers, replies
+from tigen.machine import numbers
 from tigen.machine.faults import Cause
+from tigen.machine.numbers import replies
 from tigen.machine.runtime import messages, screen, sound
-from tigen.machine.runtime.editor import LineEditor
 from tigen.machine.runtime.printing import Printer, open_row
+from tigen.machine.runtime.state import MachineState, ReplyField
 from tigen.machine.video import COLUMNS, MARGIN, PRINT_WIDTH, ROWS
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
 
 VALID = {"UALPHA": "ABCDEFGHIJKLMNOPQRSTUVWXYZ ", "DIGIT": "0123456789", "NUMERIC": "0123456789.+-E"}
 
 
-def prompt(m: Machine, text: str | None) -> int:
+def prompt(m: MachineState, text: str | None) -> int:
     """Print INPUT's prompt, and give the column after it."""
     printer = Printer(m)
     printer.text("?" if text is None else text)
@@ -27,28 +24,28 @@ def prompt(m: Machine, text: str | None) -> int:
     return min(printer.column + (text is None), PRINT_WIDTH)
 
 
-def begin_input(m: Machine, column: int) -> None:
+def begin_input(m: MachineState, column: int) -> None:
     sound.beep(m)
     m.column = column
     column = open_row(m)
     screen.write(m, screen.BOTTOM_ROW + column, screen.BLANK_ROW[MARGIN + column :])
     rows = 5 if m.translation.setup.extended else 4
-    m.editor = LineEditor((ROWS - 1) * PRINT_WIDTH + column, rows * PRINT_WIDTH - column)
+    m.editor = ReplyField((ROWS - 1) * PRINT_WIDTH + column, rows * PRINT_WIDTH - column)
 
 
-def _take_reply(m: Machine) -> str:
+def _take_reply(m: MachineState) -> str:
     assert m.editor is not None
-    text, m.editor, m.column = m.editor.text(m), None, 0
+    text, m.editor, m.column = m.editor.text(m.video), None, 0
     return text
 
 
-def input_line(m: Machine) -> list[str]:
+def input_line(m: MachineState) -> list[str]:
     text = _take_reply(m)
     screen.scroll(m)
     return [text]
 
 
-def input_values(m: Machine, strings: Sequence[bool]) -> list[numbers.Value | str] | None:
+def input_values(m: MachineState, strings: Sequence[bool]) -> list[numbers.Value | str] | None:
     """The values of a finished reply. None means that the console has warned, and asks again."""
     text = _take_reply(m)
     # Bad quotes are found before the row is ended; by TI BASIC, only one left open.
@@ -65,13 +62,15 @@ def input_values(m: Machine, strings: Sequence[bool]) -> list[numbers.Value | st
     return values
 
 
-def begin_accept(m: Machine, target: int, row: int | None, column: int, size: int | None, valid: str | None) -> None:
+def begin_accept(
+    m: MachineState, target: int, row: int | None, column: int, size: int | None, valid: str | None
+) -> None:
     """With neither AT nor SIZE there is no field: the reply goes over whatever is on the bottom row, and scrolls."""
     scrolls = row is None and size is None
     column = open_row(m) if row is None else column
     capacity = LONGEST_STRING if scrolls else min(abs(size or PRINT_WIDTH), PRINT_WIDTH - column)
     start = (ROWS - 1 if row is None else row) * PRINT_WIDTH + column
-    m.editor = LineEditor(start, capacity, scrolls=scrolls, keeps_text=(size or 0) < 0, valid=valid, target=target)
+    m.editor = ReplyField(start, capacity, scrolls=scrolls, keeps_text=(size or 0) < 0, valid=valid, target=target)
     if scrolls:
         screen.write(m, screen.BOTTOM_ROW + PRINT_WIDTH, screen.BLANK_ROW[-MARGIN:])
     elif row is None:
@@ -79,18 +78,18 @@ def begin_accept(m: Machine, target: int, row: int | None, column: int, size: in
     _open_field(m, m.editor)
 
 
-def _open_field(m: Machine, editor: LineEditor) -> None:
+def _open_field(m: MachineState, editor: ReplyField) -> None:
     row, column = divmod(editor.start, PRINT_WIDTH)
     if not (editor.keeps_text or editor.scrolls):
         screen.write(m, row * COLUMNS + MARGIN + column, b" " * editor.capacity)
     editor.cursor, editor.length, editor.inserting = 0, editor.capacity * editor.keeps_text, False
 
 
-def accepted(m: Machine, string: bool) -> tuple[int, numbers.Value | str] | None:
+def accepted(m: MachineState, string: bool) -> tuple[int, numbers.Value | str] | None:
     """The slot and the value of a finished ACCEPT. None means that the field is open again, for a better number."""
     editor = m.editor
     assert editor is not None
-    text = editor.text(m).rstrip(" ")
+    text = editor.text(m.video).rstrip(" ")
     value = text if string else numbers.parse(text, m.overflow)
     if value is None:
         messages.warn(m, Cause.MISMATCH if text else Cause.INPUT)

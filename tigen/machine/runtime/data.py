@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
 
+from tigen.basic.syntax import DataItem
 from tigen.machine import memory, numbers
 from tigen.machine.faults import BasicError, Cause
-
-if TYPE_CHECKING:
-    from tigen.basic.syntax import DataItem
-    from tigen.machine.machine import Machine
+from tigen.machine.runtime.state import MachineState
 
 
-def restore(m: Machine, line: int) -> None:
+def restore(m: MachineState, line: int) -> None:
     if line > m.translation.numbers[-1]:
         raise BasicError(Cause.NO_DATA)
     m.data_index = m.translation.data_from(line)
     _seek_data(m, bisect_left(m.translation.numbers, line))
 
 
-def _seek_data(m: Machine, start: int) -> None:
+def _seek_data(m: MachineState, start: int) -> None:
     """Charge for finding the next item, from the line with this index. The console does so before it is wanted."""
     translation = m.translation
     lines = translation.data[1]
@@ -28,7 +25,7 @@ def _seek_data(m: Machine, start: int) -> None:
     m.ticks += (found - start) * translation.rates.data_line_passed
 
 
-def _next_item(m: Machine) -> DataItem:
+def _next_item(m: MachineState) -> DataItem:
     (items, lines), index, rates = m.translation.data, m.data_index, m.translation.rates
     if index >= len(items) or (item := items[index]) is None:
         raise BasicError(Cause.NO_DATA)
@@ -38,15 +35,15 @@ def _next_item(m: Machine) -> DataItem:
     return item
 
 
-def read_string(m: Machine) -> str:
+def read_string(m: MachineState) -> str:
     return _next_item(m).text
 
 
-def read_number(m: Machine) -> numbers.Value:
+def read_number(m: MachineState) -> numbers.Value:
     item = _next_item(m)
     if item.quoted or not item.text:
         raise BasicError(Cause.BAD_DATA)
-    memory.demand(m, memory.STRING_RESERVE + memory.ENTRY + memory.STRING_HEADER + len(item.text) + 1)
+    m.demand(memory.STRING_RESERVE + memory.ENTRY + memory.STRING_HEADER + len(item.text) + 1)
     if (value := numbers.parse(item.text, m.overflow)) is None:
         raise BasicError(Cause.NO_DATA)
     return value

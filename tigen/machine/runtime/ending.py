@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause, Halt, Message
 from tigen.machine.runtime import flow, messages, screen, sprites
 from tigen.machine.runtime.printing import Printer
+from tigen.machine.runtime.state import MachineState
 from tigen.machine.video import CYAN
 from tigen.machine.watch import RESUME, address_of, line_of, scope_of
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
 
 _ERROR_SEVERITY = 9
 
 
-def finish(m: Machine, values: list[Any]) -> NoReturn:
+def finish(m: MachineState, values: list[Any]) -> NoReturn:
     """The block after the last line, where a program also starts if its pre-scan failed."""
     if (failure := m.translation.failure) is not None:
         _stop(m, failure, messages.with_line(m, f"* {failure.text}", failure.line))
@@ -29,7 +27,7 @@ def finish(m: Machine, values: list[Any]) -> NoReturn:
     raise Halt
 
 
-def fail(m: Machine, error: BasicError) -> int:
+def fail(m: MachineState, error: BasicError) -> int:
     """Go to the ON ERROR handler, or else stop with the error's message."""
     line = messages.current_line(m)
     text = f"{error.cause.text(m.translation.setup.dialect)} {error.detail}".rstrip()
@@ -41,14 +39,14 @@ def fail(m: Machine, error: BasicError) -> int:
     address = abandon_functions(m)
     m.ticks += m.translation.rates.frame
     try:
-        memory.claim(m, memory.ENTRY)
+        m.claim(memory.ENTRY)
     except BasicError:
         return fail(m, BasicError(Cause.MEMORY_FULL))
     m.stack.append((flow.TRAP, address, m.translation.after(address), 0))
     return address_of(handler, 0, scope_of(address))
 
 
-def abandon_functions(m: Machine) -> int:
+def abandon_functions(m: MachineState) -> int:
     """Leave any DEFs that are being evaluated, and give the address of the statement that called them."""
     if m.open_defs:
         m.at = m.open_defs[0][0]
@@ -57,19 +55,19 @@ def abandon_functions(m: Machine) -> int:
     return m.at & ~RESUME
 
 
-def interrupt(m: Machine, address: int) -> None:
+def interrupt(m: MachineState, address: int) -> None:
     """The CLEAR key, or a breakpoint set beforehand."""
     if m.on_break == "STOP":
         m.at = address
         break_here(m)
 
 
-def break_here(m: Machine) -> NoReturn:
+def break_here(m: MachineState) -> NoReturn:
     line, extended = line_of(m.at), m.translation.setup.extended
     _stop(m, Message("break", "BREAKPOINT", line), [f"* BREAKPOINT {'IN' if extended else 'AT'} {line}"], gap=extended)
 
 
-def enter_line(m: Machine, address: int) -> None:
+def enter_line(m: MachineState, address: int) -> None:
     """What TRACE and BREAK ask for at the start of each line."""
     line = line_of(address)
     if line in m.breakpoints:
@@ -81,7 +79,7 @@ def enter_line(m: Machine, address: int) -> None:
         printer.end(pending=True)
 
 
-def set_breakpoints(m: Machine, lines: tuple[int, ...], wanted: bool) -> None:
+def set_breakpoints(m: MachineState, lines: tuple[int, ...], wanted: bool) -> None:
     if not lines:
         m.breakpoints = frozenset()
     for line in lines:
@@ -92,7 +90,7 @@ def set_breakpoints(m: Machine, lines: tuple[int, ...], wanted: bool) -> None:
         m.breakpoints = m.breakpoints | {line} if wanted else m.breakpoints - {line}
 
 
-def _stop(m: Machine, message: Message, rows: list[str], gap: bool = True) -> NoReturn:
+def _stop(m: MachineState, message: Message, rows: list[str], gap: bool = True) -> NoReturn:
     _keep_picture(m)
     m.messages.append(message)
     m.error = message
@@ -100,13 +98,13 @@ def _stop(m: Machine, message: Message, rows: list[str], gap: bool = True) -> No
     raise Halt
 
 
-def _keep_picture(m: Machine) -> None:
+def _keep_picture(m: MachineState) -> None:
     sprites.show(m)
     m.video.cursor = None
     m.last_picture = m.video.copy()
 
 
-def return_to_prompt(m: Machine) -> None:
+def return_to_prompt(m: MachineState) -> None:
     if m.last_picture is None:
         _keep_picture(m)
     m.ended = True

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause
-from tigen.machine.files import Clauses, FileFault
+from tigen.machine.files.records import FileFault
+from tigen.machine.files.statements import Clauses
 from tigen.machine.numbers import Value
 from tigen.machine.runtime.printing import Output, Printer
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
+from tigen.machine.runtime.state import MachineState
 
 _CAUSES = {
     "BAD VALUE": Cause.BAD_VALUE,
@@ -28,18 +25,18 @@ def as_basic_error(fault: FileFault) -> BasicError:
     return BasicError(Cause.DEVICE, fault.message.rpartition(" ")[2], fault.number)
 
 
-def open_file(m: Machine, number: int, path: str, clauses: Clauses) -> None:
+def open_file(m: MachineState, number: int, path: str, clauses: Clauses) -> None:
     m.files.open(number, path, clauses)
-    memory.claim(m, m.files.open_files[number].memory, memory.SYMBOL_RESERVE)
+    m.claim(m.files.open_files[number].memory, memory.SYMBOL_RESERVE)
 
 
-def close_file(m: Machine, number: int, delete: bool) -> None:
+def close_file(m: MachineState, number: int, delete: bool) -> None:
     if number in m.files.open_files:
         m.slack += m.files.open_files[number].memory
     m.files.close(number, delete)
 
 
-def output(m: Machine, number: int, record: int | None, using: bool) -> Output:
+def output(m: MachineState, number: int, record: int | None, using: bool) -> Output:
     """File 0 is the screen."""
     if not number and record is not None:
         raise BasicError(Cause.SYNTAX)
@@ -50,7 +47,7 @@ def output(m: Machine, number: int, record: int | None, using: bool) -> Output:
 
 
 class _FileOutput:
-    def __init__(self, m: Machine, number: int) -> None:
+    def __init__(self, m: MachineState, number: int) -> None:
         self._files, self._number = m.files, number
 
     def room(self) -> int:

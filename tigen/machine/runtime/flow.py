@@ -2,39 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause
 from tigen.machine.numbers import Value
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
-
-Frame = tuple[int, int, Any, Any]
-"""What it is, the address to go back to, and two more.
-
-A loop is known by its variable's slot, and adds its limit and step. A CALL adds the SUB's name and the calling line,
-and a TRAP the address for RETURN NEXT.
-"""
+from tigen.machine.runtime.state import Frame, MachineState
 
 GOSUB, CALL, TRAP = -1, -2, -3
 BOTTOM: Frame = (-4, 0, 0, 0)
 
 
-def _size(m: Machine, frame: Frame) -> int:
+def _size(m: MachineState, frame: Frame) -> int:
     if frame[0] >= 0:
         return memory.loop_frame(m.translation.setup)
     return memory.SUB_FRAME if frame[0] == CALL else memory.ENTRY
 
 
-def _drop(m: Machine) -> Frame:
+def _drop(m: MachineState) -> Frame:
     frame = m.stack.pop()
     m.slack += _size(m, frame)
     return frame
 
 
-def forget_loop(m: Machine, slot: int, size: int) -> None:
+def forget_loop(m: MachineState, slot: int, size: int) -> None:
     """FOR first removes any open loop on its variable, wherever that is on the stack."""
     for frame in m.stack:
         if frame[0] == slot:
@@ -49,7 +38,7 @@ def enters_loop(start: Value, limit: Value, step: Value) -> bool:
     return start <= limit if step > 0 else start >= limit
 
 
-def skip_loop(m: Machine, counter: str) -> int:
+def skip_loop(m: MachineState, counter: str) -> int:
     """Go past the NEXT of a loop that runs no times. Only then does the console look at its variable."""
     found = m.translation.matching_next(m.at)
     if found is None:
@@ -62,7 +51,7 @@ def skip_loop(m: Machine, counter: str) -> int:
     return found.after
 
 
-def find_loop(m: Machine, slot: int) -> Frame:
+def find_loop(m: MachineState, slot: int) -> Frame:
     """NEXT drops the loops above its own, but cannot see past a GOSUB."""
     while (frame := m.stack[-1])[0] != slot:
         if frame[0] < 0:
@@ -71,7 +60,7 @@ def find_loop(m: Machine, slot: int) -> Frame:
     return frame
 
 
-def _leave_subroutine(m: Machine, kinds: tuple[int, ...]) -> Frame:
+def _leave_subroutine(m: MachineState, kinds: tuple[int, ...]) -> Frame:
     while m.stack[-1][0] >= 0:
         _drop(m)
     if m.stack[-1][0] not in kinds:
@@ -79,29 +68,29 @@ def _leave_subroutine(m: Machine, kinds: tuple[int, ...]) -> Frame:
     return _drop(m)
 
 
-def return_address(m: Machine) -> int:
+def return_address(m: MachineState) -> int:
     """Plain RETURN. After an error it goes back to try the statement again."""
     return _leave_subroutine(m, (GOSUB, TRAP))[1]
 
 
-def leave_handler(m: Machine) -> int:
+def leave_handler(m: MachineState) -> int:
     """RETURN NEXT or RETURN with a line; gives the address for the first."""
     address: int = _leave_subroutine(m, (TRAP,))[2]
     return address
 
 
-def open_calls(m: Machine) -> list[tuple[str, int]]:
+def open_calls(m: MachineState) -> list[tuple[str, int]]:
     """The name of each running SUB and the line that called it, innermost first."""
     return [(frame[2], frame[3]) for frame in reversed(m.stack) if frame[0] == CALL]
 
 
-def check_not_running(m: Machine, name: str) -> None:
+def check_not_running(m: MachineState, name: str) -> None:
     for frame in m.stack:
         if frame[0] == CALL and frame[2] == name:
             raise BasicError(Cause.RECURSION)
 
 
-def leave_sub(m: Machine) -> int:
+def leave_sub(m: MachineState) -> int:
     if m.stack[-1][0] != CALL and not open_calls(m):
         raise BasicError(Cause.OUTSIDE_SUB)
     while (frame := _drop(m))[0] != CALL:

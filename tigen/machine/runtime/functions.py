@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tigen.basic.tokens import LONGEST_STRING
 from tigen.machine import memory, numbers
 from tigen.machine.faults import BasicError, Cause
 from tigen.machine.runtime import messages
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
-
+from tigen.machine.runtime.state import MachineState
 
 _SIGNED = {code: code ^ 0x80 for code in range(256)}
 _OVERTIME_SECONDS = 600
@@ -26,20 +23,20 @@ def signed(text: str) -> str:
     return text.translate(_SIGNED)
 
 
-def truncated(m: Machine, text: str) -> str:
+def truncated(m: MachineState, text: str) -> str:
     if m.translation.setup.extended:
         messages.warn(m, Cause.TRUNCATED)
     return text[:LONGEST_STRING]
 
 
-def repeated(m: Machine, text: str, count: int) -> str:
+def repeated(m: MachineState, text: str, count: int) -> str:
     copies = min(count, LONGEST_STRING + 1)
     m.ticks += min(copies, LONGEST_STRING // (len(text) or 1) + 1) * m.translation.rates.rpt_copy
     result = text * copies
     return result if len(result) <= LONGEST_STRING else truncated(m, result)
 
 
-def position(m: Machine, text: str, wanted: str, start: int) -> int:
+def position(m: MachineState, text: str, wanted: str, start: int) -> int:
     translation = m.translation
     first = start - 1
     if first > LONGEST_STRING and translation.setup.extended:
@@ -55,20 +52,20 @@ def first_code(text: str) -> int:
     return ord(text[0])
 
 
-def value_of(m: Machine, text: str) -> numbers.Value:
+def value_of(m: MachineState, text: str) -> numbers.Value:
     m.ticks += len(text) * m.translation.rates.val_byte
     if (value := numbers.parse(text, m.overflow)) is None:
         raise BasicError(Cause.BAD_ARGUMENT)
     return value
 
 
-def call(m: Machine, address: int, held: int, levels: int, *argument: Any) -> Any:
+def call(m: MachineState, address: int, held: int, levels: int, *argument: Any) -> Any:
     """Evaluate the DEF at `address`, while the calling expression holds so many bytes and levels."""
     caller, callers = m.at, m.open_defs
     held += memory.DEF_FRAME
     m.at, m.open_defs = address, (*callers, (caller, held))
     m.slack -= held
-    memory.demand(m, memory.DEF_RESERVE - memory.DEF_FRAME)
+    m.demand(memory.DEF_RESERVE - memory.DEF_FRAME)
     # A DEF has no way to stop calling itself, so the console's stack is sure to overflow.
     if caller == address:
         raise BasicError(Cause.TOO_DEEP)

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from tigen.machine.faults import Cause, Halt, Message
 from tigen.machine.runtime import flow, screen
+from tigen.machine.runtime.state import MachineState
 from tigen.machine.video import MARGIN, PRINT_WIDTH
 from tigen.machine.watch import line_of
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
 
 _LONGEST_WITH_LINE = 19
 
 
-def show(m: Machine, rows: Iterable[str]) -> None:
+def show(m: MachineState, rows: Iterable[str]) -> None:
     """End the current row, whatever is on it, and print these."""
     screen.scroll(m)
     for row in rows:
@@ -25,12 +22,12 @@ def show(m: Machine, rows: Iterable[str]) -> None:
     m.column = 0
 
 
-def current_line(m: Machine) -> int:
+def current_line(m: MachineState) -> int:
     """The line of the running statement, even while that evaluates a DEF."""
     return line_of(m.open_defs[0][0] if m.open_defs else m.at)
 
 
-def with_line(m: Machine, text: str, line: int | None) -> list[str]:
+def with_line(m: MachineState, text: str, line: int | None) -> list[str]:
     if line is None:
         return [text]
     if len(text) <= _LONGEST_WITH_LINE or (not m.translation.setup.extended and text.startswith("  ")):
@@ -38,7 +35,7 @@ def with_line(m: Machine, text: str, line: int | None) -> list[str]:
     return [text, f"{'  ' if m.translation.setup.extended else '   '}IN {line}"]
 
 
-def located(m: Machine, text: str) -> list[str]:
+def located(m: MachineState, text: str) -> list[str]:
     """A message with its line and, in Extended BASIC, the DEFs and SUBs that led there."""
     if not m.translation.setup.extended:
         return with_line(m, text, current_line(m))
@@ -52,7 +49,7 @@ def located(m: Machine, text: str) -> list[str]:
     return rows
 
 
-def warn(m: Machine, cause: Cause) -> None:
+def warn(m: MachineState, cause: Cause) -> None:
     if m.on_warning == "NEXT":
         return
     setup = m.translation.setup

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from tigen.basic import syntax as s
-from tigen.machine import memory, using
+from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause
-from tigen.machine.numbers import Value, to_text
+from tigen.machine.numbers import Value, to_text, using
 from tigen.machine.runtime import screen
+from tigen.machine.runtime.state import MachineState
 from tigen.machine.video import COLUMNS, MARGIN, PRINT_WIDTH, ROWS
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
 
 _ZONE = 14
 
@@ -34,7 +32,7 @@ class Printer:
 
     __slots__ = ("column", "m", "origin", "width")
 
-    def __init__(self, m: Machine) -> None:
+    def __init__(self, m: MachineState) -> None:
         self.m, self.origin, self.width, self.column = m, screen.BOTTOM_ROW, PRINT_WIDTH, m.column
 
     def room(self) -> int:
@@ -55,7 +53,7 @@ class Printer:
     def number(self, number: Value) -> None:
         m = self.m
         text = to_text(number) if number < 0 else " " + to_text(number)
-        memory.demand(m, memory.STRING_RESERVE + memory.STRING_HEADER + len(text))
+        m.demand(memory.STRING_RESERVE + memory.STRING_HEADER + len(text))
         m.ticks += bool(number) * m.translation.rates.format_nonzero
         self.text(text)
         if self.column < self.width:
@@ -101,7 +99,7 @@ class Display(Printer):
 
     __slots__ = ()
 
-    def __init__(self, m: Machine, row: int, column: int) -> None:
+    def __init__(self, m: MachineState, row: int, column: int) -> None:
         self.m, self.origin, self.width, self.column = m, row * COLUMNS + MARGIN, PRINT_WIDTH, column
 
     def colon(self) -> None:
@@ -121,7 +119,7 @@ class Field(Printer):
 
     __slots__ = ("_ends_at",)
 
-    def __init__(self, m: Machine, row: int | None, column: int, size: int) -> None:
+    def __init__(self, m: MachineState, row: int | None, column: int, size: int) -> None:
         self._ends_at = None
         if row is None:
             row, column = ROWS - 1, open_row(m)
@@ -142,7 +140,7 @@ class Field(Printer):
                 screen.scroll(self.m)
 
 
-def open_row(m: Machine) -> int:
+def open_row(m: MachineState) -> int:
     """The print column, on a new row if the last is full."""
     if m.column == PRINT_WIDTH:
         screen.scroll(m)
@@ -150,7 +148,7 @@ def open_row(m: Machine) -> int:
     return m.column
 
 
-def display_text(m: Machine, row: int, column: int, text: str, pending: bool) -> None:
+def display_text(m: MachineState, row: int, column: int, text: str, pending: bool) -> None:
     """DISPLAY AT with one string, which is most of an Extended BASIC game's drawing."""
     room = PRINT_WIDTH - column
     if len(text) > room:
@@ -163,7 +161,7 @@ def display_text(m: Machine, row: int, column: int, text: str, pending: bool) ->
     screen.write(m, row * COLUMNS + MARGIN + column, (text if pending else text.ljust(room)).encode("latin-1"))
 
 
-def image(m: Machine, line: int) -> str:
+def image(m: MachineState, line: int) -> str:
     """The format in an IMAGE statement."""
     found = m.translation.lines.get(line)
     if found is None or not found.statements or not isinstance(statement := found.statements[0], s.Image):

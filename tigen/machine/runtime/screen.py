@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from tigen.machine import font, memory
+from tigen.machine import font
 from tigen.machine.faults import BasicError, Cause
+from tigen.machine.runtime.state import MachineState
 from tigen.machine.video import CELLS, COLUMNS, EDGE, MARGIN, PRINT_WIDTH, ROWS, SPACE, plain_colours
 from tigen.machine.watch import Write, site_of
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
 
 BLANK_ROW = bytes([EDGE] * MARGIN + [SPACE] * PRINT_WIDTH + [EDGE] * MARGIN)
 BOTTOM_ROW = (ROWS - 1) * COLUMNS + MARGIN
@@ -27,29 +24,29 @@ _HEXADECIMAL = re.compile("[0-9A-F]*")
 _PATTERN_DIGITS = 16
 
 
-def write(m: Machine, start: int, codes: bytes) -> None:
+def write(m: MachineState, start: int, codes: bytes) -> None:
     m.video.cells[start : start + len(codes)] = codes
     if m.logs_writes and codes:
         _log(m, start, codes)
 
 
-def write_cell(m: Machine, cell: int, code: int) -> None:
+def write_cell(m: MachineState, cell: int, code: int) -> None:
     """One cell, in a machine that logs its writes."""
     m.video.cells[cell] = code
     _log(m, cell, _BYTES[code])
 
 
-def _log(m: Machine, start: int, codes: bytes) -> None:
+def _log(m: MachineState, start: int, codes: bytes) -> None:
     # A NamedTuple's own constructor takes twice as long, and the verifier logs every write.
     m.writes.append(tuple.__new__(Write, (m.ticks / m.translation.rates.second, site_of(m.at), start, codes)))
 
 
-def clear(m: Machine) -> None:
+def clear(m: MachineState) -> None:
     write(m, 0, _BLANK_SCREEN)
     m.column = 0
 
 
-def scroll(m: Machine) -> None:
+def scroll(m: MachineState) -> None:
     ticks = m.translation.rates.scroll
     m.ticks += ticks
     m.frozen += ticks * 4 // 7  # for this part of it, the interrupt that moves sprites is off
@@ -59,7 +56,7 @@ def scroll(m: Machine) -> None:
         _log(m, 0, bytes(cells))
 
 
-def hchar(m: Machine, cell: int, code: int, count: int) -> None:
+def hchar(m: MachineState, cell: int, code: int, count: int) -> None:
     m.ticks += count * m.translation.rates.hchar_cell
     if cell + count > CELLS:
         write(m, 0, _BYTES[code] * (min(count, CELLS) + cell - CELLS))
@@ -67,7 +64,7 @@ def hchar(m: Machine, cell: int, code: int, count: int) -> None:
     write(m, cell, _BYTES[code] * count)
 
 
-def vchar(m: Machine, cell: int, code: int, count: int) -> None:
+def vchar(m: MachineState, cell: int, code: int, count: int) -> None:
     m.ticks += count * m.translation.rates.vchar_cell
     row, column = divmod(cell, COLUMNS)
     count = min(count, CELLS)
@@ -81,14 +78,14 @@ def vchar(m: Machine, cell: int, code: int, count: int) -> None:
         row, column, count = 0, (column + 1) % COLUMNS, count - length
 
 
-def define(m: Machine, code: int, digits: str) -> None:
+def define(m: MachineState, code: int, digits: str) -> None:
     """CALL CHAR. Extended BASIC defines up to four characters from one string."""
     setup, rates = m.translation.setup, m.translation.rates
     most = min(4, LAST_XB_CODE + 1 - code) if setup.extended else 1
     digits = digits[: most * _PATTERN_DIGITS]
     if not setup.extended and code > m.last_own_code:
         # TI BASIC takes the patterns of the codes from 128 out of the stack's memory.
-        memory.claim(m, 8 * (code - m.last_own_code))
+        m.claim(8 * (code - m.last_own_code))
         m.last_own_code = code
         m.ticks += rates.char_room
     m.ticks += len(digits) * rates.char_digit + sum(map(digits.count, "ABCDEF")) * rates.char_letter
@@ -104,15 +101,15 @@ def _pattern(digits: str) -> bytes:
     return bytes.fromhex(digits.ljust(_PATTERN_DIGITS, "0"))
 
 
-def pattern_of(m: Machine, code: int) -> bytes:
+def pattern_of(m: MachineState, code: int) -> bytes:
     return m.video.patterns.get(code) or font.pattern(code)
 
 
-def pattern_digits(m: Machine, code: int) -> str:
+def pattern_digits(m: MachineState, code: int) -> str:
     return pattern_of(m, code).hex().upper()
 
 
-def restore_characters(m: Machine, last: int) -> None:
+def restore_characters(m: MachineState, last: int) -> None:
     """Give the codes up to `last` their own shapes again, and every set its first colours."""
     video = m.video
     video.patterns = {code: pattern for code, pattern in video.patterns.items() if code > last}

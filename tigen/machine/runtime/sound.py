@@ -2,26 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
-
 from tigen.machine.faults import BasicError, Cause
 from tigen.machine.numbers import Value, nearest
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
+from tigen.machine.runtime.state import MachineState
+from tigen.machine.watch import Sound, Voice
 
 LONGEST, QUIETEST = 4250, 30
-
-Voice = tuple[int, int]
-
-
-class Sound(NamedTuple):
-    """Tones are (hertz, volume) and the noise is (-1 to -8, volume). Volume 0 is loudest."""
-
-    start: float
-    seconds: float
-    tones: tuple[Voice, ...]
-    noise: Voice | None = None
 
 
 def duration(milliseconds: Value) -> int:
@@ -47,7 +33,7 @@ def check_voices(*pitches: int) -> None:
         raise BasicError(Cause.FOUR_TONES)
 
 
-def play(m: Machine, milliseconds: int, *voices: Voice) -> bool:
+def play(m: MachineState, milliseconds: int, *voices: Voice) -> bool:
     """Whether the sound has started. If not, the machine is pausing and `wait` must be called until it has."""
     tones, noise = voices, None
     for index, voice in enumerate(voices):
@@ -62,7 +48,7 @@ def play(m: Machine, milliseconds: int, *voices: Voice) -> bool:
     return wait(m)
 
 
-def wait(m: Machine) -> bool:
+def wait(m: MachineState) -> bool:
     """Scan the keyboard until the last sound is over, as the console does, and start the next."""
     rates, keyboard, until = m.translation.rates, m.keyboard, min(m.sound_ends, m.deadline)
     while keyboard.queue and m.ticks < until:
@@ -82,12 +68,12 @@ def wait(m: Machine) -> bool:
     return True
 
 
-def _start(m: Machine, seconds: float, tones: tuple[Voice, ...], noise: Voice | None) -> None:
+def _start(m: MachineState, seconds: float, tones: tuple[Voice, ...], noise: Voice | None) -> None:
     rates = m.translation.rates
     m.sounds.append(Sound(m.ticks / rates.second, seconds, tones, noise))
     m.sound_ends = m.ticks + round(seconds * 60) * rates.frame + rates.sound_gap
 
 
-def beep(m: Machine) -> None:
+def beep(m: MachineState) -> None:
     """The tone that invites a reply."""
     _start(m, 10 / 60, ((1398, 4),), None)

@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from tigen.machine import memory
+from tigen.machine.program.loaded import LoadedProgram
 from tigen.machine.runtime.flow import BOTTOM
 from tigen.machine.runtime.screen import BLANK_ROW
+from tigen.machine.runtime.state import MachineState
 from tigen.machine.setup import Setup
 from tigen.machine.video import COLUMNS, CYAN, LIGHT_GREEN, Video
 from tigen.machine.watch import END
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
-    from tigen.machine.translation import Translation
 
 
 class Restart(Exception):
     """The RUN statement. It leaves the running code behind, since that holds the old variables."""
 
-    def __init__(self, translation: Translation, line: int | None = None) -> None:
+    def __init__(self, translation: LoadedProgram, line: int | None = None) -> None:
         super().__init__()
         self.translation, self.line = translation, line
 
@@ -31,7 +27,7 @@ def first_screen(setup: Setup) -> Video:
     return video
 
 
-def start(m: Machine, translation: Translation, line: int | None = None) -> int:
+def start(m: MachineState, translation: LoadedProgram, line: int | None = None) -> int:
     """Forget the last run, spend the time of the pre-scan, and give the first address."""
     prescan = translation.prescan
     m.files.close_all()
@@ -51,6 +47,6 @@ def start(m: Machine, translation: Translation, line: int | None = None) -> int:
     return translation.line_start(0 if line is None else translation.indexes[line])
 
 
-def run_file(m: Machine, name: str) -> Restart:
+def run_file(m: MachineState, name: str) -> Restart:
     old = m.translation
     return Restart(type(old)(m.files.load(name), old.setup, old.watch, old.rates))

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from tigen.machine import memory, numbers
 from tigen.machine.numbers import Value
-
-if TYPE_CHECKING:
-    from tigen.machine.machine import Machine
+from tigen.machine.runtime.state import MachineState
 
 
 @lru_cache(maxsize=1024)
@@ -18,13 +15,13 @@ def digits(value: Value) -> int:
     return (len(repr(value).partition("e")[0].replace(".", "").strip("-0")) + 1) // 2
 
 
-def multiply(m: Machine, a: Value, b: Value) -> Value:
+def multiply(m: MachineState, a: Value, b: Value) -> Value:
     """A product that is not of two small whole numbers. The console multiplies each digit by each."""
     m.ticks += digits(a) * digits(b) * m.translation.rates.multiply_digit
     return numbers.multiply(a, b, m.overflow)
 
 
-def power(m: Machine, a: Value, b: Value, literal: bool) -> Value:
+def power(m: MachineState, a: Value, b: Value, literal: bool) -> Value:
     rates = m.translation.rates
     if type(b) is not int:
         m.ticks += rates.power_fraction
@@ -33,7 +30,7 @@ def power(m: Machine, a: Value, b: Value, literal: bool) -> Value:
     return numbers.power(a, b, m.overflow, literal)
 
 
-def collect_garbage(m: Machine) -> None:
+def collect_garbage(m: MachineState) -> None:
     """New strings have used up the free memory, so the console moves the live ones together."""
     rates = m.translation.rates
     live = m.translation.string_count - m.values.count("")

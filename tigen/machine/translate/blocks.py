@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
+from tigen.machine.program.loaded import LoadedProgram
 from tigen.machine.runtime import ending
 from tigen.machine.setup import Watch
 from tigen.machine.translate import calls
@@ -23,15 +23,12 @@ from tigen.machine.translate.values import ARGUMENT, CALLER_LEVELS, Load, check_
 from tigen.machine.translate.writer import Writer
 from tigen.machine.watch import END, RESUME, address_of, site_of
 
-if TYPE_CHECKING:
-    from tigen.machine.translation import Translation
-
 _MOST_STATEMENTS = 60
 _LONGEST_SKIP = 8
 _XB_DEF_LEVELS = 10  # of nesting that even the simplest DEF needs
 
 
-def translate(translation: Translation, address: int, single: bool) -> tuple[Block, int]:
+def translate(translation: LoadedProgram, address: int, single: bool) -> tuple[Block, int]:
     """The block at `address`, and the index of the last line that it depends on."""
     w = Writer(translation, address)
     line, at = site_of(address)

@@ -8,7 +8,7 @@ from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.machine import keyboard
 from tigen.machine.faults import Cause, Unsupported
-from tigen.machine.ranges import LARGEST_WHOLE
+from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import ending, screen, sound, sprites
 from tigen.machine.translate import control
 from tigen.machine.translate.arguments import Arguments

@@ -7,8 +7,8 @@ from typing import NoReturn
 from tigen.basic import syntax as s
 from tigen.machine import memory
 from tigen.machine.faults import Cause
+from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope, Symbol
 from tigen.machine.runtime import ending, flow, starting
-from tigen.machine.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope, Symbol
 from tigen.machine.translate import operators
 from tigen.machine.translate.expressions import Place, evaluate, number, place, store, string, symbol_of, whole
 from tigen.machine.translate.values import Load, Value, constant, push

@@ -8,8 +8,8 @@ from typing import NamedTuple, NoReturn
 from tigen.basic import syntax as s
 from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
-from tigen.machine.ranges import LARGEST_WHOLE
-from tigen.machine.runtime import asking, filing, printing, screen, sound
+from tigen.machine.numbers.ranges import LARGEST_WHOLE
+from tigen.machine.runtime import asking, editor, filing, printing, screen, sound
 from tigen.machine.translate.expressions import Place, evaluate, number, place, store, string, whole
 from tigen.machine.translate.values import IDLE, Value, new_string, push
 from tigen.machine.translate.writer import Writer
@@ -218,7 +218,7 @@ def resume_accept(w: Writer, statement: s.Accept) -> None:
 
 
 def _edit(w: Writer) -> None:
-    with w.branch("if not m.editor.edit(m):"):
+    with w.branch(f"if not {w.call(editor.edit, 'm', 'm.editor')}:"):
         w.leave(w.address | RESUME)
 
 

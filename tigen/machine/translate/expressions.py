@@ -8,9 +8,9 @@ from typing import NamedTuple
 from tigen.basic import syntax as s
 from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
-from tigen.machine.ranges import LARGEST_WHOLE
+from tigen.machine.numbers.ranges import LARGEST_WHOLE
+from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol, dimensions_of
 from tigen.machine.runtime import functions
-from tigen.machine.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol, dimensions_of
 from tigen.machine.translate import charges, operators
 from tigen.machine.translate.values import (
     ARGUMENT,

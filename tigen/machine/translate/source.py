@@ -66,7 +66,7 @@ class Source:
             needed = "+".join((str(size), *lengths))
             if not lengths and self._last_check == len(self._lines):
                 self._lines.pop()  # this check covers the one just before it
-            self.emit(f"if {needed} > m.slack: {self.call(memory.demand, 'm', needed)}")
+            self.emit(f"if {needed} > m.slack: m.demand({needed})")
             self.assured = max(self.assured, size)
             self._last_check = None if lengths else len(self._lines)
 

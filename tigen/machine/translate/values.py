@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tigen.machine import memory
 from tigen.machine.faults import Cause
-from tigen.machine.ranges import between
+from tigen.machine.numbers.ranges import between
 from tigen.machine.runtime import work
 from tigen.machine.translate.writer import Writer
 

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
+from tigen.machine.program.loaded import LoadedProgram
 from tigen.machine.setup import Watch
 from tigen.machine.translate.source import Source
 from tigen.machine.watch import RESUME, address_of, scope_of, site_of
-
-if TYPE_CHECKING:
-    from tigen.machine.translation import Translation
 
 
 class Writer(Source):
     """`address` is the statement being translated, and `following` the one that comes next if it does not jump."""
 
-    def __init__(self, translation: Translation, entry: int) -> None:
+    def __init__(self, translation: LoadedProgram, entry: int) -> None:
         super().__init__()
         self.translation, self.entry = translation, entry
         self.setup, self.rates, self.scope = translation.setup, translation.rates, scope_of(entry)

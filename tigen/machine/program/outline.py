@@ -22,7 +22,7 @@ class Mention(NamedTuple):
     dimensions: int | None
 
 
-class Step(NamedTuple):
+class OutlinedStatement(NamedTuple):
     """A statement, with those that follow it in its branch. `separated` tells that it comes after a `::`."""
 
     statement: s.Statement
@@ -43,7 +43,7 @@ class Outline(NamedTuple):
 
     tokens: bytes
     statements: tuple[s.Statement, ...]
-    steps: dict[int, Step]
+    steps: dict[int, OutlinedStatement]
     targets: tuple[int, ...]
 
     def after_separator(self, at: int) -> int | None:
@@ -61,7 +61,7 @@ def outline(tokens: bytes, dialect: Dialect) -> Outline:
     for (statement, rest), first, end in zip(found, cuts, cuts[1:], strict=False):
         own = tuple(scanned[first:end])
         separated = first > 0 and scanned[first - 1].code == _SEPARATOR
-        steps[statement.at] = Step(statement, rest, separated, own, _mentions(own))
+        steps[statement.at] = OutlinedStatement(statement, rest, separated, own, _mentions(own))
     targets = tuple(int(token.text) for token in scanned if token.code == LINE_NUMBER)
     return Outline(tokens, statements, steps, targets)
 

@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tigen.basic import syntax as ast
-from tigen.basic.dialect import Dialect
-from tigen.machine.costs import Rates
-from tigen.machine.symbols import DEFAULT_BOUND
+from tigen.basic.dialect import DEFAULT_BOUND, Dialect
+from tigen.machine.clock.costs import Rates
 
 _NAMED = (ast.Name, ast.Element, ast.WholeArray, ast.Def)
 _LARGEST_ARRAY = 32768

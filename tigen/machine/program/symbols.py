@@ -7,9 +7,8 @@ from functools import cached_property
 from math import prod
 
 from tigen.machine.faults import Cause
-from tigen.machine.ranges import Range, between
+from tigen.machine.numbers.ranges import Range, between
 
-DEFAULT_BOUND = 10
 """The last subscript of an array that has no DIM."""
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
-from tigen.machine import replies
-from tigen.machine.numbers import Value, from_bytes, to_bytes, to_text
+from tigen.machine.numbers import Value, from_bytes, replies, to_bytes, to_text
 
 _ZONE = 14
 _NUMBER_BYTES = 8

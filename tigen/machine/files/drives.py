@@ -11,7 +11,7 @@ from typing import Protocol
 
 from tigen.atomic import write_file
 from tigen.errors import Place, TigenError
-from tigen.machine.records import internal_item
+from tigen.machine.files.records import internal_item
 from tigen.media import names
 from tigen.media.disk import MAX_FILES, Disk, DiskFull
 from tigen.media.headers import SIGNATURE, from_header, to_tifiles, to_v9t9

@@ -7,14 +7,13 @@ from typing import Any
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
+from tigen.basic.dialect import DEFAULT_BOUND
 from tigen.basic.tokens import codes
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause, Message
-from tigen.machine.outline import Mention, Outline, Step
-from tigen.machine.ranges import LARGEST_WHOLE
-from tigen.machine.setup import Setup
-from tigen.machine.symbols import (
-    DEFAULT_BOUND,
+from tigen.machine.numbers.ranges import LARGEST_WHOLE
+from tigen.machine.program.outline import Mention, Outline, OutlinedStatement
+from tigen.machine.program.symbols import (
     Array,
     ArrayParameter,
     Function,
@@ -24,6 +23,7 @@ from tigen.machine.symbols import (
     Symbol,
     dimensions_of,
 )
+from tigen.machine.setup import Setup
 from tigen.machine.watch import RESUME, address_of
 
 _BRANCHES = codes("THEN ELSE")
@@ -84,7 +84,7 @@ class Prescan:
         elif switch == "@P+" and not remark.at:
             self._scanning = True
 
-    def _check_place(self, step: Step, after_if: bool) -> None:
+    def _check_place(self, step: OutlinedStatement, after_if: bool) -> None:
         statement = step.meant
         if len(self.scopes) > 1 and not self._in_sub and not isinstance(statement, s.Sub) and statement != _END:
             raise BasicError(Cause.AFTER_SUB)
@@ -93,7 +93,7 @@ class Prescan:
         if after_if and (isinstance(statement, _NOT_AFTER_IF) or statement == _SUBEND):
             raise BasicError(Cause.SYNTAX)
 
-    def _statement(self, step: Step, address: int) -> None:
+    def _statement(self, step: OutlinedStatement, address: int) -> None:
         match statement := step.meant:
             case s.Dim(variables):
                 self._dim(variables, whole=statement is step.statement)
@@ -118,7 +118,7 @@ class Prescan:
         if self._open_loops < 0:
             raise BasicError(Cause.EXTRA_NEXT)
 
-    def _option_base(self, step: Step) -> None:
+    def _option_base(self, step: OutlinedStatement) -> None:
         made_array = any(isinstance(symbol, Array) for scope in self.scopes for symbol in scope.symbols.values())
         if self._base is not None or made_array:
             raise BasicError(Cause.LATE_OPTION)
@@ -146,7 +146,7 @@ class Prescan:
             raise BasicError(Cause.BAD_VALUE)
         return int(subscript.text)
 
-    def _def(self, step: Step, address: int) -> None:
+    def _def(self, step: OutlinedStatement, address: int) -> None:
         definition = step.meant
         assert isinstance(definition, s.Def)
         name, parameter = definition.name, definition.parameter
@@ -164,7 +164,7 @@ class Prescan:
         self._mention(mention for mention in step.mentions[1:] if mention != (parameter, 0))
         self._reserve(-borrowed)
 
-    def _sub(self, sub: s.Sub, step: Step, address: int) -> None:
+    def _sub(self, sub: s.Sub, step: OutlinedStatement, address: int) -> None:
         if self._in_sub:
             raise BasicError(Cause.OPEN_SUB)
         if self._open_loops:

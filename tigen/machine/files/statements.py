@@ -10,14 +10,12 @@ from collections.abc import Sequence
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.errors import TigenError
-from tigen.machine.drives import Drive
+from tigen.machine.files.drives import Drive
+from tigen.machine.files.records import FileFault, OpenFile, Operation, Reason, io_error
 from tigen.machine.numbers import Value, Warn
-from tigen.machine.records import FileFault, OpenFile, Operation, Reason, io_error
 from tigen.media.names import is_legal
 from tigen.media.programs import read_program
 from tigen.media.tifile import TIFile
-
-__all__ = ["FileFault", "Files"]
 
 Clauses = Sequence[tuple[str, int | None]]
 

@@ -9,8 +9,8 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 
 from tigen.basic import syntax as ast
-from tigen.machine.costs import Rates
-from tigen.machine.scan_pricing import Lookup, count_tokens, names_in, prescan
+from tigen.machine.clock.costs import Rates
+from tigen.machine.clock.scan_pricing import Lookup, count_tokens, names_in, prescan
 
 __all__ = ["Pricer", "prescan", "symbols_of"]
 

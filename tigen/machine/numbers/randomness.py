@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from tigen.machine import numbers
-from tigen.machine.rnd import Generator
+from tigen.machine.numbers.rnd import Generator
 
 Chance = Fraction | Decimal | float | str
 """A number from 0 up to 1."""

@@ -1,0 +1,1 @@
+"""Disk drives, and the files that a program opens on them."""
