@@ -14,6 +14,7 @@ from tigen.schema.play import CUBE, Roll
 from tigen.schema.play import ENTER as ENTER
 from tigen.schema.play import GAME_OVER as GAME_OVER
 from tigen.schema.play import TURN as TURN
+from tigen.schema.sound import Note
 
 
 class Game(Protocol):
@@ -147,6 +148,11 @@ class View(NamedTuple):
     values: tuple[Hashable, ...] = ()  # one for each of page.fields
     passing: tuple[tuple[Hashable, ...], ...] = ()  # for each of page.watched, its readings since the last key
     sounds: tuple[Chord, ...] | None = None  # all that the last key set off, without rests; None is not judged
+
+
+def lasting(*tunes: Iterable[Note]) -> float:
+    """The seconds that some tunes take, one after another."""
+    return sum(note.milliseconds for tune in tunes for note in tune) / 1000
 
 
 class Scenario(NamedTuple):

@@ -1,4 +1,4 @@
-"""The few terms that every reference model shares with the verifier."""
+"""The few terms that every reference model shares with the verifier. Nothing that builds a program uses them."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -14,6 +14,24 @@ TURN = "turn"  # the event of a key that finishes a turn
 GAME_OVER = "game over"  # the event of a key that ends a game
 
 CUBE = 6  # the sides of an ordinary die
+
+
+_NAMED_KEYS = {
+    "ENTER": ENTER,
+    "SPACE": " ",
+    "ERASE": "\x07",
+    "LEFT": "\x08",
+    "RIGHT": "\x09",
+    "DOWN": "\x0a",
+    "UP": "\x0b",
+}
+
+
+def pressed(key: str) -> str:
+    """The character that a model is given for a key of a spec. Programs get theirs from `key_code`, so that a mistake
+    in either shows.
+    """
+    return _NAMED_KEYS.get(key.upper(), key.upper())
 
 
 class Roll(Protocol):

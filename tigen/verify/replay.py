@@ -76,7 +76,7 @@ def read_replay(path: Path) -> Replay:
         replay = _replay(data)
         for number, move in enumerate(replay.moves, 1):
             _require(
-                version > 1 or _fits_version_1(move),
+                version == VERSION or _fits_version_1(move),
                 f"move {number}: the dice must be from 1 to 6, and the key on the keyboard",
             )
         return replay

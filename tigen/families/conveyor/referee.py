@@ -7,10 +7,10 @@ from functools import cached_property
 from random import Random
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import GAME_OVER, TURN, Field, Move, Referee, Scenario, View, play
+from tigen.families.contract import GAME_OVER, TURN, Field, Move, Referee, Scenario, View, lasting, play
 from tigen.families.conveyor import players, scenarios
 from tigen.families.conveyor.reader import Reader
-from tigen.families.conveyor.reference import Game
+from tigen.families.conveyor.reference import DICE, Game
 from tigen.families.conveyor.schema import ConveyorSpec
 
 
@@ -26,6 +26,10 @@ class ConveyorReferee(Referee[Game]):
         self._spec = spec
         self._reader = Reader(spec, dialect)
         self.dice_per_rnd = spec.double_time_steps + 1 if dialect is Dialect.XB else 1
+        sounds, most_hands = spec.sounds, 2 * spec.columns // DICE
+        for_each_hand = lasting(sounds.new_hand, sounds.repeated_hand[dialect], sounds.shift_change)
+        once = lasting(sounds.start, sounds.shot, sounds.chance, sounds.double_time, sounds.game_over)
+        self.longest_move = once + most_hands * for_each_hand
 
     @cached_property
     def goals(self) -> Sequence[str]:  # type: ignore[override]
@@ -46,8 +50,11 @@ class ConveyorReferee(Referee[Game]):
         return self._reader.view(game)
 
     def rule(self, game: Game, field: Field) -> str:
-        if field.rule == "the score" and len(game.hands_scored) == 1 and "chance" not in game.events:
-            return f"the points of {game.hands_scored[0].name}"
+        """Several rules move the score. It is the last of them to have acted that decides what it shows."""
+        if field.rule == "the score" and "top score" in game.events:
+            return "the top score"
+        if field.rule == "the score" and len(game.hands_scored) + game.events.count("chance") == 1:
+            return f"the points of {game.hands_scored[0].name if game.hands_scored else 'Chance'}"
         return field.rule
 
     def opening(self) -> str:

@@ -10,11 +10,11 @@ from typing import Self, assert_never
 
 from tigen.families.conveyor.schema import ConveyorSpec
 from tigen.schema import hands
-from tigen.schema.hands import DICE, Hand
-from tigen.schema.keys import key_code
-from tigen.schema.play import GAME_OVER, TURN, Roll
+from tigen.schema.hands import Hand
+from tigen.schema.play import GAME_OVER, TURN, Roll, pressed
 
 EMPTY = 0
+DICE = 5  # in a group
 
 
 class State(StrEnum):
@@ -81,8 +81,9 @@ class Game:
     def __init__(self, spec: ConveyorSpec) -> None:
         self.spec = spec
         self.judge = functools.cache(functools.partial(judge, spec.hands))
-        self.keys = {name: chr(key_code(key)) for name, key in vars(spec.keys).items()}
-        self._column_keys = spec.column_keys
+        self.keys = {name: pressed(key) for name, key in vars(spec.keys).items()}
+        self.column_keys = "".join(chr(ord(self.keys["first_column"]) + column) for column in range(spec.columns))
+        self.top_score = 10**spec.score_digits - 1
         self.state = State.TITLE
         self.best = 0
         self._forget_last_key()
@@ -176,8 +177,8 @@ class Game:
         return self.meter > self.spec.meter.limit
 
     def _choose_action(self, key: str, roll: Roll) -> None:
-        if key in self._column_keys:
-            column = self._column_keys.index(key)
+        if key in self.column_keys:
+            column = self.column_keys.index(key)
             self._heat(self.top[column] * self.spec.meter.replace)
             self.top[column] = self.basket
             self._finish_turn(roll)
@@ -260,8 +261,8 @@ class Game:
 
     def _add_points(self, worth: int) -> None:
         self.score += worth
-        if self.score > self.spec.top_score:
-            self.score = self.spec.top_score
+        if self.score > self.top_score:
+            self.score = self.top_score
             self.events.append("top score")
 
     def _end_game(self) -> None:

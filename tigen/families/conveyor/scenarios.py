@@ -218,11 +218,11 @@ def top_score(spec: ConveyorSpec) -> Plays:
     game = script.peek()
     rolls = [roll for hand, found in rolls_of(spec.hands).items() if hand for roll in found[-1:]]
     worth, best = max((found[1], roll) for roll in rolls if (found := game.judge(roll)))
-    if worth * MOST_HANDS_IN_A_GAME < spec.top_score:
+    if worth * MOST_HANDS_IN_A_GAME < game.top_score:
         return
     round_costs = 4 * len(spec.hands) * (spec.meter.per_turn + spec.meter.discard)
     for _ in range(MOST_HANDS_IN_A_GAME):
-        if game.state is State.OVER or game.score == spec.top_score:
+        if game.state is State.OVER or game.score == game.top_score:
             break
         game = (script.light_boxes() if game.meter > spec.meter.limit - round_costs else script.hand(best)).peek()
     yield script.hand(best).heat_past(spec.meter.limit).turn(script.keys["again"]).moves

@@ -11,15 +11,17 @@ from itertools import product
 from random import Random
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import Move, Referee, Scenario, View
+from tigen.families.contract import Move, Referee, Scenario, View, lasting
 from tigen.families.pig.reader import Reader
 from tigen.families.pig.reference import ANOTHER_GAME, COMPUTER_TURN, HOLD, LOSS, Game, Phase
 from tigen.families.pig.schema import PigGame
 from tigen.schema.hands import FACES
-from tigen.schema.keys import key_code
-from tigen.schema.play import GAME_OVER, TURN
+from tigen.schema.play import GAME_OVER, TURN, pressed
 
 Play = list[Move]
+
+_SECONDS_A_ROLL = 3.0  # ample for the computer's pause and the drawing
+_WIDEST_NUMBERS = (10, 100, 1000)
 
 
 class PigReferee(Referee[Game]):
@@ -29,10 +31,13 @@ class PigReferee(Referee[Game]):
         self.spec, self.reader = spec, Reader(spec, dialect)
         keys = spec.keys
         self.help, self.roll, self.hold, self.again = (
-            chr(key_code(key)) for key in (keys.help, keys.roll, keys.hold, keys.again)
+            pressed(key) for key in (keys.help, keys.roll, keys.hold, keys.again)
         )
         self.loser = spec.losing_faces[0]
         self.safe = [face for face in FACES if face not in spec.losing_faces]
+        tunes, computers_rolls = spec.tunes, spec.computer.holds_at // min(self.safe) + 2
+        two_turns = 2 * lasting(tunes.roll, tunes.lost, tunes.hold) + lasting(tunes.winner, tunes.title)
+        self.longest_move = computers_rolls * (lasting(tunes.roll) + _SECONDS_A_ROLL) + two_turns
 
     def new_game(self) -> Game:
         return Game(self.spec)
@@ -57,6 +62,7 @@ class PigReferee(Referee[Game]):
             Scenario("every start of a turn", lambda: self._starts(4 if thorough else 3)),
             Scenario("the computer's choices", self._computer_turns),
             Scenario("every score", self._scores),
+            Scenario("numbers from widest to narrowest", self._wide_numbers),
             Scenario("each player wins, and plays again", self._wins),
         ]
 
@@ -123,6 +129,14 @@ class PigReferee(Referee[Game]):
         goal = self.spec.goal
         for points in (*range(1, goal, goal // 120 + 1), goal - 1, goal, goal + 1, goal + 6, goal + goal // 5):
             yield [Move("2"), *self._bank(points), self._lose(), *self._bank(1)]
+
+    def _wide_numbers(self) -> Iterator[Play]:
+        """Each player's turn total of each width is lost, and is banked; a game that it wins is followed by another."""
+        most = str(len(self.spec.players))
+        for seat, points in product(range(len(self.spec.players)), _WIDEST_NUMBERS):
+            turn = [Move(most), *[self._lose()] * seat, *self._rolls(self._faces_for(points))]
+            yield [*turn, self._lose(), *self._rolls(self.safe[:1])]
+            yield [*turn, Move(self.hold), Move(self.again), Move(most)]
 
     def _wins(self) -> Iterator[Play]:
         most = len(self.spec.players)

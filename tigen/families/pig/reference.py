@@ -6,8 +6,7 @@ from enum import Enum
 from typing import Self
 
 from tigen.families.pig.schema import PigGame
-from tigen.schema.keys import key_code
-from tigen.schema.play import GAME_OVER, TURN, Roll
+from tigen.schema.play import GAME_OVER, TURN, Roll, pressed
 
 HOLD = "hold"
 LOSS = "lost turn"
@@ -46,22 +45,22 @@ class Game:
         return self.scores[self.player] + self.turn_total >= self.spec.goal
 
     def press(self, key: str, roll: Roll) -> None:
-        keys, code = self.spec.keys, ord(key)
+        keys = self.spec.keys
         self.events = self.rolls = ()
         if self.phase is Phase.TITLE:
-            if code == key_code(keys.help):
+            if key == pressed(keys.help):
                 self.phase = Phase.HELP
             elif key.isdigit() and 1 <= int(key) <= len(self.spec.players):
                 self._start(int(key))
         elif self.phase is Phase.HELP:
             self.phase = Phase.TITLE
         elif self.phase is Phase.OVER:
-            if code == key_code(keys.again):
+            if key == pressed(keys.again):
                 self.phase, self.events = Phase.TITLE, (ANOTHER_GAME,)
         else:
-            if code == key_code(keys.roll):
+            if key == pressed(keys.roll):
                 self._roll(roll)
-            elif code == key_code(keys.hold) and (self.turn_total or not self.spec.must_roll):
+            elif key == pressed(keys.hold) and (self.turn_total or not self.spec.must_roll):
                 self._hold()
             self._let_the_computer_play(roll)
 

@@ -8,11 +8,9 @@ from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 from tigen.families.contract import Move, Scenario, typed
-from tigen.families.scorecard.reference import Dice, score
-from tigen.families.scorecard.rows import Card
+from tigen.families.scorecard.reference import DICE, FACES, Card, Dice, score
 from tigen.families.scorecard.schema import ScoreCardGame
-from tigen.schema.hands import DICE, FACES
-from tigen.schema.keys import key_code
+from tigen.schema.play import pressed
 
 DIFFERENT_ROLLS = tuple(combinations_with_replacement(FACES, DICE))
 _ROLLS_IN_A_SCENARIO = 42
@@ -37,7 +35,7 @@ class Plays:
         self.lower = self.boxes[self.card.upper_count :]
         keys = spec.keys
         self.help, self.enter, self.erase, self.preview, self.again = (
-            chr(key_code(key)) for key in (keys.help, keys.enter, keys.erase, keys.preview, keys.again)
+            pressed(key) for key in (keys.help, keys.enter, keys.erase, keys.preview, keys.again)
         )
         self.letters = "".join(keys.dice).upper()
         self.keep = self.enter * (spec.throws > 1)
@@ -104,6 +102,8 @@ class Plays:
             start = self.game(1, [Turn(pick(taken), taken)])
             refused = self.keep + self.option(taken)
             yield [*start, *typed(preview + refused + preview + preview + self.option(taken) + last + enter)]
+        for box in self.boxes:  # each box's widest preview, which the next key must wipe
+            yield [*self.game(1, (), self.best(box)), *typed(preview + erase)]
         start = [*self.game(1, ()), *map(Move, self.keep)]
         for entry in wrong:
             yield [*start, *typed(entry + enter + last + enter)]

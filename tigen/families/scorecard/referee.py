@@ -11,13 +11,12 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import Move, Referee, Scenario, View, improvise, play, typed
+from tigen.families.contract import Move, Referee, Scenario, View, improvise, lasting, play, typed
 from tigen.families.scorecard import reference
 from tigen.families.scorecard.plays import Plays
 from tigen.families.scorecard.reader import Reader
-from tigen.families.scorecard.reference import Dice, Game, Phase
+from tigen.families.scorecard.reference import DICE, FACES, Dice, Game, Phase
 from tigen.families.scorecard.schema import ScoreCardGame
-from tigen.schema.hands import DICE, FACES
 from tigen.schema.play import GAME_OVER, TURN
 
 _PLAYING = (Phase.THROWING, Phase.CHOOSING)
@@ -27,6 +26,7 @@ class ScoreCardReferee(Referee[Game]):
     def __init__(self, spec: ScoreCardGame, dialect: Dialect) -> None:
         self.spec = spec
         self.reader, self.plays = Reader(spec, dialect), Plays(spec)
+        self.longest_move = lasting(*vars(spec.tunes).values())
         card = self.plays.card
         possible = {
             reference.BONUS: card.bonus and max(self.plays.subtotals) >= card.bonus.threshold,

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from itertools import permutations
 from typing import NamedTuple, Self
 
-from tigen.families.scorecard.rows import OPTION_DIGITS, SPOILT, Box, Card
+from tigen.families.scorecard.rows import Bonus, Box, Joker, Row, Subtotal, Total
 from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.schema.hands import (
-    DICE,
-    FACES,
     Alike,
     AnyDice,
     DifferentFaces,
@@ -24,10 +22,13 @@ from tigen.schema.hands import (
     SumOfAlike,
     SumOfFace,
 )
-from tigen.schema.keys import key_code
-from tigen.schema.play import GAME_OVER, TURN, Roll
+from tigen.schema.play import GAME_OVER, TURN, Roll, pressed
 
 Dice = tuple[int, ...]
+
+DICE, FACES = 5, (1, 2, 3, 4, 5, 6)
+OPTION_DIGITS = 2
+SPOILT = "?"  # stands in the typed option for a key that can be no part of one
 
 THROW = "throw"
 PREVIEW = "preview"
@@ -79,6 +80,33 @@ def score(dice: Dice, box: Box) -> int:
             return max(_sums_of_alike(dice, box.pattern))
         case points:
             return points
+
+
+class Card:
+    """What the spec's rows mean. The program's tables read them with another class, so that a mistake in one shows."""
+
+    def __init__(self, rows: tuple[Row, ...]) -> None:
+        self.boxes: list[Box] = []
+        self.upper_count = 0  # the boxes above the first Subtotal or Bonus
+        self.bonus: Bonus | None = None
+        self.joker: Joker | None = None
+        for row in rows:
+            if isinstance(row, Subtotal | Bonus) and not self.upper_count:
+                self.upper_count = len(self.boxes)
+            match row:
+                case Box():
+                    self.boxes.append(row)
+                case Bonus():
+                    self.bonus = row
+                case Joker():
+                    self.joker = row
+                case Total():
+                    self.total = row
+
+    @cached_property
+    def joker_box(self) -> int:
+        assert self.joker
+        return next(at for at, box in enumerate(self.boxes) if box.name.casefold() == self.joker.box.casefold())
 
 
 class Column(NamedTuple):
@@ -148,18 +176,18 @@ class Game:
         return score(tuple(sorted(self.dice)), rule)
 
     def press(self, key: str, roll: Roll) -> None:
-        keys, code = self.spec.keys, ord(key)
+        keys = self.spec.keys
         self.events = ()
         if self.phase is Phase.TITLE:
             self._press_at_title(key, roll)
         elif self.phase is Phase.HELP:
             self.phase = Phase.TITLE
         elif self.phase is Phase.OVER:
-            if code == key_code(keys.again):
+            if key == pressed(keys.again):
                 self.phase, self.events = Phase.TITLE, (ANOTHER_GAME,)
-        elif code == key_code(keys.preview):
+        elif key == pressed(keys.preview):
             self.events = (PREVIEW,)
-        elif code == key_code(keys.erase):
+        elif key == pressed(keys.erase):
             self.picked, self.entry = frozenset(), ""
         elif self.phase is Phase.THROWING:
             self._press_while_throwing(key, roll)
@@ -167,14 +195,14 @@ class Game:
             self._press_while_choosing(key, roll)
 
     def _press_at_title(self, key: str, roll: Roll) -> None:
-        if ord(key) == key_code(self.spec.keys.help):
+        if key == pressed(self.spec.keys.help):
             self.phase = Phase.HELP
         elif key.isdigit() and 1 <= int(key) <= len(self.spec.players):
             self.columns = (Column((None,) * len(self.card.boxes)),) * int(key)
             self._begin_turn(0, roll)
 
     def _press_while_throwing(self, key: str, roll: Roll) -> None:
-        if ord(key) != key_code(self.spec.keys.enter):
+        if key != pressed(self.spec.keys.enter):
             self.picked |= {die for die, letter in enumerate(self.spec.keys.dice) if letter.upper() == key}
         elif self.picked:
             self._throw(roll)
@@ -182,7 +210,7 @@ class Game:
             self.phase = Phase.CHOOSING
 
     def _press_while_choosing(self, key: str, roll: Roll) -> None:
-        if ord(key) != key_code(self.spec.keys.enter):
+        if key != pressed(self.spec.keys.enter):
             fits = key.isdigit() and len(self.entry) < OPTION_DIGITS
             self.entry = self.entry[:OPTION_DIGITS] + (key if fits else SPOILT)
             return
