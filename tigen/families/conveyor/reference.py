@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import functools
-import itertools
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Self, assert_never
+from typing import Self
 
 from tigen.families.conveyor.schema import ConveyorSpec
-from tigen.schema import hands
+from tigen.families.judging import matches, points
 from tigen.schema.hands import Hand
 from tigen.schema.play import GAME_OVER, TURN, Roll, pressed
 
@@ -26,45 +25,6 @@ class State(StrEnum):
     SHIFT = "shift"
     CHANCE = "chance"
     OVER = "game over"
-
-
-def matches(pattern: hands.Pattern, dice: Sequence[int]) -> bool:
-    match pattern:
-        case hands.AnyDice():
-            return True
-        case hands.Alike():
-            return bool(_sets_alike(pattern, dice))
-        case hands.InARow(length):
-            return any(all(low + step in dice for step in range(length)) for low in dice)
-        case hands.Faces(faces):
-            return all(dice.count(face) >= faces.count(face) for face in faces)
-        case hands.DifferentFaces(count):
-            return len(set(dice)) == count
-        case hands.Either(first, second):
-            return matches(first, dice) or matches(second, dice)
-    assert_never(pattern)
-
-
-def _sets_alike(pattern: hands.Alike, dice: Sequence[int]) -> list[tuple[int, ...]]:
-    """Every way to pick out the dice that the pattern asks for."""
-    return [
-        picked
-        for picked in itertools.permutations(dice, pattern.count + pattern.others)
-        if len(set(picked[: pattern.count])) == 1
-        and len(set(picked[pattern.count :])) <= 1
-        and picked[0] not in picked[pattern.count :]
-    ]
-
-
-def points(hand: Hand, dice: Sequence[int]) -> int:
-    if isinstance(hand.points, hands.Sum):
-        return sum(dice)
-    if isinstance(hand.points, hands.SumOfFace):
-        return sum(die for die in dice if die == hand.points.face)
-    if isinstance(hand.points, hands.SumOfAlike):
-        assert isinstance(hand.pattern, hands.Alike)
-        return max(map(sum, _sets_alike(hand.pattern, dice)))
-    return hand.points
 
 
 def judge(rules: Sequence[Hand], dice: Sequence[int]) -> tuple[Hand, int] | None:

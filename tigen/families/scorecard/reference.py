@@ -2,26 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from enum import Enum
 from functools import cache, cached_property
-from itertools import permutations
 from typing import NamedTuple, Self
 
+from tigen.families.judging import matches, points
 from tigen.families.scorecard.rows import Bonus, Box, Joker, Row, Subtotal, Total
 from tigen.families.scorecard.schema import ScoreCardGame
-from tigen.schema.hands import (
-    Alike,
-    AnyDice,
-    DifferentFaces,
-    Either,
-    Faces,
-    InARow,
-    Pattern,
-    Sum,
-    SumOfAlike,
-    SumOfFace,
-)
+from tigen.schema.hands import SumOfFace
 from tigen.schema.play import GAME_OVER, TURN, Roll, pressed
 
 Dice = tuple[int, ...]
@@ -40,46 +28,10 @@ TIE = "tie"
 ANOTHER_GAME = "another game"
 
 
-def shows(dice: Dice, pattern: Pattern) -> bool:
-    match pattern:
-        case AnyDice():
-            return True
-        case Alike():
-            return bool(_sums_of_alike(dice, pattern))
-        case InARow(length):
-            return any(all(first + step in dice for step in range(length)) for first in dice)
-        case Faces(faces):
-            return Counter(faces) <= Counter(dice)
-        case DifferentFaces(count):
-            return len(set(dice)) == count
-        case Either(first, second):
-            return shows(dice, first) or shows(dice, second)
-
-
-def _sums_of_alike(dice: Dice, alike: Alike) -> list[int]:
-    """The sum of the dice used, for each way to make the pattern."""
-    return [
-        face * alike.count + other * alike.others
-        for face, other in permutations(FACES, 2)
-        if dice.count(face) >= alike.count and dice.count(other) >= alike.others
-    ]
-
-
 @cache
 def score(dice: Dice, box: Box) -> int:
     """What the dice are worth in a box, jokers apart."""
-    if not shows(dice, box.pattern):
-        return 0
-    match box.points:
-        case Sum():
-            return sum(dice)
-        case SumOfFace(face):
-            return face * dice.count(face)
-        case SumOfAlike():
-            assert isinstance(box.pattern, Alike)
-            return max(_sums_of_alike(dice, box.pattern))
-        case points:
-            return points
+    return points(box, dice) if matches(box.pattern, dice) else 0
 
 
 class Card:
@@ -161,7 +113,7 @@ class Game:
 
     def allowed(self) -> list[int]:
         """The boxes that the dice may go in."""
-        open_boxes = [box for box, points in enumerate(self.columns[self.player].boxes) if points is None]
+        open_boxes = [box for box, filled in enumerate(self.columns[self.player].boxes) if filled is None]
         if not self.is_joker:
             return open_boxes
         upper = range(self.card.upper_count)
@@ -242,8 +194,8 @@ class Game:
                 jokers += card.joker.points
                 self.events += (JOKER_BONUS,)
         boxes = (*before.boxes[:box], self.worth(box), *before.boxes[box + 1 :])
-        upper = sum(points or 0 for points in boxes[: card.upper_count])
-        lower = sum(points or 0 for points in boxes[card.upper_count :])
+        upper = sum(filled or 0 for filled in boxes[: card.upper_count])
+        lower = sum(filled or 0 for filled in boxes[card.upper_count :])
         bonus = card.bonus.points if card.bonus and upper >= card.bonus.threshold else 0
         if bonus and not before.bonus:
             self.events += (BONUS,)
