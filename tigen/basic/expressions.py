@@ -31,6 +31,8 @@ _DEEPEST = 64
 class ExpressionParser:
     """After its first fault the parser sees no more tokens, so every rule returns what it has so far."""
 
+    bindings = BINDING  # structured BASIC adds an operator
+
     def __init__(self, tokens: Sequence[Token], dialect: Dialect) -> None:
         self.tokens = tokens
         self.extended = dialect is Dialect.XB
@@ -98,11 +100,11 @@ class ExpressionParser:
         self._depth += 1
         at = self.at
         left = self.operand()
-        while BINDING.get(operator := self.peek(), 0) > binding:
+        while self.bindings.get(operator := self.peek(), 0) > binding:
             self.index += 1
             if operator + self.peek() in ("<>", "<=", ">="):
                 operator += self.take()
-            left = s.Binary(operator, left, self.expression(BINDING[operator]), at=at)
+            left = s.Binary(operator, left, self.expression(self.bindings[operator]), at=at)
         self._depth -= 1
         return left
 
