@@ -5,7 +5,8 @@ import pytest
 from tests.compiler.sources import RUNS, started
 
 IMPORTS = "".join(
-    f'{{% import "library/{name}.j2" as {name} %}}' for name in ("screen", "graphics", "keys", "sound", "dice")
+    f'{{% import "library/{name}.j2" as {name} %}}'
+    for name in ("screen", "graphics", "keys", "sound", "dice", "sprites")
 )
 AWKWARD = "\"A\" :: B! {{ C }}, 'D' _"
 
@@ -61,6 +62,11 @@ def test_words_appear_as_typed(dialect, basic, optimise):
         ("number(1, 4, 0, 3)", "...  0...."),
         ('number(1, 4, "n - 113", 1)', "...7......"),
         ('number(1, "2 + 2", "n", 5, "0")', "...00120.."),
+        ('number(1, 4, "n", 2)', "...**....."),
+        ('number(1, 4, "n", 2, "0")', "...**....."),
+        ('number(1, 4, "n", 1)', "...*......"),
+        ('number(1, 4, "-n", 5)', "...*****.."),
+        ('number(1, 4, "n - 20.3", 2)', "...99....."),
         ('digits(1, 6, "n")', "...120...."),
         ("blank(1, 4, 2)", "...  ....."),
     ],
@@ -148,3 +154,57 @@ def test_dice_are_the_digits_of_one_rnd(dialect, basic):
     machine.run()
     assert "   6  1  4  2" in machine.video.rows()
     assert machine.random.draws == 2
+
+
+@everywhere
+@pytest.mark.parametrize(("held", "seen"), [("false", "-1  65 -1 -1"), ("true", "-1  65  65 -1")])
+def test_a_poll_does_not_wait(held, seen, dialect, basic):
+    source = f'FOR i = 1 TO 4\n{{{{ keys.poll("key", {held}) }}}}\nPRINT key;\nNEXT'
+    machine = started(f"{IMPORTS}\n{source}", dialect, basic, optimise=True)
+    machine.keyboard.press("a", down=2)
+    assert machine.run(polls=None) == "ended"
+    assert seen in "".join(machine.video.rows())
+
+
+def test_sprites_are_placed_by_cells():
+    source = """n = 2
+        {{ sprites.magnify(2) }}
+        {{ sprites.show(1, 42, 7, 3, 5) }}
+        {{ sprites.show("n", 43, 5, "n * 10", 30) }}
+        {{ sprites.show(3, 43, 5, 1, 1) }}
+        {{ sprites.touching(1, "n", "apart") }}
+        {{ sprites.place("n", 3.75, "n + 3") }}
+        {{ sprites.touching(1, "n", "near") }}
+        {{ sprites.position("n", "row", "column") }}
+        {{ sprites.pattern(1, 65) }}
+        {{ sprites.colour(1, 16) }}
+        {{ sprites.hide(3) }}
+        {{ sprites.move("n", 0, 20) }}
+        {{ keys.delay(1) }}
+        {{ sprites.position("n", "row", "later") }}
+        PRINT apart; near; row; column; later > 12 AND later < 18"""
+    machine = waiting(source, "xb", None)
+    assert "   0 -1  4  5 -1" in machine.video.rows()
+    assert {number: sprite[:2] for number, sprite in machine.video.sprites.items()} == {1: (65, 16), 2: (43, 5)}
+
+
+@everywhere
+def test_the_joystick_gives_steps_on_the_screen(dialect, basic):
+    source = '{{ keys.joystick("right", "down", "fire", unit=2) }}\nPRINT right; down; fire'
+    machine = started(f"{IMPORTS}\n{source}", dialect, basic, optimise=True)
+    machine.keyboard.joysticks[1] = (4, 4, True)
+    machine.run(polls=None)
+    assert "   1 -1 -1" in machine.video.rows()
+
+
+@everywhere
+def test_a_push_of_the_joystick_acts_once(dialect, basic):
+    source = 'DO\n{{ keys.wait("key", joystick=true) }}\nPRINT key;\nLOOP'
+    machine = started(f"{IMPORTS}\n{source}", dialect, basic, optimise=True)
+    for push in [(-4, 0, False), (4, 0, False), (0, -4, False), (4, 4, False), (0, 0, True)]:
+        for state in (push, (0, 0, False)):
+            machine.keyboard.joysticks[0] = state
+            machine.run(polls=12)
+    machine.keyboard.press("Q", down=9)
+    machine.run(polls=12)
+    assert machine.video.rows()[-1].split() == ["8", "9", "10", "11", "32", "81"]

@@ -29,6 +29,17 @@ MISTAKES = [
     ("GOTO draw\nPROC draw\nEND PROC", 1, 1, "is a PROC, not a label"),
     ("a\nPROC a\nb\nEND PROC\nPROC b\na\nEND PROC", 6, 1, "a -> b -> a"),
     ("PROC a\nEND\nEND PROC\nPROC a\nEND PROC", 4, 1, "PROC a is defined twice"),
+    ("FUNCTION f(a)\nIF a THEN RETURN 1\nEND FUNCTION", 1, 1, "can reach its end with no value"),
+    ("a = f()\nFUNCTION f\nRETURN f()\nEND FUNCTION", 3, 1, "a FUNCTION cannot call itself"),
+    ("FUNCTION f\nf = 1\nEND FUNCTION", 2, 1, "RETURN gives it its value"),
+    ('a = f\nFUNCTION f\nRETURN "A"\nEND FUNCTION', 3, 8, "the value of f needs a number"),
+    ("a = f(1)\nFUNCTION f\nRETURN 1\nEND FUNCTION", 1, 1, "takes 0 arguments, not 1"),
+    ("DEF d = f()\nFUNCTION f\nRETURN 1\nEND FUNCTION", 1, 9, "the FUNCTION f cannot stand in"),
+    ("DEF d = RND MOD 2", 1, 9, "a MOD of RND"),
+    ("a = roll()", 1, 5, "no FUNCTION called roll"),
+    ("TABLE a = (1, 2), (3, 4, 5)", 1, 20, "the first row has 2 values, and this one has 3"),
+    ("TABLE a(1) = (1, 2), (3, 4)", 1, 9, "two first indexes"),
+    ("SELECT ON 1\nCASE IS > 1\nEND SELECT", 2, 6, "SELECT CASE takes any"),
     ("LOCAL a", 1, 1, "inside a PROC"),
     ("DO\nEXIT FOR\nLOOP", 2, 1, "not inside a FOR loop"),
     ("CONST a = 1\nREAD a", 2, 6, "is a CONST"),
@@ -77,3 +88,10 @@ def test_unlabelled_data_cannot_share_a_program_with_a_macros_data():
     (error,) = errors(source)
     assert error.place.line == 4
     assert "needs a label" in error.message
+
+
+@pytest.mark.parametrize(("case", "advice"), [("n > 3", "CASE IS >"), ("1 OR 2", "comma"), ("9 TO 5", "lower value")])
+def test_a_case_that_misleads_gets_a_warning(case, advice):
+    (warning,) = compiled(f"n = 4\nSELECT CASE n\nCASE {case}\nPRINT\nEND SELECT", "xb").warnings
+    assert (warning.place.line, warning.place.column) == (3, 6)
+    assert advice in warning.hint

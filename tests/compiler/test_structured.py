@@ -6,9 +6,126 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.compiler.sources import RUNS, compiled, listing, printed
+from tests.compiler.sources import RUNS, compiled, listing, printed, started
+from tigen.basic import syntax as s
 
 PROGRAMS = {
+    "functions": (
+        """
+        FUNCTION larger(a, b)
+          IF a > b THEN
+            RETURN a
+          ELSE
+            RETURN b
+          END IF
+        END FUNCTION
+        FUNCTION twice$(word$)
+          RETURN word$ & word$
+        END FUNCTION
+        FUNCTION root(n)
+          LOCAL i
+          FOR i = 0 TO n
+            IF i * i >= n THEN RETURN (i)
+          NEXT
+          RETURN -1
+        END FUNCTION
+        PRINT larger(5, larger(1, 2)); larger(larger(7, 2), 3) - larger(1, 2); twice$(twice$("AB")); root(49)
+        """,
+        "5 5 ABABABAB 7",
+    ),
+    "calls go from left to right, and only where they must": (
+        """
+        FUNCTION count()
+          n = n + 1
+          RETURN n
+        END FUNCTION
+        a(count()) = n * 10 + count() + n * 100
+        IF n > 5 AND count() THEN PRINT "NO"
+        WHILE count < 4
+          PRINT "W";
+        WEND
+        SELECT CASE n
+        CASE count()
+          PRINT "NO"
+        CASE 4
+          PRINT a(1); n
+        END SELECT
+        FOR i = count() TO count()
+          PRINT i
+        NEXT
+        """,
+        "W 212 5 6 7",
+    ),
+    "mod": (
+        """
+        CONST side = 17 MOD 5 + 1
+        DIM a(side MOD 4)
+        DEF last(x) = (x * x + 1) MOD 10
+        n = -7
+        a(3) = 2 + 47 MOD 10 * 2
+        PRINT n MOD 3; 7 MOD (-3); (n * n + 1) MOD (side + 4) MOD 2; a(3); last(4); last(4) MOD 4; 5.5 MOD 2
+        """,
+        "2 -2 1 16 7 3 1.5",
+    ),
+    "mod draws once": (
+        "FOR i = 1 TO 20\nr = INT(RND * 100) MOD 3\nIF r < 0 OR r > 2 THEN PRINT r\nNEXT\nPRINT i",
+        "21",
+    ),
+    "the newer words are still names": (
+        """
+        mod, is = 4
+        assert(mod)
+        PROC assert(n)
+          PRINT n;
+        END PROC
+        function = 11 :: mod = function MOD mod
+        SELECT CASE mod + 1
+        CASE mod
+        CASE is
+          function
+        END SELECT
+        PROC function
+          PRINT mod; function
+        END PROC
+        """,
+        "4 3 11",
+    ),
+    "tables of rows": (
+        """
+        TABLE small$(1, 1) = ("A", "B"), ("C", "D")
+        TABLE large = (0, 0, 0, 0), (0, 1, 2, 3), (0, 4, 0, 6), (0, 7, 8, -9)
+        TABLE flat = (1), (1 + 1) * 2
+        PRINT small$(2, 1); large(0, 0); large(1, 2); large(2, 3); large(3, 3); flat(1)
+        """,
+        "C 0 2 6 -9 4",
+    ),
+    "local arrays": (
+        """
+        PROC tally(face)
+          LOCAL seen(20, 1), i
+          seen(face, 1) = seen(face, 1) + 1
+          PRINT seen(face, 1);
+        END PROC
+        seen = 9
+        tally(20) :: tally(3) :: tally(20) :: PRINT seen
+        """,
+        "1 1 2 9",
+    ),
+    "case is": (
+        """
+        FOR n = 1 TO 5
+          SELECT CASE n
+          CASE IS > 4, IS <= 1
+            PRINT "END"
+          CASE IS = 2
+            PRINT "TWO"
+          CASE IS <> 4
+            PRINT "ODD"
+          END SELECT
+        NEXT
+        """,
+        "END TWO ODD END",
+    ),
     "elseif": (
         """
         FOR n = 1 TO 4
@@ -285,3 +402,36 @@ def test_sections_and_delays_mark_their_steps():
 def test_names_map_to_the_program():
     result = compiled("score = 1 :: show(score)\nPROC show(score) :: PRINT score :: END PROC")
     assert result.names == {"score": "SCORE", "show.score": "SCORE2"}
+
+
+@pytest.mark.parametrize(
+    ("condition", "first_false"),
+    [
+        ("n < 3", 3),
+        ("(n + 1) * 2 < 7", 3),
+        ("n >= 0 AND n <= 4", 5),
+        ("n - 2", 2),
+        ("n > 10 AND n < 30 OR n < 11 AND a(n) = 0", 30),
+        ("n < 11 AND a(n) = 0", 11),
+        ("NOT (n = 6 OR NOT n < 9)", 6),
+    ],
+)
+@pytest.mark.parametrize("dialect", ["ti", "xb"])
+@pytest.mark.parametrize("optimise", [False, True])
+def test_an_assertion_stops_the_program_when_it_fails(condition, first_false, dialect, optimise):
+    source = f"a(1) = 0\nDO\nCALL HCHAR(20, 1, 40 + n)\nASSERT {condition}\nn = n + 1\nLOOP"
+    machine = started(source, dialect, optimise=optimise)
+    machine.run()
+    assert machine.error.text == "BAD VALUE"
+    assert 40 + first_false in machine.video.cells[::32]
+
+
+def test_an_assertion_that_is_proved_costs_nothing():
+    program = compiled("FOR i = 1 TO 50\nASSERT i >= 0 AND i < 99\nPRINT i\nNEXT", optimise=True)
+    assert not any(isinstance(step.statement, s.OnJump) for step in program.code.steps)
+
+
+def test_lines_can_count_as_a_line_of_another_file():
+    source = '{{ "a = 1\\nPRINT a" | written_at("game.py", 7) }}\nPRINT 2'
+    places = [step.statement.origin for step in compiled(source).code.steps[:3]]
+    assert [(place.file, place.line) for place in places] == [("game.py", 7), ("game.py", 7), ("test.bas", 2)]

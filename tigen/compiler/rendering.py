@@ -53,7 +53,9 @@ def quote(words: object) -> str:
 
 def _render(name: str, context: Mapping[str, Any], dialect: Dialect, loader: _Loader) -> list[Origin]:
     try:
-        text = _environment(dialect, loader).get_template(name).render(context)
+        environment = _environment(dialect, loader)
+        environment.globals["in_game"] = "spec" in context
+        text = environment.get_template(name).render(context)
     except jinja2.TemplateSyntaxError as error:
         raise TigenError(str(error.message), loader.place(error.filename or name, error.lineno)) from error
     except Exception as error:  # a template can raise anything that Python can
@@ -72,7 +74,7 @@ def _environment(dialect: Dialect, loader: _Loader) -> jinja2.Environment:
         bytecode_cache=_COMPILED,
     )
     serial = itertools.count(1)
-    environment.filters |= {"quote": quote, "_called_from": _called_from}
+    environment.filters |= {"quote": quote, "written_at": _written_at, "_called_from": _called_from}
     environment.globals |= {
         "dialect": dialect,
         "xb": dialect is Dialect.XB,
@@ -88,6 +90,13 @@ def _environment(dialect: Dialect, loader: _Loader) -> jinja2.Environment:
 
 def _fail(message: str) -> NoReturn:
     raise TigenError(message)
+
+
+def _written_at(text: object, file: object, line: int) -> str:
+    """Lines of BASIC that count as one line of another file, such as the spec that they were made from."""
+    rows = (row.split(_MARK) for row in str(text).split("\n"))
+    kept = ([code, *(mark for mark in marks if f":{_LIBRARY}" in mark), f"{line}:{file}"] for code, *marks in rows)
+    return "".join(_MARK.join(row) + "\n" for row in kept)
 
 
 def _called_from(value: object, mark: str) -> str:
@@ -209,4 +218,4 @@ def _origin(marks: list[str], loader: _Loader) -> Origin:
     name, line = next((link for link in chain if not link[0].startswith(_LIBRARY)), chain[0])
     inner_name, inner_line = chain[0]
     macro = None if inner_name == name else Place(loader.files[inner_name], inner_line)
-    return Origin(loader.files[name], line, macro=macro)
+    return Origin(loader.files.get(name, name), line, macro=macro)

@@ -13,7 +13,7 @@ from tigen.checker.values import constant, whole
 from tigen.compiler.ir import Step
 from tigen.compiler.problems import Origin, Problems, place_of
 from tigen.compiler.structured import nodes as n
-from tigen.compiler.structured.lowering import Declaration, Lowering, Surroundings
+from tigen.compiler.structured.lowering import Declaration, Lowering, Shared
 from tigen.compiler.structured.scopes import Routines, resolve, statements_in
 
 
@@ -22,16 +22,16 @@ def link(program: n.Block, dialect: Dialect, problems: Problems) -> list[Step]:
     routines = resolve(program, problems)
     problems.stop_on_errors()
     tables_may_read = not _reads_from_the_top(routines, problems)
-    surroundings = Surroundings(routines, dialect, problems, itertools.count(1), tables_may_read)
-    main = Lowering(routines.main, surroundings)
-    procedures = {name: Lowering(routine, surroundings) for name, routine in routines.procedures.items()}
+    shared = Shared(routines, dialect, problems, itertools.count(1), tables_may_read)
+    main = Lowering(routines.main, shared)
+    procedures = {name: Lowering(routine, shared) for name, routine in routines.procedures.items()}
     needed = _called_from(main, procedures, problems)
     steps = main.steps + [step for name in procedures if name in needed for step in procedures[name].steps]
     declarations = [declaration for unit in (main, *procedures.values()) for declaration in unit.declarations]
     steps = _declared(declarations, steps, problems)
     for routine in routines.subprograms:
         assert isinstance(routine.header, n.Subprogram)
-        unit = Lowering(routine, surroundings)
+        unit = Lowering(routine, shared)
         steps += [Step(routine.header.head), *_declared(unit.declarations, unit.steps, problems)]
     return _without_idle_labels(steps)
 
@@ -58,8 +58,8 @@ def _called_from(main: Lowering, procedures: dict[str, Lowering], problems: Prob
         for name, call in caller.calls.items():
             if name in chain:
                 cycle = " -> ".join((*chain[chain.index(name) :], name))
-                hint = "A PROC has one set of parameters and locals. Use a loop, or GOSUB with a label."
-                problems.add(f"a PROC cannot call itself: {cycle}", place_of(call), hint)
+                hint = "It has one set of parameters and locals. Use a loop, or GOSUB with a label."
+                problems.add(f"a {procedures[name].routine.word} cannot call itself: {cycle}", place_of(call), hint)
             elif name not in needed:
                 needed.add(name)
                 visit(procedures[name], (*chain, name))
@@ -88,15 +88,9 @@ def _names_in(statements: Iterable[s.Statement]) -> set[str]:
 
 
 def _without_idle_labels(steps: list[Step]) -> list[Step]:
-    """Drop the labels that nothing names, and with them the closing END or RETURN of a loop that is never left."""
+    """Drop the labels that lowering made and nothing names."""
     named = {target for step in steps for target in targets_of(step.statement)}
-    kept: list[Step] = []
-    for step in steps:
-        labels = tuple(label for label in step.labels if label in named or not label.startswith("#"))
-        closes = step.statement in (s.Return(), s.Simple("END"))
-        if labels or not (closes and kept and isinstance(kept[-1].statement, s.Goto)):
-            kept.append(replace(step, labels=labels))
-    return kept
+    return [step.labelled(*(each for each in step.labels if each in named or each[0] != "#")) for step in steps]
 
 
 def _folded_bounds(declaration: s.Dim, problems: Problems) -> s.Dim:

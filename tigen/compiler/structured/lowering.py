@@ -8,10 +8,11 @@ from functools import reduce
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.checker.values import constant, is_string, unbracketed
+from tigen.checker.values import COMPARISONS, constant, is_string, unbracketed
 from tigen.compiler.problems import Problems, place_of
 from tigen.compiler.structured import nodes as n
 from tigen.compiler.structured.emitter import Emitter
+from tigen.compiler.structured.operations import Evaluator, needs_statements, takes_values_first
 from tigen.compiler.structured.scopes import Routine, Routines
 from tigen.compiler.structured.tables import fill_table
 from tigen.schema.record import suggestion
@@ -22,7 +23,7 @@ Declaration = s.Dim | s.Def | s.OptionBase
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class Shared:
     """What the lowering of each routine shares with the others."""
 
     routines: Routines
@@ -42,18 +43,19 @@ class _OpenLoop:
 class Lowering:
     """Lowers a routine at once. The results are `steps`, `declarations` to hoist, and the PROCs that it `calls`."""
 
-    def __init__(self, routine: Routine, surroundings: Surroundings) -> None:
+    def __init__(self, routine: Routine, shared: Shared) -> None:
         self.routine = routine
         self.declarations: list[Declaration] = []
         self.calls: dict[str, s.Statement] = {}
-        self._around = surroundings
-        self._out = Emitter(surroundings.serial)
+        self._shared = shared
+        self._out = Emitter(shared.serial, self._without_operations)
+        self._evaluator = Evaluator(self._kept, self._call)
         self._loops: list[_OpenLoop] = []
         self._whole_routine()
         self.steps = self._out.steps
 
     def _complain(self, message: str, part: s.Node | None = None, hint: str | None = None) -> None:
-        self._around.problems.add(message, place_of(self._out.source, part), hint)
+        self._shared.problems.add(message, place_of(self._out.source, part), hint)
 
     def _whole_routine(self) -> None:
         out, header = self._out, self.routine.header
@@ -63,6 +65,8 @@ class Lowering:
         out.source = header or (self.routine.body or (out.source,))[-1]
         if isinstance(header, n.Subprogram):
             out.emit(s.Simple("SUBEND"))
+        elif out.reachable and self.routine.word == "FUNCTION":
+            self._complain("this FUNCTION can reach its end with no value", hint="Finish it with RETURN and a value.")
         elif out.reachable:
             out.emit(s.Return() if header else s.Simple("END"))
 
@@ -76,12 +80,22 @@ class Lowering:
     def _statement(self, statement: s.Statement) -> None:
         out = self._out
         match statement:
-            case n.Constant() | n.Local() | n.Procedure() | n.Subprogram():
+            case n.Constant() | n.Procedure() | n.Subprogram():
                 pass
+            case n.Local(names):
+                arrays = tuple(name for name in names if isinstance(name, s.Element))
+                self.declarations.append(s.Dim(arrays, origin=statement.origin, at=statement.at))
             case s.Dim() | s.Def() | s.OptionBase():
+                self._refuse_operations(statement)
                 self.declarations.append(statement)
+            case n.Result(s.Name(name)) if "__" in name and name in self.routine.labels:
+                out.emit(s.Return(self.routine.labels[name]))  # the error handler of a macro
+            case n.Result(value):
+                assert isinstance(self.routine.header, n.Procedure)
+                out.emit(s.Assign((_result_of(self.routine.header.name),), value))
+                out.emit(s.Return())
             case n.Table():
-                if array := fill_table(statement, out, self._around.problems, may_read=self._around.tables_may_read):
+                if array := fill_table(statement, out, self._shared.problems, may_read=self._shared.tables_may_read):
                     self.declarations.append(array)
             case n.Label(name):
                 out.place(self.routine.labels[name])
@@ -93,6 +107,8 @@ class Lowering:
                 self._loop(statement)
             case n.Select():
                 self._select(statement)
+            case n.Assert(condition):
+                out.stop_unless(condition)
             case n.Section(name, body):
                 outer, out.section = out.section, name
                 self._block(body)
@@ -105,7 +121,7 @@ class Lowering:
                 out.emit(s.Goto(label))
             case n.Invoke():
                 self._invoke(statement)
-            case s.Assign((_, _, *_)) if self._around.dialect is Dialect.TI:
+            case s.Assign((_, _, *_)) if self._shared.dialect is Dialect.TI:
                 self._assign_each(statement)
             case _:
                 out.emit(self._with_labels(statement))
@@ -113,23 +129,26 @@ class Lowering:
     # Labels and procedures
 
     def _find_label(self, name: str) -> str | None:
-        shared = {} if isinstance(self.routine.header, n.Subprogram) else self._around.routines.main.labels
+        shared = {} if isinstance(self.routine.header, n.Subprogram) else self._shared.routines.main.labels
         return self.routine.labels.get(name) or shared.get(name)
 
     def _label(self, name: s.Target, *, gosub: bool = False) -> str:
         name = str(name)
         if label := self._find_label(name):
             return label
-        if name not in self._around.routines.procedures:
+        if name not in self._shared.routines.procedures:
             self._complain(f"there is no label {name}", hint=self._nearest(name))
         elif gosub:
             self._procedure(name, 0)
         else:
-            self._complain(f"{name} is a PROC, not a label", hint="Call it by its name alone.")
+            self._complain(
+                f"{name} is a {self._shared.routines.procedures[name].word}, not a label",
+                hint="Call it by its name alone.",
+            )
         return name
 
     def _nearest(self, name: str) -> str | None:
-        routines = self._around.routines
+        routines = self._shared.routines
         known = [*self.routine.labels, *routines.main.labels, *routines.procedures]
         hint = suggestion(name, known)
         return hint if hint.endswith("?") else None
@@ -164,12 +183,12 @@ class Lowering:
         return None
 
     def _procedure(self, name: str, arguments: int) -> Routine | None:
-        procedure = self._around.routines.procedures.get(name)
+        procedure = self._shared.routines.procedures.get(name)
         if procedure is None:
             hint = f"To go to that label, write GOTO {name} or GOSUB {name}." if self._find_label(name) else None
             self._complain(f"there is no PROC or statement called {name}", hint=hint or self._nearest(name))
         elif isinstance(self.routine.header, n.Subprogram):
-            self._complain(f"a SUB cannot call the PROC {name}: it has variables of its own")
+            self._complain(f"a SUB cannot call the {procedure.word} {name}: it has variables of its own")
         elif arguments != (wanted := len(procedure.parameters)):
             message = f"{name} takes {wanted} argument{'s' * (wanted != 1)}, not {arguments}"
             self._complain(message, hint=f"It is defined at {procedure.header and procedure.header.origin}.")
@@ -180,16 +199,39 @@ class Lowering:
 
     def _invoke(self, call: n.Invoke) -> None:
         if (procedure := self._procedure(call.name, len(call.arguments))) is not None:
-            for parameter, argument in zip(procedure.parameters, call.arguments, strict=True):
+            # A call among the arguments may use the same parameters, so all such calls come first.
+            for parameter, argument in zip(procedure.parameters, self._evaluator.in_order(call.arguments), strict=True):
                 self._out.emit(s.Assign((parameter,), argument))
             self._out.emit(s.Gosub(call.name))
 
-    def _evaluated_once(self, value: s.Expression, purpose: str) -> s.Expression:
-        if isinstance(unbracketed(value), s.Name | s.String) or constant(value) is not None:
-            return value
+    # Values that need statements of their own
+
+    def _without_operations(self, statement: s.Statement) -> s.Statement:
+        if takes_values_first(statement) and any(map(needs_statements, s.walk(statement))):
+            statement = self._evaluator.statement(statement)
+        self._refuse_operations(statement)
+        return statement
+
+    def _refuse_operations(self, statement: s.Statement) -> None:
+        for node in s.walk(statement):
+            if needs_statements(node):
+                what = f"the FUNCTION {node.name}" if isinstance(node, s.Function) else "a MOD of RND or of a DEF"
+                self._complain(f"{what} cannot stand in this statement", node, "Put its value in a variable first.")
+            elif isinstance(node, s.Element) and not node.subscripts:
+                self._complain(f"there is no FUNCTION called {node.name}", node, self._nearest(node.name))
+
+    def _call(self, call: s.Function) -> s.Expression:
+        self._invoke(n.Invoke(call.name, call.arguments))
+        return self._kept(_result_of(call.name))
+
+    def _kept(self, value: s.Expression, purpose: str = "value") -> s.Expression:
         variable = self._out.new_variable(purpose, string=is_string(value))
         self._out.emit(s.Assign((variable,), value))
         return variable
+
+    def _evaluated_once(self, value: s.Expression, purpose: str) -> s.Expression:
+        is_simple = isinstance(unbracketed(value), s.Name | s.String) or constant(value) is not None
+        return value if is_simple else self._kept(value, purpose)
 
     def _assign_each(self, statement: s.Assign) -> None:
         value = self._evaluated_once(statement.value, "value")
@@ -256,11 +298,19 @@ class Lowering:
         entries = [out.new_label() for _ in select.cases]
         if select.indexed:
             out.emit(s.OnJump(select.selector, self._jump_table(select.cases, entries, done)))
-        selector = select.selector if select.indexed else self._evaluated_once(select.selector, "selector")
+        selector = select.selector
+        if any(needs_statements(node) for case in select.cases for value in case.values for node in s.walk(value)):
+            selector = self._kept(selector, "selector")  # a FUNCTION among the cases may change it
+        elif not select.indexed:
+            selector = self._evaluated_once(selector, "selector")
         for case, entry, following in zip(select.cases, entries, [*entries[1:], done], strict=False):
             out.source = case
             out.place(entry)
             if case.values and not select.indexed:
+                for value in case.values if constant(selector) is None else ():
+                    if hint := _case_advice(value):
+                        message = "this CASE does not match what it seems to"
+                        self._shared.problems.add(message, place_of(case, value), hint, "warning")
                 out.jump_if(_any_of(selector, case.values), following, holds=False)
             self._block(case.body)
             if following != done:
@@ -277,17 +327,36 @@ class Lowering:
                 low, high = map(constant, (value.low, value.high) if isinstance(value, n.Span) else (value, value))
                 if not (isinstance(low, int) and isinstance(high, int) and 1 <= low <= high <= _MOST_INDEXED_CASES):
                     message = f"SELECT ON takes whole constants from 1 to {_MOST_INDEXED_CASES}"
-                    self._around.problems.add(message, place_of(case, value), "SELECT CASE takes any values.")
+                    self._shared.problems.add(message, place_of(case, value), "SELECT CASE takes any values.")
                     continue
                 for index in range(low, high + 1):
                     table.setdefault(index, entry)
         return tuple(table.get(index, otherwise) for index in range(1, max(table, default=1) + 1))
 
 
+def _result_of(function: str) -> s.Name:
+    """The variable in which a FUNCTION leaves its value."""
+    return s.Name(f"the value of {function}")
+
+
+def _case_advice(value: s.Expression) -> str | None:
+    """What to write instead of a value after CASE that is surely not what was meant."""
+    match value:
+        case s.Binary(operator) if operator in COMPARISONS:
+            return f"This compares the selector with -1 or 0. Write CASE IS {operator} and a value."
+        case s.Binary("OR", left, right) if None not in (constant(left), constant(right)):
+            return "This OR makes one number of the two. Put a comma between them."
+        case n.Span(low, high) if (a := constant(low)) is not None and (b := constant(high)) is not None and a > b:
+            return "Put the lower value first."
+    return None
+
+
 def _any_of(selector: s.Expression, values: tuple[s.Expression, ...]) -> s.Expression:
     def test(value: s.Expression) -> s.Expression:
         if isinstance(value, n.Span):
             return s.Binary("AND", s.Binary(">=", selector, value.low), s.Binary("<=", selector, value.high))
+        if isinstance(value, n.Is):
+            return s.Binary(value.operator, selector, value.value)
         return s.Binary("=", selector, value)
 
     return reduce(lambda left, right: s.Binary("OR", left, right), map(test, values))

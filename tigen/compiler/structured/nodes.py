@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tigen.basic.syntax import Expression, For, Name, Statement, Sub
+from tigen.basic.syntax import Expression, For, Name, Statement, Sub, Variable
 
 Block = tuple[Statement, ...]
 
@@ -21,9 +21,18 @@ class Constant(Statement):
 
 
 @dataclass(frozen=True, slots=True)
+class Row(Expression):
+    """The bracketed values of one row of a TABLE that has two dimensions."""
+
+    values: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Table(Statement):
+    """`first` is the first index of each dimension, if the source gives them."""
+
     name: str
-    first: Expression
+    first: tuple[Expression, ...]
     values: tuple[Expression, ...]
 
 
@@ -69,6 +78,14 @@ class Span(Expression):
 
 
 @dataclass(frozen=True, slots=True)
+class Is(Expression):
+    """`IS > value` and the like after CASE."""
+
+    operator: str
+    value: Expression
+
+
+@dataclass(frozen=True, slots=True)
 class Case(Statement):
     """CASE ELSE has no values."""
 
@@ -87,14 +104,24 @@ class Select(Statement):
 
 @dataclass(frozen=True, slots=True)
 class Procedure(Statement):
+    """`word` is PROC or FUNCTION."""
+
+    word: str
     name: str
     parameters: tuple[Name, ...]
     body: Block
 
 
 @dataclass(frozen=True, slots=True)
+class Result(Statement):
+    """RETURN with a FUNCTION's value."""
+
+    value: Expression
+
+
+@dataclass(frozen=True, slots=True)
 class Local(Statement):
-    names: tuple[Name, ...]
+    names: tuple[Variable, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +139,11 @@ class Subprogram(Statement):
 
     head: Sub
     body: Block
+
+
+@dataclass(frozen=True, slots=True)
+class Assert(Statement):
+    condition: Expression
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.basic.expressions import END
+from tigen.basic.expressions import BINDING, END
 from tigen.basic.parser import Parser
 from tigen.basic.tokens import JUNK, NAME, QUOTED, SPELLINGS, UNQUOTED, Token
 from tigen.compiler.problems import Origin, Problems
@@ -30,6 +31,7 @@ _CLOSERS = {
     "CASE": "SELECT",
     "END SELECT": "SELECT",
     "END PROC": "PROC",
+    "END FUNCTION": "FUNCTION",
     "END SECTION": "SECTION",
     "END DELAY": "DELAY",
     "SUBEND": "SUB",
@@ -37,6 +39,7 @@ _CLOSERS = {
 _OTHER_SPELLINGS = {"WEND": "END WHILE", "ENDIF": "END IF", "ELSE IF": "ELSEIF"}
 # A bracket may follow these words, so they cannot double as the names of arrays or procedures as the others can.
 _BEFORE_EXPRESSIONS = ("WHILE", "ELSEIF", "CASE")
+_BEFORE_STATEMENTS = (_NEWLINE, "::", ":", "THEN", "ELSE")
 
 
 def parse(lines: Sequence[Origin], problems: Problems) -> n.Block:
@@ -53,6 +56,9 @@ def parse(lines: Sequence[Origin], problems: Problems) -> n.Block:
 class _StructuredParser(Parser):
     """Reads the whole source as one run of tokens. After a mistake it goes on at the next line."""
 
+    tokens: list[Token]
+    bindings = BINDING | {"MOD": BINDING["*"]}
+
     def __init__(self, lines: Sequence[tuple[Origin, list[Token]]], problems: Problems) -> None:
         tokens: list[Token] = []
         self._origins: list[Origin] = []
@@ -63,6 +69,11 @@ class _StructuredParser(Parser):
         self._endings = (*self._endings, _NEWLINE)
         self._problems = problems
         self._blocks: list[str] = []
+        # ASSERT gives way to a PROC of that name, and to an array that is used anywhere but at a statement's start.
+        named = any(
+            b.text == "assert" and a.text not in _BEFORE_STATEMENTS for a, b in pairwise(tokens) if b.code == NAME
+        )
+        self._before_expressions = _BEFORE_EXPRESSIONS if named else (*_BEFORE_EXPRESSIONS, "ASSERT")
         self._in_library_procedure = False
 
     # Places and mistakes
@@ -104,8 +115,10 @@ class _StructuredParser(Parser):
     def _word(self) -> str:
         """The word that the statement starts with, or nothing if that is the name of a variable, PROC or label."""
         word, following = self._spelling(), self.peek(1)
+        if (word == "FUNCTION" and following != "name") or (word == "ASSERT" and following in self._endings):
+            return ""
         if self.peek() == "name" and following in ("=", ",", ":", "("):
-            return word if following == "(" and word in _BEFORE_EXPRESSIONS else ""
+            return word if following == "(" and word in self._before_expressions else ""
         return word
 
     def _closer(self) -> tuple[str, int] | None:
@@ -136,6 +149,21 @@ class _StructuredParser(Parser):
             return self.take()
         self.fail("a label")
         return ""
+
+    def operand(self) -> s.Expression:
+        """`mod` is the operator only where it follows a value, so it can also be a name."""
+        value = super().operand()
+        if self._spelling() == "MOD":
+            self.tokens[self.index] = self.tokens[self.index]._replace(text="MOD")
+            self._kinds[self.index] = "MOD"
+        return value
+
+    def variable(self) -> s.Variable:
+        """A FUNCTION with no parameters is called with empty brackets."""
+        if (self.peek(), self.peek(1), self.peek(2)) != ("name", "(", ")"):
+            return super().variable()
+        at = self.at
+        return s.Element(self.take(), self._bracketed(self.expression), at=at)
 
     # block = { statement ( "::" | newline ) }
     def block(self) -> n.Block:
@@ -320,26 +348,40 @@ class _StructuredParser(Parser):
         self.take()
         return n.Case(() if self.accept("ELSE") else self.separated(self._span), self._body("SELECT"))
 
-    # span = expression [ TO expression ]
+    # span = expression [ TO expression ] | IS comparison expression
     def _span(self) -> s.Expression:
+        at = self.at
+        if self.peek(1) in ("<", ">", "=") and self._accept_word("IS"):
+            operator = self.take()
+            if operator + self.peek() in ("<>", "<=", ">="):
+                operator += self.take()
+            return n.Is(operator, self.expression(), at=at)
         low = self.expression()
         return n.Span(low, self.expression(), at=low.at) if self.accept("TO") else low
 
-    # PROC name [ "(" name { "," name } ")" ] block END PROC
+    # PROC name [ "(" name { "," name } ")" ] block END PROC, and the same with FUNCTION
     def _procedure(self) -> n.Procedure:
         start, outer = self.index, self._in_library_procedure
         self._in_library_procedure = self._origins[start].macro is not None
         at, origin = self.at, self._origin()
-        self.take()
+        word = self.take().upper()
         name, parameters = self.name(), self._bracketed(self._plain_name)
-        body = self._closed_body("END PROC", start)
+        body = self._closed_body(f"END {word}", start)
         self._in_library_procedure = outer
-        return n.Procedure(name, parameters, body, at=at, origin=origin)
+        return n.Procedure(word, name, parameters, body, at=at, origin=origin)
 
-    # LOCAL name { "," name }
+    # RETURN expression, in a FUNCTION
+    def _return_or_result(self) -> s.Statement:
+        routines = [block for block in self._blocks if block in ("PROC", "FUNCTION", "SUB")]
+        if routines[-1:] != ["FUNCTION"] or self.peek(1) in self._endings:
+            return self._return()
+        self.take()
+        return n.Result(self.expression())
+
+    # LOCAL variable { "," variable }
     def _local(self) -> n.Local:
         self.take()
-        return n.Local(self.separated(self._plain_name))
+        return n.Local(self.separated(self.variable))
 
     # SUB name [ parameters ] block SUBEND
     def _subprogram(self) -> n.Subprogram:
@@ -354,13 +396,25 @@ class _StructuredParser(Parser):
         self.expect("=")
         return n.Constant(name, self.expression())
 
-    # TABLE name [ "(" expression ")" ] "=" expression { "," expression }
+    # TABLE name [ "(" expression [ "," expression ] ")" ] "=" row { "," row }
     def _table(self) -> n.Table:
         self.take()
-        name = self.name()
-        first = self.arguments(1)[0] if self.peek() == "(" else s.Number("0")
+        name, first = self.name(), self._bracketed(self.expression)
         self.expect("=")
-        return n.Table(name, first, self.separated(self.expression))
+        return n.Table(name, first, self.separated(self._row))
+
+    # row = expression | "(" expression "," expression { "," expression } ")"
+    def _row(self) -> s.Expression:
+        start, at = self.index, self.at
+        if self.fault is None and len(values := self._bracketed(self.expression)) > 1:
+            return n.Row(values, at=at)
+        self.index = start
+        return self.expression()
+
+    # ASSERT expression
+    def _assert(self) -> n.Assert:
+        self.take()
+        return n.Assert(self.expression())
 
     # SECTION name block END SECTION
     def _section(self) -> n.Section:
@@ -393,15 +447,18 @@ def _explained(expected: str, found: Token) -> tuple[str, str | None]:
 
 
 _RULES: dict[str, Callable[[_StructuredParser], s.Statement]] = {
+    "ASSERT": _StructuredParser._assert,
     "CONST": _StructuredParser._constant,
     "CONTINUE": _StructuredParser._leave,
     "DELAY": _StructuredParser._delay,
     "DO": _StructuredParser._do,
     "EXIT": _StructuredParser._leave,
     "FOR": _StructuredParser._for_loop,
+    "FUNCTION": _StructuredParser._procedure,
     "IF": _StructuredParser._structured_if,
     "LOCAL": _StructuredParser._local,
     "PROC": _StructuredParser._procedure,
+    "RETURN": _StructuredParser._return_or_result,
     "SECTION": _StructuredParser._section,
     "SELECT": _StructuredParser._select,
     "SUB": _StructuredParser._subprogram,

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.checker.values import constant, is_string, whole
 from tigen.compiler.problems import Problems, place_of
 from tigen.compiler.structured import nodes as n
+from tigen.compiler.structured.operations import takes_values_first, written_out
 
 
 @dataclass
 class Routine:
-    """The main program, a PROC or a SUB. Its private names and labels have been given its name as a prefix."""
+    """The main program, a PROC, a FUNCTION or a SUB. Its private names and labels have its name as a prefix."""
 
     body: n.Block
     header: n.Procedure | n.Subprogram | None = None
     parameters: tuple[s.Name, ...] = ()
     labels: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def word(self) -> str:
+        return self.header.word if isinstance(self.header, n.Procedure) else "SUB" if self.header else ""
 
 
 @dataclass
@@ -28,20 +34,33 @@ class Routines:
     subprograms: list[Routine]
 
 
+class _Globals(NamedTuple):
+    """The names that mean the same in every routine."""
+
+    constants: dict[str, s.Expression]
+    functions: set[str]
+    defs: set[str]
+
+
 def resolve(program: n.Block, problems: Problems) -> Routines:
     """The routines of a program, with constants put in and private names made unique."""
     headers = _routine_headers(program, problems)
-    constants = _constants([program, *(header.body for header in headers)], problems)
-    main = _Scope("", constants, problems).routine(program, None)
+    statements = [each for block in (program, *(header.body for header in headers)) for each in statements_in(block)]
+    known = _Globals(
+        _constants(statements, problems),
+        {header.name for header in headers if isinstance(header, n.Procedure) and header.word == "FUNCTION"},
+        {statement.name for statement in statements if isinstance(statement, s.Def)},
+    )
+    main = _Scope("", known, problems).routine(program, None)
     routines = Routines(main, {}, [])
     for header in headers:
         if isinstance(header, n.Subprogram):
-            scope = _Scope(f"sub {header.head.name.lower()}", constants, problems)
+            scope = _Scope(f"sub {header.head.name.lower()}", known, problems)
             routines.subprograms.append(scope.routine(header.body, header))
         else:
-            routines.procedures[header.name] = _Scope(header.name, constants, problems).routine(header.body, header)
+            routines.procedures[header.name] = _Scope(header.name, known, problems).routine(header.body, header)
             if header.name in main.labels:
-                problems.add(f"{header.name} names both a PROC and a label", place_of(header))
+                problems.add(f"{header.name} names both a {header.word} and a label", place_of(header))
     return routines
 
 
@@ -63,13 +82,14 @@ def _routine_headers(program: n.Block, problems: Problems) -> list[n.Procedure |
                 if (first := found.setdefault(name, header)) is header:
                     blocks.append(header.body)
                 elif first != header:  # a macro may bring the same PROC at each of its uses
+                    name = f"{header.word} {header.name}" if isinstance(header, n.Procedure) else name
                     problems.add(f"{name} is defined twice", place_of(header), f"The other is at {first.origin}.")
     return list(found.values())
 
 
-def _constants(blocks: Iterable[n.Block], problems: Problems) -> dict[str, s.Expression]:
+def _constants(statements: Iterable[s.Statement], problems: Problems) -> dict[str, s.Expression]:
     declared: dict[str, n.Constant] = {}
-    for statement in (statement for block in blocks for statement in statements_in(block)):
+    for statement in statements:
         if isinstance(statement, n.Constant) and (first := declared.setdefault(statement.name, statement)) != statement:
             message = f"CONST {statement.name} is defined twice"
             problems.add(message, place_of(statement), f"The other is at {first.origin}.")
@@ -96,9 +116,9 @@ def _constants(blocks: Iterable[n.Block], problems: Problems) -> dict[str, s.Exp
 
 
 class _Scope:
-    def __init__(self, name: str, constants: dict[str, s.Expression], problems: Problems) -> None:
+    def __init__(self, name: str, known: _Globals, problems: Problems) -> None:
         self._name = name
-        self._constants = constants
+        self._constants, self._functions, self._defs = known
         self._problems = problems
         self._private: dict[str, str] = {}
 
@@ -110,7 +130,7 @@ class _Scope:
         for statement in statements_in(body):
             if isinstance(statement, n.Local):
                 if not isinstance(header, n.Procedure):
-                    self._problems.add("LOCAL belongs inside a PROC", place_of(statement))
+                    self._problems.add("LOCAL belongs inside a PROC or a FUNCTION", place_of(statement))
                 self._declare(statement, statement.names)
             elif isinstance(statement, n.Label):
                 if statement.name in routine.labels:
@@ -122,17 +142,20 @@ class _Scope:
     def _prefixed(self, name: str) -> str:
         return f"{self._name}.{name}" if self._name else name
 
-    def _declare(self, statement: s.Statement, names: Iterable[s.Name]) -> None:
+    def _declare(self, statement: s.Statement, names: Iterable[s.Variable]) -> None:
         for name in names:
             if name.name in self._private:
-                self._problems.add(f"{name.name} is already private to this PROC", place_of(statement, name))
+                self._problems.add(f"{name.name} is already private to {self._name}", place_of(statement, name))
             self._private[name.name] = self._prefixed(name.name)
 
     def _block(self, block: n.Block) -> n.Block:
         for statement in statements_in(block):
-            for target in _assigned(statement):
-                if target.name in self._constants and target.name not in self._private:
+            for target in (each for each in _assigned(statement) if each.name not in self._private):
+                if target.name in self._constants:
                     self._problems.add(f"{target.name} is a CONST, not a variable", place_of(statement, target))
+                elif target.name in self._functions:
+                    message, hint = f"{target.name} is a FUNCTION, not a variable", "RETURN gives it its value."
+                    self._problems.add(message, place_of(statement, target), hint)
         # Routines defined inside this one are rewritten too, but nothing looks at those copies again.
         return tuple(s.rewrite(statement, self._meaning) for statement in block if not _is_header(statement))
 
@@ -141,10 +164,18 @@ class _Scope:
             case s.Name(name) | s.Element(name) | s.WholeArray(name) | n.Table(name) if name in self._private:
                 return replace(node, name=self._private[name])
             case s.Name(name) if name in self._constants:
-                return s.rewrite(self._constants[name], lambda part: replace(part, at=node.at))
+                return s.rewrite(self._constants[name], lambda part: self._operation(replace(part, at=node.at)))
             case s.Def(_, str(parameter)) if parameter in self._private:
-                return replace(node, parameter=self._private[parameter])
-        return node
+                node = replace(node, parameter=self._private[parameter])
+        return self._operation(node)
+
+    def _operation(self, node: s.Node) -> s.Node:
+        match node:
+            case s.Name(name) | s.Element(name) | s.WholeArray(name) if name in self._functions:
+                return s.Function(name, node.subscripts if isinstance(node, s.Element) else (), at=node.at)
+            case s.Statement() if not takes_values_first(node):
+                return s.rewrite(node, lambda part: written_out(part, self._defs, at_any_cost=True))
+        return written_out(node, self._defs)
 
 
 def _is_header(statement: s.Statement) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from tigen.basic import syntax as s
 from tigen.checker.values import constant, is_string, unbracketed, whole
 from tigen.compiler.characters import can_be_typed
@@ -17,25 +19,45 @@ _LONGEST_ITEM = 100
 
 def fill_table(table: n.Table, out: Emitter, problems: Problems, *, may_read: bool) -> s.Dim | None:
     """Emit the code that fills the table, and return its declaration. `may_read` allows it to use DATA."""
-    first = constant(table.first)
-    if not isinstance(first, int) or first < 0:
-        problems.add("a TABLE's first index is a whole constant, 0 or more", place_of(table, table.first))
+    cells = _cells(table, problems)
+    if not cells:
         return None
-    for value in table.values:
-        if is_string(value) != table.name.endswith("$"):
-            wanted = "strings" if table.name.endswith("$") else "numbers"
-            problems.add(f"TABLE {table.name} holds {wanted}", place_of(table, value))
-            return None
-    filled = [(index, value) for index, value in enumerate(table.values, first) if not _is_blank(value)]
-    items = [_data_item(value) for value in table.values]
-    if may_read and len(filled) > _MOST_ASSIGNMENTS and None not in items:
-        low, high = filled[0][0], filled[-1][0]
-        _read(table.name, low, [item for item in items[low - first : high - first + 1] if item], out)
+    filled = [place for place, value in cells.items() if not _is_blank(value)]
+    if may_read and len(filled) > _MOST_ASSIGNMENTS and all(map(_data_item, cells.values())):
+        # The loops cover the smallest block of rows and columns that holds all but blanks.
+        spans = [range(min(indexes), max(indexes) + 1) for indexes in zip(*filled, strict=True)]
+        _read(table.name, spans, [item for place in product(*spans) if (item := _data_item(cells[place]))], out)
     else:
-        for index, value in filled:
-            out.emit(s.Assign((s.Element(table.name, (whole(index),)),), value))
-    array = s.Element(table.name, (whole(first + len(table.values) - 1),))
-    return s.Dim((array,), origin=table.origin, at=table.at)
+        for place in filled:
+            out.emit(s.Assign((s.Element(table.name, tuple(map(whole, place))),), cells[place]))
+    return s.Dim((s.Element(table.name, tuple(map(whole, max(cells)))),), origin=table.origin, at=table.at)
+
+
+def _cells(table: n.Table, problems: Problems) -> dict[tuple[int, ...], s.Expression]:
+    """Each value by its indexes, or nothing if the table has a mistake."""
+
+    def refused(message: str, part: s.Node) -> dict[tuple[int, ...], s.Expression]:
+        problems.add(message, place_of(table, part))
+        return {}
+
+    has_rows = len(table.first) > 1 or any(isinstance(value, n.Row) for value in table.values)
+    first: list[int] = []
+    for given in table.first or (whole(0),) * (1 + has_rows):
+        if not isinstance(index := constant(given), int) or index < 0:
+            return refused("a TABLE's first index is a whole constant, 0 or more", given)
+        first.append(index)
+    if len(first) != 1 + has_rows:
+        return refused(f"a TABLE of rows has two first indexes, as in TABLE {table.name}(1, 1)", table.first[0])
+    cells: dict[tuple[int, ...], s.Expression] = {}
+    rows = [row.values if isinstance(row, n.Row) else (row,) for row in table.values]
+    for index, row in enumerate(rows, first[0]):
+        if len(row) != len(rows[0]):
+            return refused(f"the first row has {len(rows[0])} values, and this one has {len(row)}", row[0])
+        for column, value in enumerate(row, first[-1]):
+            if is_string(value) != table.name.endswith("$"):
+                return refused(f"TABLE {table.name} holds {'numbers' if is_string(value) else 'strings'}", value)
+            cells[(index, column) if has_rows else (index,)] = value
+    return cells
 
 
 def _is_blank(value: s.Expression) -> bool:
@@ -55,11 +77,13 @@ def _data_item(value: s.Expression) -> s.DataItem | None:
     return s.DataItem(str(number)) if isinstance(number, int) else None
 
 
-def _read(name: str, first: int, items: list[s.DataItem], out: Emitter) -> None:
-    data, index = out.new_label(), s.Name("table index")
+def _read(name: str, spans: list[range], items: list[s.DataItem], out: Emitter) -> None:
+    data, indexes = out.new_label(), (s.Name("table index"), s.Name("table column"))[: len(spans)]
     out.emit(s.Restore(data))
-    out.emit(s.For(index, whole(first), whole(first + len(items) - 1)))
-    out.emit(s.Read((s.Element(name, (index,)),)))
-    out.emit(s.Next(index))
+    for index, span in zip(indexes, spans, strict=True):
+        out.emit(s.For(index, whole(span[0]), whole(span[-1])))
+    out.emit(s.Read((s.Element(name, indexes),)))
+    for index in reversed(indexes):
+        out.emit(s.Next(index))
     out.place(data)
     out.emit(s.Data(tuple(items)))
