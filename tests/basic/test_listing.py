@@ -233,3 +233,92 @@ def test_the_dialect_is_worked_out(line, dialect):
 def test_remarks_show_which_editor_saved_a_program():
     text = "\n".join(rows("programs")["ti/programs/dice"]["program"])
     assert [listing_dialect(typed(text, dialect), TI) for dialect in (TI, XB)] == [TI, XB]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *('PRINT "C"', "CALL SOUND(100,440,0)", "call clear", "x=1", "RETURN", "DATA 1,2", "A=1 :: B=2", "> PRINT A"),
+        *('PRINT "open', "IF A THEN again", "GOSUB roll", 'again: PRINT "C"', "CALL HCHAR(1,"),
+    ],
+)
+@pytest.mark.parametrize(
+    "page", ['10 PRINT "A"\n\n{}\nby Bob', '{}\nDICE\n\n10 PRINT "A"', "```\n10 END\n```\nand then\n```\n{}\n```"]
+)
+def test_a_row_that_reads_as_basic_is_never_taken_for_prose(page, row):
+    text = page.format(row)
+    errors = [(error.place.line, error.message) for error in read(text).errors]
+    assert errors == [(text.split("\n").index(row) + 1, "this row has no line number")]
+
+
+@pytest.mark.parametrize("row", ['20: PRINT "C"', "20. GOTO 10", "20) A=1"])
+def test_a_line_with_a_slip_after_its_number_is_no_signature(row):
+    assert [error.place.line for error in read(f"10 END\n\n{row}").errors] == [3]
+
+
+@pytest.mark.parametrize("row", ["Have fun!", "If you like it, write to me.", "FOR THE TI-99/4A", "Call me any time"])
+def test_prose_that_starts_like_a_statement_is_still_prose(row):
+    assert read(f"{row}\n\n10 END\n\n{row}").errors == []
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "100 GOTO 130\n110 A,B,C",
+        "100 CALL CLEAR :: GO TO 130\n105 DATA 1\n110 A$,B(1) :: CALL KEY :: CALL SOUND()\n115 X :: Y",
+        "100 GOTO 130 :: A,B\n110 C,D",
+    ],
+)
+def test_a_list_of_names_for_the_pre_scan_is_kept(names):
+    text = f"{names}\n120 !@P-\n130 PRINT A"
+    listing = read(text)
+    assert (listing.program, listing.dialect, listing.findings) == (typed(text, XB), XB, ())
+    assert read(wrapped(text, 28)).program == listing.program
+
+
+@pytest.mark.parametrize(
+    "start", ["100 A=1\n110 A,B", "100 IF A THEN 130\n110 A,B", "100 GOTO 110\n110 A,B", '100 GOTO 130\n110 PRNT "A"']
+)
+def test_a_list_that_would_run_is_an_error_and_so_is_a_slip(start):
+    assert [error.place.line for error in read(f"{start}\n120 !@P-\n130 END").errors] == [2]
+
+
+def test_a_list_with_no_pre_scan_switch_may_be_a_slip():
+    listing = read("100 GOTO 100\n110 RETRUN")
+    assert said(listing).startswith("game.bas:2:1: warning: line 110 is only a list of names")
+    assert listing.errors == []
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "100 IF A>\n200 THEN 110",
+        "100 IF A>\n200 THEN\n110 ELSE\n110",
+        "100 GOTO\n110",
+        "100 ON A GOTO 100,\n110,110",
+        "100 PRINT A;\n2*B",
+        "100 DATA 1,\n2,3",
+        "100 CALL SOUND(100,\n440,0)",
+        '100 PRINT "YOU WIN\n200 POINTS"',
+    ],
+)
+@pytest.mark.parametrize("row_end", ["\n", " \r\n\r\n"])
+def test_a_line_wrapped_before_a_number_is_joined_if_only_that_parses(rows, row_end):
+    listing = read(f"{rows}\n110 END".replace("\n", row_end))
+    assert (listing.program, listing.errors) == (typed(rows.replace("\n", " ") + "\n110 END"), [])
+    assert "wrapped just before a number" in said(listing)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "100 IF A>\n200 END",
+        "100 REM DICE\n110 PRNT A",
+        "100 DATA 1,\n110 PRNT A",
+        "100 GOTO 100 :: A\n110 B=(",
+        '100 PRINT "A\n110 PRINT B"',
+    ],
+)
+def test_a_join_never_hides_a_mistake(text):
+    assert read(text).errors
+    assert "joined" not in said(read(text))

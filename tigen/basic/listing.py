@@ -12,7 +12,7 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode, normalise
 from tigen.basic.lister import list_line
 from tigen.basic.program import Line, Program
-from tigen.basic.reading import LineReading, read_line
+from tigen.basic.reading import LineReading, read_line, skipped_lines
 from tigen.basic.repairs import has_entities_in_code
 from tigen.basic.source import Notice, SourceFile, Text
 from tigen.basic.surroundings import remove_fences, select_lines
@@ -28,6 +28,7 @@ _LONGEST_ROW = 2000  # every byte of the longest line could be an escape
 _WORD = re.compile("[A-Z]+[$]?|!|::(?= *[A-Z])")
 _NOT_CODE = re.compile('"[^"\n]*"|(?:REM|DATA) .*')
 _REM = bytes([TOKENS["REM"]])
+_PRESCAN_OFF = bytes([TOKENS["!"]]) + b"@P-"
 _SEPARATOR = bytes([TOKENS["::"]])
 
 
@@ -103,13 +104,18 @@ class _Reader:
         self.findings: list[Notice] = []
         self.readings: dict[int, LineReading] = {}
         self.refused: list[int] = []
+        self._read: dict[tuple[int, str], LineReading] = {}
 
     def read(self, text: Text) -> LineReading:
-        return read_line(text, self.dialect, html=self.html, verbatim=self.verbatim)
+        key = text.origins[0], text.string
+        if key not in self._read:
+            self._read[key] = read_line(text, self.dialect, html=self.html, verbatim=self.verbatim)
+        return self._read[key]
 
     def listing(self) -> Listing:
         self.enter(self.lines())
         lines = [reading.line for _, reading in sorted(self.readings.items()) if reading.line]
+        self.allow_name_lists(lines)
         if self.dialect is Dialect.TI and (self.verbatim or self.is_list_output()):
             lines = [self.as_before_listing(line) for line in lines]
         diagnostics = self.diagnostics()
@@ -169,6 +175,20 @@ class _Reader:
             )
         if message:
             self.findings.append(Notice("warning", message, reading.origin()))
+
+    def allow_name_lists(self, lines: list[Line]) -> None:
+        """Programs that cut the pre-scan short with `!@P-` list their names for it, on lines that are jumped over."""
+        lists = [number for number, reading in self.readings.items() if reading.lists_names]
+        if not lists:
+            return
+        cut_short = any(_PRESCAN_OFF in line.tokens.upper() for line in lines)
+        for number in skipped_lines(lines, self.dialect).intersection(lists):
+            reading = self.readings[number]
+            self.readings[number] = reading._replace(doubtful=False)
+            self.findings = [item for item in self.findings if item.severity != "error" or item not in reading.findings]
+            if not cut_short:
+                message = f"line {number} is only a list of names, which does no harm as it never runs"
+                self.findings.append(Notice("warning", message, reading.origin()))
 
     def is_list_output(self) -> bool:
         """Whether the text is, to the last space, what TI BASIC's LIST prints."""

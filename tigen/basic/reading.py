@@ -14,11 +14,13 @@ from tigen.basic.parser import parse_line
 from tigen.basic.program import Line
 from tigen.basic.repairs import repair
 from tigen.basic.source import Notice, Text
-from tigen.basic.tokens import MAX_LINE_BYTES, NAME, TOKENS, scan
+from tigen.basic.tokens import LINE_NUMBER, MAX_LINE_BYTES, NAME, TOKENS, UNQUOTED, codes, scan
 
 LIST_WIDTHS = (28, 80)  # where LIST wraps a line: on the screen, and in a file
 
 _MARKUP = re.compile(r"[\\`]|[\[<]/|<[Bb][Rr]|&[#a-z]")
+_IN_NAME_LISTS = codes(", ; : ( ) CALL") | {NAME, UNQUOTED}
+_ENDINGS = (s.Simple("END"), s.Simple("STOP"))
 _ONE_WORD = re.compile(r" *[0-9]+ *([A-Za-z]\w*) +")
 
 
@@ -29,6 +31,7 @@ class LineReading(NamedTuple):
     findings: list[Notice]
     raw: bool = False  # it has a raw tail, which says that these very bytes are meant
     doubtful: bool = False  # a statement does not parse, though that may be only a warning
+    lists_names: bool = False  # all that does not parse is a list of names, such as `A,B$,C(1)`
 
     @property
     def sound(self) -> bool:
@@ -71,9 +74,26 @@ def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: boo
     reading = LineReading(text, line, starts, findings, raw=tail is not None)
     if reading.raw:
         return reading
-    faults = [_syntax_notice(reading, line, each) for each in _malformed(parse_line(line.tokens, dialect))]
-    findings += [*_length_warning(reading, line, dialect), *faults]
-    return reading._replace(doubtful=True) if faults else reading
+    malformed = list(_malformed(parse_line(line.tokens, dialect)))
+    findings += [*_length_warning(reading, line, dialect), *(_syntax_notice(reading, line, each) for each in malformed)]
+    if not malformed:
+        return reading
+    lists_names = all(token.code in _IN_NAME_LISTS for each in malformed for token in scan(each.tokens))
+    return reading._replace(doubtful=True, lists_names=lists_names)
+
+
+def skipped_lines(lines: Sequence[Line], dialect: Dialect) -> set[int]:
+    """The numbers of the lines that the line before cannot run on into, and that no line mentions."""
+    mentioned = {int(token.text) for line in lines for token in scan(line.tokens) if token.code == LINE_NUMBER}
+    skipped, runs = set(), True
+    for line in lines:
+        statements = parse_line(line.tokens, dialect)
+        # CALL comes to a SUB, and a FOR with no turns to make goes on after its NEXT.
+        runs |= line.number in mentioned or any(isinstance(each, s.Sub | s.Next) for each in statements)
+        if not runs:
+            skipped.add(line.number)
+        runs &= not any(isinstance(each, s.Goto | s.Return) or each in _ENDINGS for each in statements)
+    return skipped
 
 
 def _refused(refusal: Refusal, text: Text, dialect: Dialect) -> Notice:
@@ -115,11 +135,11 @@ def _malformed(statements: Sequence[s.Statement]) -> Iterator[s.Malformed]:
 
 def _syntax_notice(reading: LineReading, line: Line, statement: s.Malformed) -> Notice:
     tokens = scan(statement.tokens)
-    codes = [token.code for token in tokens]
-    if codes[:1] == [NAME] and TOKENS["="] not in codes:
+    kinds = [token.code for token in tokens]
+    if kinds[:1] == [NAME] and TOKENS["="] not in kinds:
         at, message = statement.at, _not_a_statement(tokens[0].text)
     else:
         at, message = statement.fault.at, f"expected {statement.fault.expected}"
     # These are written on purpose: later versions of Extended BASIC have `RUN A$`, and TI BASIC prints a run of colons.
-    idiom = codes[:2] == [TOKENS["RUN"], NAME] or set(codes) == {TOKENS[":"]}
+    idiom = kinds[:2] == [TOKENS["RUN"], NAME] or set(kinds) == {TOKENS[":"]}
     return Notice("warning" if idiom else "error", f"line {line.number}: {message}", reading.origin(at))

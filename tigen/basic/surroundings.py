@@ -6,11 +6,12 @@ import bisect
 import re
 from collections.abc import Callable, Sequence
 
-from tigen.basic.reading import LIST_WIDTHS, LineReading
+from tigen.basic.dialect import Dialect
+from tigen.basic.reading import LIST_WIDTHS, LineReading, read_line
 from tigen.basic.repairs import PROMPT, SPACES
 from tigen.basic.source import Notice, Text
 from tigen.basic.tokens import TOKENS
-from tigen.basic.wrapping import leading_number
+from tigen.basic.wrapping import leading_number, takes_anything
 
 _TAG = r"\[/?(?:code|pre|quote)(?:=[^\]]{0,40})?\]|</?(?:code|pre)(?: [^>]{0,80})?>"
 _OPENING = re.compile(rf"{PROMPT.pattern}(?:(?:{_TAG})+|(?:```+|~~~+) ?(?:[A-Za-z][\w+-]*\s*$)?)", re.IGNORECASE)
@@ -24,6 +25,12 @@ _ASIDE = re.compile(
 _LONGEST_PROSE = 100  # rows that start with a number
 _NEARBY = 8  # rows
 _YEARS = range(1900, 2100)
+_LABEL = re.compile(r"\A\w+:(?!:)")
+# A statement that does not parse may still be plain to see, as it is with a slip or with a label for a line number.
+_FAULTY_STATEMENT = re.compile(
+    r'CALL \w+\(|(?:PRINT|INPUT|DISPLAY) ?(?:"|#|AT\()|[A-Z]\w*\$?='
+    r"|(?:IF|FOR) .*[=<>]|IF .* THEN |GO ?(?:TO|SUB) \w+$"
+)
 _FIRST_WORD = re.compile(r"\d+\s*([A-Za-z]+)")
 
 
@@ -53,12 +60,22 @@ def _bare(row: Text) -> str:
     return row.string[prompt.end() if prompt else 0 :].rstrip(SPACES)
 
 
+def _reads_as_basic(row: str) -> bool:
+    """Whether the row would be a line in either dialect, if it had a number."""
+    code = _LABEL.sub("", row).strip()
+    line = Text(f"1 {code}", range(len(code) + 3))
+    # TI BASIC would take `Call me any time` too, as it allows a subprogram any name.
+    dialects = [Dialect.XB] if code.upper().startswith("CALL") else list(Dialect)
+    return bool(_FAULTY_STATEMENT.match(code)) or any(read_line(line, dialect).sound for dialect in dialects)
+
+
 class _Selector:
     def __init__(self, rows: Sequence[Text], fences: list[int], read: Callable[[Text], LineReading]) -> None:
         self.rows = rows
         self.fences = fences
         self.read = read
         self.numbers = [leading_number(row) for row in rows]
+        self.has_lines = any(number is not None for number in self.numbers)
         # The listing proper runs from the first sound line to the last.
         numbered = [index for index, number in enumerate(self.numbers) if number is not None]
         self.first = next(filter(self.is_sound, numbered[:_LONGEST_PROSE]), len(rows))
@@ -97,25 +114,23 @@ class _Selector:
         return Notice("error", "this row has no line number", row.origins[0], hint)
 
     def is_stray_code(self, index: int) -> bool:
-        """Whether a row next to the listing is a statement, or the end of a line wrapped at some other width."""
+        """Whether a row outside the listing is a statement, or the end of a line wrapped at some other width."""
         row = self.rows[index]
-        if index not in (self.first - 1, self.last + 1):
-            return False
-        alone = self.read(Text(f"1 {_bare(row)}", [row.origins[0]] * (len(_bare(row)) + 3)))
-        if alone.sound and (_bare(row).isupper() or '"' in row.string) and " " in _bare(row).replace("=", " "):
+        if self.has_lines and _reads_as_basic(_bare(row)):
             return True
-        if index != self.last + 1 or len(self.rows[self.last].string) < LIST_WIDTHS[0]:
+        if self.last < 0 or index != self.last + 1 or len(self.rows[self.last].string) < LIST_WIDTHS[0]:
             return False
         before = self.rows[self.last]
-        swallows_anything = self.read(before.then(Text(" ?", [0, 0, 0]))).sound
         joined = before.padded(len(before.string) + 1).then(row)
-        return not swallows_anything and (self.read(joined).sound or self.read(before.then(row)).sound)
+        return not takes_anything(before, self.read) and (self.read(joined).sound or self.read(before.then(row)).sound)
 
     def is_numbered_prose(self, index: int) -> bool:
         """Whether a row like `1983 DICE GAME` is no line. Wherever it may be a mistyped one, it is not prose."""
         if self.first <= index <= self.last or self.last < 0:
             return False
         text, number = _bare(self.rows[index]), self.numbers[index] or 0
+        if _reads_as_basic(text.lstrip("0123456789-/.:)',")):
+            return False
         if re.match(r"\d+(?:[-/.:)',]|(?:st|nd|rd|th)\b)", text):
             return True
         word = _FIRST_WORD.match(text)

@@ -1,4 +1,4 @@
-"""Joining the rows of a listing that LIST wrapped, on the screen or into a file."""
+"""Joining the rows of a listing that was wrapped: by LIST, on the screen or into a file, or by a page of any width."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from tigen.basic.repairs import PROMPT, in_string, is_open_ended
 from tigen.basic.source import Notice, Text
 
 _NUMBERED = re.compile(f"{PROMPT.pattern}([0-9]{{1,9}})")
+_LIKE_A_LINE = re.compile(r"[0-9]+ *(?:PRINT|DISPLAY|INPUT|CALL|IF|DATA|REM|\w+\$? *=)", re.IGNORECASE)
 _LONGEST_LINE = 600  # characters; LIST makes about this of the most tokens that a line holds
 _MOST_FAILURES = 200  # beyond them the text is no listing, and trying every join would only take long
+_MOST_PIECES = 6  # rows of one line that each start with a number
 _ESTABLISHED = 12  # lines, after which even steps in their numbers are a habit and not chance
 
 
@@ -21,8 +23,63 @@ def leading_number(row: Text) -> int | None:
     return int(match[1]) if match else None
 
 
+def takes_anything(line: Text, read: Callable[[Text], LineReading]) -> bool:
+    """Whether the line would parse whatever came after it, as a remark would. Then a join proves nothing."""
+    return read(line.then(Text(" 1 )", [0] * 5))).sound
+
+
 def unwrap(rows: Sequence[Text], read: Callable[[Text], LineReading]) -> tuple[list[Text], list[Notice]]:
-    """The rows with each wrapped line made whole. A listing is wrapped only if no row is wider than LIST's."""
+    """The rows with each wrapped line made whole."""
+    rows, notices = _unwrap_list_output(rows, read)
+    filled = [index for index, row in enumerate(rows) if row.string.strip()]
+    taken: set[int] = set()
+    failures = 0
+    for at, first in enumerate(filled):
+        pieces = filled[at : at + _MOST_PIECES]
+        if first in taken or failures > _MOST_FAILURES or leading_number(rows[first]) is None:
+            continue
+        rows[first], joins = _join_before_numbers([rows[index] for index in pieces], read)
+        taken.update(pieces[1 : 1 + len(joins)])
+        notices += joins
+        failures += not read(rows[first]).sound
+    return [row for index, row in enumerate(rows) if index not in taken], notices
+
+
+def _join_before_numbers(rows: list[Text], read: Callable[[Text], LineReading]) -> tuple[Text, list[Notice]]:
+    """The first row with those after it that only look like lines, as `200 THEN 110` does after `100 IF A>`.
+
+    There is a notice for each row taken. Rows are joined only if they parse together and do not parse apart.
+    """
+    line = rows[0]
+    best: tuple[Text, list[Notice]] = line, []
+    notices = []
+    for row in rows[1:]:
+        number = _NUMBERED.match(row.string)
+        if number is None or read(line).raw or read(row).raw:
+            break
+        piece, complete, stands_alone = row.part(number.start(1)), read(line).sound, read(row).sound
+        if complete and (stands_alone or piece.string.strip().isdigit() or not _may_go_on(line, piece, read)):
+            break
+        message, severity = "joined a line that was wrapped just before a number", "warning" if stands_alone else "note"
+        if in_string(line.string):
+            if _LIKE_A_LINE.match(piece.string):
+                break
+            message, severity = f"{message}, inside a string: check the spaces there", "warning"
+        notices.append(Notice(severity, message, piece.origins[0]))
+        line = line.padded(len(line.string) + (not line.string.endswith(" "))).then(piece)
+        if read(line).sound:
+            best = line, list(notices)
+    return best
+
+
+def _may_go_on(line: Text, piece: Text, read: Callable[[Text], LineReading]) -> bool:
+    """A remark or DATA would swallow a mistyped line, and hide the mistake. Only a list of items goes on."""
+    more_items = line.string.rstrip().endswith(",") and re.match(r"[0-9.]+,", piece.string)
+    return bool(more_items) or not takes_anything(line, read)
+
+
+def _unwrap_list_output(rows: Sequence[Text], read: Callable[[Text], LineReading]) -> tuple[list[Text], list[Notice]]:
+    """The rows with the lines that LIST wrapped made whole. It wrapped them only if no row is wider than its own."""
     numbered = [index for index, row in enumerate(rows) if leading_number(row) is not None]
     # A title or a signature may start with a number, and be of any width.
     for first, last in ((0, -1), (1, -1), (0, -2), (1, -2)):
