@@ -33,10 +33,10 @@ def two_files(changes=()):
 def fragmented(geometry="sssd"):
     disk = Disk.blank("TEST", geometry)
     for number in range(20):
-        disk.add(file_of(f"F{number}", disk.total // 20 - 3))
+        disk.add(file_of(f"F{number}", disk.total // 20 - 3 - disk.total // 2880 * 4))
     for number in range(0, 20, 2):
         disk.remove(f"F{number}")
-    disk.add(file_of("BIG", disk.free - 1))
+    disk.add(file_of("BIG", disk.free - {2880: 3, 5760: 6}.get(disk.total, 1)))
     return disk
 
 
@@ -49,8 +49,10 @@ def test_images_match_the_reference(row):
     assert disk.geometry == row["id"][-4:]
 
 
-def test_a_fragmented_file_fills_the_disk():
-    disk = fragmented()
+@pytest.mark.parametrize("geometry", GEOMETRIES)
+def test_a_fragmented_file_fills_the_disk(geometry):
+    disk = fragmented(geometry)
+    assert disk.geometry == geometry.upper()
     big = disk.read("BIG")
     assert (disk.free, big, list(disk.faults())) == (0, file_of("BIG", big.sector_count), [])
     assert big.sector_count > 150

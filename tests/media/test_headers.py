@@ -7,7 +7,7 @@ from tigen.basic import image
 from tigen.errors import TigenError
 from tigen.media import programs
 from tigen.media.headers import from_header, to_tifiles, to_v9t9
-from tigen.media.names import host_name, ti_name
+from tigen.media.names import host_name, is_host_name, ti_name
 from tigen.media.raw import from_raw, to_raw
 from tigen.media.tifile import TIFile
 
@@ -81,10 +81,19 @@ def test_plain_contents(kind, data):
 
 @pytest.mark.parametrize(
     ("name", "safe"),
-    [("DICE/2", "DICE~2"), ("../X", "__~X"), ("C:\\X", "C__X"), ("nul", "nul_"), ("COM1", "COM1_"), ("", "_")],
+    [
+        *[("A/B", "A.B"), ("A\\B/C", "A.B.C"), ("WHO?", "WHO~"), ('<*|">', "~~~~~"), ("A~B", "A~B"), ("C:X", "C_X")],
+        *[("../X", "__.X"), ("/X", "~X"), ("X/", "X~"), ("A//B", "A~~B"), ("//", "~~"), ("", "_")],
+        *[("nul", "nul_"), ("COM1", "COM1_"), ("CON/X", "CON_.X")],
+    ],
 )
 def test_host_names(name, safe):
     assert host_name(name) == safe
+
+
+def test_the_first_release_s_host_names_are_still_known():
+    assert all(is_host_name(*pair) for pair in [("A.B", "A/B"), ("A~B", "A/B"), ("WHO~", "WHO?"), ("WHO_", "WHO?")])
+    assert not is_host_name("A_B", "A/B")
 
 
 @pytest.mark.parametrize(

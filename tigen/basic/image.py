@@ -10,6 +10,7 @@ from tigen.basic.tokens import LINE_NUMBER, MAX_LINE_BYTES, MAX_LINE_NUMBER, QUO
 from tigen.errors import TigenError
 
 HEADER_SIZE = 8
+ENTRY_SIZE = 4  # in the table of lines: a number and an address
 DISK_TOP = 0x37D7  # the last free address of a console with a disk controller
 BARE_TOP = 0x3FFF
 EXPANSION_TOP = 0xFFE7
@@ -19,8 +20,6 @@ LONG_HEADER_SIZE = 10
 LONG_RECORD_LENGTH = 254
 MERGE_RECORD_LENGTH = 163
 MERGE_END = b"\xff\xff"
-
-_ENTRY_SIZE = 4
 
 
 def to_image(program: Program, top: int = DISK_TOP) -> bytes:
@@ -106,14 +105,14 @@ def split_merge(data: bytes) -> list[bytes]:
     """The records of a MERGE file that was saved as host text, with a line end after each."""
     separator = b"\r\n" if data.endswith(b"\r\n") else b"\n" if data.endswith(b"\n") else b""
     records, at = [], 0
-    while not data.startswith(MERGE_END, at) and (end := _final_zero(data, at + 2)) is not None:
+    while not data.startswith(MERGE_END, at) and (end := final_zero(data, at + 2)) is not None:
         records.append(data[at : end + 1])
         at = end + 1 + len(separator)
     return [*records, data[at:]]
 
 
 def _is_header(check: int, low: int, high: int, top: int) -> bool:
-    whole_table = low < high < top and (high - low + 1) % _ENTRY_SIZE == 0
+    whole_table = low < high < top and (high - low + 1) % ENTRY_SIZE == 0
     return whole_table and check in (high ^ low, -(high ^ low) & 0xFFFF)
 
 
@@ -124,7 +123,7 @@ def _lay_out(program: Program, top: int) -> tuple[int, int, int, bytes]:
     if program.size > top:
         raise TigenError(f"the program has {program.size:,} bytes, more than the console can address")
     low = top + 1 - program.size
-    high = low + _ENTRY_SIZE * len(program.lines) - 1
+    high = low + ENTRY_SIZE * len(program.lines) - 1
     table, bodies = bytearray(), bytearray()
     for number, tokens in reversed(program.lines):
         if len(tokens) > MAX_LINE_BYTES:
@@ -155,13 +154,13 @@ def _line_at(memory: bytes, start: int, number: int) -> bytes:
     if start <= end < len(memory) and memory[end] == 0:
         return memory[start:end]
     # RUN never reads the length byte, so authors spoiled it to stop LIST.
-    found = _final_zero(memory, start)
+    found = final_zero(memory, start)
     if found is None:
         raise TigenError(f"the program is damaged: line {number} has no end")
     return memory[start:found]
 
 
-def _final_zero(memory: bytes, start: int) -> int | None:
+def final_zero(memory: bytes, start: int) -> int | None:
     """Where the line at `start` ends, passing over the zeros within its tokens."""
     end = start
     while end < len(memory) and end - start <= MAX_LINE_BYTES:

@@ -1,21 +1,22 @@
-"""Sector images of TI floppy disks."""
+"""TI floppy disks: the file system in a sector image or an HFE image."""
 
 from __future__ import annotations
 
 import struct
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tigen.errors import TigenError
-from tigen.media.forms import GEOMETRIES
+from tigen.media import hfe
+from tigen.media.forms import GEOMETRIES, Geometry
 from tigen.media.headers import DESCRIPTOR, pack_descriptor, unpack_descriptor
 from tigen.media.names import NAME_LENGTH, is_legal, pack_name, require_legal, unpack_name
 from tigen.media.tifile import SECTOR, TIFile, pad
 
 MAX_FILES = 127
 
-_TRACKS = 40
+_USUAL_TRACKS = 40
 # Name, sectors, sectors a track, "DSK", protection, tracks a side, sides, density.
 _VOLUME = struct.Struct(">10sHB3scBBB")
 _BITMAP = 0x38
@@ -45,6 +46,11 @@ class Entry(NamedTuple):
 
 
 def is_disk(data: bytes) -> bool:
+    """Whether it is a sector image or an HFE image."""
+    return hfe.is_hfe(data) or _is_sector_image(data)
+
+
+def _is_sector_image(data: bytes) -> bool:
     # A text may have "DSK" there too, but not after so small a count of sectors a track.
     return data[13:16] == b"DSK" and (data[10] < 0x20 and b"\0" in data[:_BITMAP])
 
@@ -57,12 +63,17 @@ class Disk:
     """An image in memory. A change that fails leaves it as it was."""
 
     def __init__(self, data: bytes) -> None:
-        if is_track_dump(data):
+        self.is_hfe = hfe.is_hfe(data)  # and so it is written back
+        self._unreadable: set[int] = set()
+        self._has_stray_sectors = False
+        if self.is_hfe:
+            data = self._from_tracks(hfe.read_sectors(data))
+        elif is_track_dump(data):
             raise TigenError(
-                "this is a PC99 track dump, and tigen reads only sector images",
+                "this is a PC99 track dump, and tigen reads only sector images and HFE images",
                 hint="Convert it to a V9T9 sector image first, for example with MAME's floptool.",
             )
-        if not is_disk(data):
+        if not _is_sector_image(data):
             raise TigenError('this is not a TI disk image: its first sector lacks the mark "DSK"')
         if len(data) < 2 * SECTOR:
             raise TigenError("the disk image is cut short before the end of its index")
@@ -74,22 +85,46 @@ class Disk:
             raise TigenError(f"the disk image is damaged: it claims to have {self.total} sectors")
         self._present = min(self.total, len(data) // SECTOR)
         # On a disk with more sectors than the bitmap has bits, one bit stands for several.
-        self._unit = 1 << ((self.total - 1) // _BITMAP_BITS).bit_length()
+        self._unit: int = 1 << ((self.total - 1) // _BITMAP_BITS).bit_length()
 
-    @classmethod
-    def blank(cls, name: str, geometry: str = "sssd") -> Disk:
+        # Twelve bits cannot count the sectors of the biggest disks, so there a cluster's start counts units.
+        self._cluster_unit = self._unit if self._unit > 2 else 1
+
+    def _from_tracks(self, sectors: dict[hfe.Address, bytes]) -> bytes:
+        """The sector image, with zeros for the sectors that cannot be read."""
+        if not sectors:
+            raise TigenError("this HFE image is blank or not of a TI disk: it has no sectors of 256 bytes")
+        if not all(hfe.Address(0, 0, sector) in sectors for sector in (0, _INDEX)):
+            raise TigenError("this HFE image is damaged or not of a TI disk: sector 0 or 1 cannot be read")
+        first = sectors[hfe.Address(0, 0, 0)]
+        if not _is_sector_image(first):
+            return first
+        addresses = hfe.addresses(_geometry(first))
+        self._unreadable = {number for number, address in enumerate(addresses) if address not in sectors}
+        self._has_stray_sectors = any(len(set(sectors[address])) > 1 for address in sectors.keys() - addresses)
+        return b"".join(sectors.get(address, bytes(SECTOR)) for address in addresses)
+
+    @staticmethod
+    def blank(name: str, geometry: str = "sssd", *, as_hfe: bool = False) -> Disk:
         if geometry not in GEOMETRIES:
             raise TigenError(f"{geometry!r} is not a disk geometry", hint=f"Choose from {', '.join(GEOMETRIES)}.")
-        per_track, sides, density = GEOMETRIES[geometry]
-        total = per_track * _TRACKS * sides
-        volume = _VOLUME.pack(pack_name(require_legal(name)), total, per_track, b"DSK", b" ", _TRACKS, sides, density)
-        disk = cls(pad(volume, total * SECTOR))
-        for sector in (0, _INDEX, *range(total, _BITMAP_BITS)):
+        per_track, *shape = GEOMETRIES[geometry]
+        total = GEOMETRIES[geometry].sectors
+        volume = _VOLUME.pack(pack_name(require_legal(name)), total, per_track, b"DSK", b" ", *shape)
+        disk = Disk(pad(volume, total * SECTOR))
+        for sector in (0, _INDEX, *range(total, _BITMAP_BITS * disk._unit)):
             disk._mark(sector, used=True)
+        disk.is_hfe = as_hfe
         return disk
 
     def to_bytes(self) -> bytes:
-        return bytes(self._data)
+        """The host file."""
+        if not self.is_hfe:
+            return bytes(self._data)
+        geometry = _geometry(self._data)
+        if geometry.sectors != self.total or not _fits_a_floppy(geometry):
+            raise TigenError(f"no floppy disk has the shape of this image's {self.total} sectors, so it cannot be HFE")
+        return hfe.to_hfe(bytes(self._data), geometry)
 
     @property
     def geometry(self) -> str:
@@ -99,11 +134,13 @@ class Disk:
 
     @property
     def free(self) -> int:
-        return len(self._free_sectors(self.entries()))
+        return len(self._free_units(self.entries())) * self._unit
 
     @property
     def shortfall(self) -> str | None:
-        """What to tell the user if the image has fewer sectors than its disk."""
+        """What to tell the user if the image lacks some sectors of its disk."""
+        if self._unreadable:
+            return f"the image is damaged or cut short: {_describe(sorted(self._unreadable))} cannot be read"
         if self._present == self.total:
             return None
         return f"the disk image is cut short: it has {self._present} of its {self.total} sectors"
@@ -145,7 +182,8 @@ class Disk:
 
     def add(self, file: TIFile, replace: bool = False) -> None:
         require_legal(file.name)
-        draft = Disk(self.to_bytes())
+        self._require_writable()
+        draft = Disk(bytes(self._data))
         if file.name in self.names():
             if not replace:
                 raise TigenError(f"the disk already has a file {file.name}", hint="Use --replace, or another --name.")
@@ -160,8 +198,9 @@ class Disk:
             raise TigenError(f"{entry.name} is write-protected", hint="`tigen disk rm --force` removes it.")
         kept = [other for other in self.entries() if other.descriptor != entry.descriptor]
         # The sectors that a damaged descriptor points to may be anyone's.
-        for sector in {entry.descriptor, *(() if entry.damage else entry.sectors)} - self._owners(kept).keys():
-            if _FIRST_DESCRIPTOR <= sector < self.total:
+        shared = self._units(self._owners(kept))
+        for sector in {entry.descriptor, *(() if entry.damage else entry.sectors)}:
+            if sector < self.total and sector // self._unit not in shared:
                 self._mark(sector, used=False)
         self._write_index([other.descriptor for other in kept])
 
@@ -202,22 +241,23 @@ class Disk:
             yield f"{files} are cross-linked: they share {_describe(sectors)}"
         for name, sectors in unmarked.items():
             yield f"{name} uses {_describe(sectors)}, which the bitmap calls free"
-        units = {sector // self._unit for sector in owners}
+        units = self._units(owners)
         if lost := [at for at in range(self.total) if self._is_marked(at) and at // self._unit not in units]:
             yield f"lost: the bitmap reserves {_describe(lost)}, which no file uses"
 
     def _entry(self, descriptor: int) -> Entry:
+        nameless = TIFile(f"?{descriptor}", 0, b"")
         if not _FIRST_DESCRIPTOR <= descriptor < self._present:
-            nameless = TIFile(f"?{descriptor}", 0, b"")
             return Entry(descriptor, nameless, damage=f"its descriptor {self._outside(descriptor)}")
+        if descriptor in self._unreadable:
+            return Entry(descriptor, nameless, damage="its descriptor cannot be read")
         block = self._sector(descriptor)
         header, count = unpack_descriptor(block)
         sectors: list[int] = []
         for low, middle, high in struct.iter_unpack("3B", block[DESCRIPTOR.size :]):
             if len(sectors) >= count or not (low or middle or high):
                 break
-            # Twelve bits cannot count the sectors of the biggest disks, so there they count units.
-            first = (low | (middle & 0xF) << 8) * (self._unit if self._unit > 2 else 1)
+            first = (low | (middle & 0xF) << 8) * self._cluster_unit
             cluster = range(first, first + min((middle >> 4 | high << 4) + 1, count) - len(sectors))
             if damage := self._cluster_damage(cluster, {descriptor, *sectors}):
                 return Entry(descriptor, header, tuple(sectors), damage)
@@ -231,6 +271,8 @@ class Disk:
         for sector in (cluster[0], cluster[-1]):
             if not _FIRST_DESCRIPTOR <= sector < self._present:
                 return f"a cluster {self._outside(sector)}"
+        if unreadable := self._unreadable.intersection(cluster):
+            return f"{_describe(sorted(unreadable))} cannot be read"
         if not earlier.isdisjoint(cluster):
             return f"its chain of clusters loops back to sector {min(earlier.intersection(cluster))}"
         return None
@@ -249,19 +291,23 @@ class Disk:
                     owners[sector].append(entry.name)
         return owners
 
-    def _free_sectors(self, entries: list[Entry]) -> list[int]:
-        """A bitmap can be wrong, so a sector is free only if no file uses it either."""
-        owners = self._owners(entries)
-        return [sector for sector in range(self._present) if sector not in owners and not self._is_marked(sector)]
+    def _units(self, sectors: Iterable[int]) -> set[int]:
+        return {sector // self._unit for sector in sectors}
+
+    def _free_units(self, entries: list[Entry]) -> list[int]:
+        """The first sector of each. A bitmap can be wrong, so a unit is free only if no file uses it either."""
+        used = self._units(self._owners(entries))
+        starts = range(0, self._present - self._unit + 1, self._unit)
+        return [sector for sector in starts if sector // self._unit not in used and not self._is_marked(sector)]
 
     def _require_writable(self) -> None:
+        hint = "Copy its files to a new image with `tigen disk get` and `add`."
         if self.shortfall:
-            raise TigenError(self.shortfall, hint="Copy its files to a new image with `tigen disk get` and `add`.")
-        if self._unit > 1:
-            raise TigenError(f"tigen reads disks of more than {_BITMAP_BITS:,} sectors, but does not change them")
+            raise TigenError(self.shortfall, hint=hint)
+        if self._has_stray_sectors:  # such as a second disk on the other side
+            raise TigenError("the image has data outside the disk's own sectors, which a change would lose", hint=hint)
 
     def _store(self, file: TIFile) -> None:
-        self._require_writable()
         entries = self.entries()
         for entry in entries:
             if entry.damage:
@@ -271,16 +317,15 @@ class Disk:
                 )
         if len(entries) == MAX_FILES:
             raise DiskFull(f"no room for {file.name}: the disk has {MAX_FILES} files, all that its index holds")
-        free = self._free_sectors(entries)
-        if len(free) <= file.sector_count:
-            raise DiskFull(
-                f"no room for {file.name}: it needs {file.sector_count + 1} sectors, and {len(free)} are free"
-            )
+        free = [start + offset for start in self._free_units(entries) for offset in range(self._unit)]
+        needed = self._unit + file.sector_count  # the descriptor has a unit to itself
+        if len(free) < needed:
+            raise DiskFull(f"no room for {file.name}: it needs {needed} sectors, and {len(free)} are free")
         descriptor = free[0]
-        clusters = _allocate(free[1:], file.sector_count)
+        clusters = _allocate(free[self._unit :], file.sector_count, self._unit)
         if len(clusters) > _MAX_CLUSTERS:
             raise DiskFull(f"no room for {file.name}: the free sectors lie in more than {_MAX_CLUSTERS} pieces")
-        self._write(descriptor, pad(pack_descriptor(file) + _pack_clusters(clusters), SECTOR))
+        self._write(descriptor, pad(pack_descriptor(file) + _pack_clusters(clusters, self._cluster_unit), SECTOR))
         for index, sector in enumerate(sector for cluster in clusters for sector in cluster):
             self._write(sector, file.sectors[index * SECTOR : (index + 1) * SECTOR])
         self._write_index([descriptor, *(entry.descriptor for entry in entries)])
@@ -305,8 +350,19 @@ class Disk:
         return bool(self._data[_BITMAP + byte] >> bit & 1)
 
     def _mark(self, sector: int, *, used: bool) -> None:
-        byte, bit = divmod(sector, 8)
+        byte, bit = divmod(sector // self._unit, 8)
         self._data[_BITMAP + byte] = self._data[_BITMAP + byte] & ~(1 << bit) | used << bit
+
+
+def _geometry(first_sector: bytes | bytearray) -> Geometry:
+    """The earliest disks leave the tracks and sides at zero, so the sides are worked out from the size."""
+    _, total, per_track, _, _, tracks, _, density = _VOLUME.unpack_from(first_sector)
+    per_track, tracks = per_track or GEOMETRIES["sssd"].per_track, tracks or _USUAL_TRACKS
+    return Geometry(per_track, tracks, 1 if total <= per_track * tracks else 2, density)
+
+
+def _fits_a_floppy(geometry: Geometry) -> bool:
+    return geometry.per_track in (8, 9, 16, 18, 36) and geometry.tracks <= 84
 
 
 def _runs(sectors: list[int]) -> list[range]:
@@ -319,23 +375,28 @@ def _runs(sectors: list[int]) -> list[range]:
     return runs
 
 
-def _allocate(free: list[int], count: int) -> list[range]:
+def _allocate(free: list[int], count: int, unit: int) -> list[range]:
     """The first gap that holds the whole file, or else the fewest gaps. The descriptors' area is used last."""
-    beyond_descriptors = [sector for sector in free if sector >= _FIRST_DATA]
+    spare = -count % unit  # of the last unit
+    count += spare
+    beyond_descriptors = [sector for sector in free if sector // unit * unit >= _FIRST_DATA]
     gaps = _runs(beyond_descriptors if len(beyond_descriptors) >= count else free)
     clusters = []
     for gap in sorted(gaps, key=lambda gap: -min(len(gap), count)):
         if count:
             clusters.append(gap[:count])
             count -= len(clusters[-1])
-    return sorted(clusters, key=lambda cluster: cluster.start)
+    clusters.sort(key=lambda cluster: cluster.start)
+    if spare:
+        clusters[-1] = clusters[-1][:-spare]
+    return clusters
 
 
-def _pack_clusters(clusters: list[range]) -> bytes:
+def _pack_clusters(clusters: list[range], unit: int) -> bytes:
     packed, last = b"", -1
     for cluster in clusters:
         last += len(cluster)
-        packed += (cluster.start | last << 12).to_bytes(3, "little")
+        packed += (cluster.start // unit | last << 12).to_bytes(3, "little")
     return packed
 
 

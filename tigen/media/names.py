@@ -37,10 +37,27 @@ def ti_name(stem: str) -> str:
 
 
 def host_name(name: str) -> str:
-    """A name that every host allows, and that cannot lead out of its folder."""
-    safe = re.sub(r'[^!-~]|[\\:*?"<>|.]', "_", name).replace("/", "~") or "_"  # Classic99 reads ~ as /
-    is_device = safe.upper() in _WINDOWS_DEVICES or re.fullmatch("(COM|LPT)[0-9]", safe.upper())
-    return safe + "_" if is_device else safe
+    """The host file in which Classic99 and TIPI look for a TI file: `A/B` is `A.B`, and `WHO?` is `WHO~`.
+
+    Every host allows the result, and it cannot lead out of its folder.
+    """
+    safe = re.sub(r"[^!-~]|[:.]", "_", name)
+    # A full stop at either end would hide the file or be dropped by Windows, and Classic99 refuses two in a row.
+    safe = re.sub(r"(?<=[^/\\])[/\\](?=[^/\\])", ".", safe)
+    return _off_devices(re.sub(r'[/\\*?"<>|]', "~", safe))
+
+
+def is_host_name(host: str, name: str) -> bool:
+    """Whether `host` is the host file of that TI name, as `host_name` gives it or as tigen's first release did."""
+    earlier = _off_devices(re.sub(r'[^!-~]|[\\:*?"<>|.]', "_", name).replace("/", "~"))
+    return host in (host_name(name), earlier)
+
+
+def _off_devices(host: str) -> str:
+    """Windows takes some names for devices, whatever extension follows them."""
+    stem, dot, rest = host.partition(".")
+    is_device = stem.upper() in _WINDOWS_DEVICES or re.fullmatch("(COM|LPT)[0-9]", stem.upper())
+    return f"{stem}_{dot}{rest}" if is_device or not stem else host
 
 
 def pack_name(name: str) -> bytes:

@@ -11,6 +11,7 @@ from tigen.basic import image
 from tigen.media.cassette import COPY_BYTES, DATA_BITS, MAX_RECORDS, SYNC, record_count
 from tigen.media.framing import RecordCopy, Recovery, is_confirmed, recover
 from tigen.media.listening import is_clear, listen
+from tigen.media.salvage import salvage
 from tigen.media.wav import Recording
 
 _FIRST_COPY = (2 + len(SYNC)) / COPY_BYTES  # after the header, in copies
@@ -23,6 +24,14 @@ class TapeFile(NamedTuple):
     data: bytes  # whole records; empty if there is an error
     notes: tuple[str, ...] = ()
     error: str | None = None
+    records: tuple[bytes, ...] = ()  # with an error: the sound ones, and an empty one for each that is lost
+
+    def salvaged(self) -> TapeFile:
+        """What can be saved of a damaged file, with notes on its gaps. It keeps its error if that is nothing."""
+        if not (self.error and any(self.records)):
+            return self
+        data, gaps = salvage(self.records)
+        return TapeFile(self.seconds, data, (self.error, *gaps))
 
     @property
     def summary(self) -> str:
@@ -163,7 +172,7 @@ class _FileCopies:
         records = [self.record(index) for index in range(self.count)]
         numbers = {kind: [at for at, (_, outcome) in enumerate(records, 1) if outcome is kind] for kind in Recovery}
         if lost := numbers[Recovery.LOST]:
-            return TapeFile(self.start, b"", error=self._loss(lost))
+            return TapeFile(self.start, b"", error=self._loss(lost), records=tuple(data for data, _ in records))
         notes = []
         if single := numbers[Recovery.ONE_COPY]:
             notes.append(f"one copy of {self._name(single)} is damaged, so the other was used")
