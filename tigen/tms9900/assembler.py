@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from tigen.tms9900.assembly import (
     At,
     BankSwitch,
     Bytes,
+    Checksum,
     Data,
     Equate,
     General,
@@ -29,6 +31,7 @@ from tigen.tms9900.instructions import BANK_SIZE, BANK_START, INSTRUCTIONS, OPPO
 
 _MODES = {Reg: 0x00, Ind: 0x10, At: 0x20, Inc: 0x30}
 _JUMPS = frozenset(name for name, each in INSTRUCTIONS.items() if each.form is Form.JUMP)
+_CHECKSUM_SIZE = 4
 _REACH = range(-254, 258)  # from a jump's own address
 
 
@@ -79,6 +82,8 @@ def size_of(item: Item) -> int:
             return 2 * len(values)
         case Bytes():
             return len(item.padded)
+        case Checksum():
+            return _CHECKSUM_SIZE
     return 0
 
 
@@ -136,7 +141,24 @@ def assemble(common: Sequence[Item], banks: Sequence[Sequence[Item]] = ((),)) ->
         encoder.equate(items)
     shared = encoder.encode(common, BANK_START)
     image = b"".join((shared + encoder.encode(items, start)).ljust(BANK_SIZE, b"\0") for items in banks)
+    if Checksum() in common:
+        index = common.index(Checksum())
+        at = sum(map(size_of, common[:index]))
+        common[index] = filled = Bytes(checksum(image, at))
+        image = _with_each_bank(image, at, filled.content)
     return Assembled(image, encoder.symbols, encoder.bank_of, common, banks)
+
+
+def checksum(image: bytes, at: int) -> bytes:
+    """The image's CRC-32, with zeros in place of the checksum itself, which is `at` bytes into each bank."""
+    return zlib.crc32(_with_each_bank(image, at, bytes(_CHECKSUM_SIZE))).to_bytes(_CHECKSUM_SIZE, "big")
+
+
+def _with_each_bank(image: bytes, at: int, content: bytes) -> bytes:
+    changed = bytearray(image)
+    for start in range(at, len(image), BANK_SIZE):
+        changed[start : start + len(content)] = content
+    return bytes(changed)
 
 
 class _Encoder:
@@ -180,6 +202,8 @@ class _Encoder:
     def _bytes_of(self, item: Item) -> bytes:
         if isinstance(item, Bytes):
             return item.padded
+        if isinstance(item, Checksum):
+            return bytes(_CHECKSUM_SIZE)
         words = self._words(item) if isinstance(item, Op) else item.values if isinstance(item, Data) else ()
         return b"".join(self._field(word, range(-0x8000, 0x10000), 0xFFFF).to_bytes(2, "big") for word in words)
 

@@ -132,6 +132,11 @@ class Bytes:
 
 
 @dataclass(frozen=True, slots=True)
+class Checksum:
+    """Four bytes in the common part, which the assembler fills with the `checksum` of the whole image."""
+
+
+@dataclass(frozen=True, slots=True)
 class Equate:
     """A name for a value. A symbol in the value must be a label or an earlier equate."""
 
@@ -150,7 +155,7 @@ class Comment:
         return "* " + "".join(char if char.isascii() and char.isprintable() else "?" for char in self.text)
 
 
-Item = Op | Label | Data | Bytes | Equate | Comment
+Item = Op | Label | Data | Bytes | Checksum | Equate | Comment
 
 _LINE = re.compile(r"(?:([\w.]+):?)?(?:\s+(\w+)(?:\s+((?:'[^']*'|[^;'])*?))?)?\s*(?:;\s*(.*))?")
 _OPERANDS = re.compile(r"(?:'[^']*'|[^,'])+")

@@ -23,7 +23,7 @@ class Form(Enum):
     SHIFT = ("register count", 8)
     SINGLE = ("general", 6)
     IMMEDIATE = ("register word", 5)
-    REGISTER = ("register", 5)
+    STORED = ("register", 5)
     WORD = ("word", 5)
     PLAIN = ("", 5)
 
@@ -53,7 +53,7 @@ _TABLE = {
     Form.SINGLE: "BLWP 0400 26, B 0440 8, X 0480 4, CLR 04C0 10, NEG 0500 12, INV 0540 10, INC 0580 10, INCT 05C0 10,"
     "DEC 0600 10, DECT 0640 10, BL 0680 12, SWPB 06C0 10, SETO 0700 10, ABS 0740 12",
     Form.IMMEDIATE: "LI 0200 12, AI 0220 14, ANDI 0240 14, ORI 0260 14, CI 0280 14",
-    Form.REGISTER: "STWP 02A0 8, STST 02C0 8",
+    Form.STORED: "STWP 02A0 8, STST 02C0 8",
     Form.WORD: "LWPI 02E0 10, LIMI 0300 16",
     Form.PLAIN: "IDLE 0340 12, RSET 0360 12, RTWP 0380 14, CKON 03A0 12, CKOF 03C0 12, LREX 03E0 12",
 }

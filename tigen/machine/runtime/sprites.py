@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from tigen.machine.collisions import touching
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
-from tigen.machine.runtime import screen
 from tigen.machine.runtime.motion import FINE, Motion, Point
 from tigen.machine.runtime.state import MachineState
 from tigen.machine.video import Sprite
 
 COUNT = 28
 
-_END_OF_LIST = 208
-_VISIBLE_ROWS, _MOST_ON_A_ROW = 192, 4
 _UNUSED = Motion()
 
 
@@ -88,35 +86,6 @@ def near(first: Point, second: Point, tolerance: int) -> int:
 
 
 def any_touch(m: MachineState) -> int:
-    """COINC(ALL): whether two sprites light one pixel. The chip looks only at those that it draws."""
-    _catch_up(m)
-    lit, crowd = [0] * _VISIBLE_ROWS, [0] * _VISIBLE_ROWS
-    for _, sprite in sorted(m.sprites.items()):
-        if sprite.y // FINE == _END_OF_LIST:
-            break
-        top, left = (each - 1 for each in sprite.point)
-        for offset, pixels in enumerate(_pixel_rows(m, sprite.code)):
-            row = (top + offset) % 256
-            if row < _VISIBLE_ROWS and crowd[row] < _MOST_ON_A_ROW:
-                placed = (pixels << (256 - 32)) >> left  # in a screen row of 256 bits
-                if lit[row] & placed:
-                    return -1
-                lit[row] |= placed
-                crowd[row] += 1
-    return 0
-
-
-_DOUBLED = [int("".join(bit * 2 for bit in f"{byte:08b}"), 2) for byte in range(256)]
-
-
-def _pixel_rows(m: MachineState, code: int) -> list[int]:
-    """The sprite's rows, each in 32 bits with the leftmost pixel highest."""
-    magnification = m.video.magnification
-    if magnification < 3:
-        left, right = screen.pattern_of(m, code), bytes(8)
-    else:
-        quarters = b"".join(screen.pattern_of(m, code & ~3 | quarter) for quarter in range(4))
-        left, right = quarters[:16], quarters[16:]
-    if magnification % 2:
-        return [high << 24 | low << 16 for high, low in zip(left, right, strict=True)]
-    return [_DOUBLED[high] << 16 | _DOUBLED[low] for high, low in zip(left, right, strict=True) for _ in range(2)]
+    """COINC(ALL)."""
+    show(m)
+    return -touching(m.video)
