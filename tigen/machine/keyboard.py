@@ -57,13 +57,14 @@ FALSE_ZERO = _FalseZero()
 class Keyboard:
     """Keys are TI codes as unit 5 reports them. `held` is the key that is down once the queue is empty."""
 
-    __slots__ = ("_last", "_mode", "held", "joysticks", "queue", "scans")
+    __slots__ = ("_last", "_mode", "held", "joystick_read_at", "joysticks", "queue", "scans")
 
     def __init__(self) -> None:
         self.queue: deque[int | None] = deque([None])  # the ENTER after RUN comes up
         self.held: int | None = None
         self.joysticks = [(0, 0, False)] * 2
         self.scans = 0
+        self.joystick_read_at: int | None = None  # the scan that last read the first joystick
         self._mode = _NORMAL_MODE
         self._last = [NO_KEY] * 3  # for the whole keyboard, and for each half
 
@@ -71,6 +72,7 @@ class Keyboard:
         twin = object.__new__(Keyboard)
         twin.queue, twin.held, twin.joysticks = self.queue.copy(), self.held, self.joysticks[:]
         twin.scans, twin._mode, twin._last = self.scans, self._mode, self._last[:]
+        twin.joystick_read_at = self.joystick_read_at
         return twin
 
     @property
@@ -107,6 +109,8 @@ class Keyboard:
     def joystick(self, unit: int) -> tuple[int, int]:
         """Reading a joystick is a scan of the keyboard too."""
         self.scan(unit)
+        if unit == 1:
+            self.joystick_read_at = self.scans
         return self.joysticks[unit - 1][:2] if unit in _HALVES else _NO_JOYSTICK
 
     def ignore(self, scans: int) -> None:
@@ -114,6 +118,8 @@ class Keyboard:
         if scans:
             self.scan()
             self.scans += scans - 1
+            if self.joystick_read_at is not None:
+                self.joystick_read_at += scans  # the program has not turned away from the joystick meanwhile
 
     def _in_mode(self, key: int) -> int:
         if self._mode == _UPPER_CASE_MODE and key >= ord("`"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import deque
 from math import ceil
 
@@ -12,6 +13,9 @@ from tigen.machine.watch import Sound, Write
 
 _BLINKS_A_SECOND = 1.5
 _TAP_SECONDS = 0.12  # like a finger's, and long enough for a loop that also scans the joysticks
+_JOYSTICK_MEMORY = 16  # scans; more than a game makes between two readings of the joystick
+_TURBO = 100  # quick enough to feel instant, and it leaves the host idle while the program waits for a key
+_LONGEST_STEP = 0.1  # after a stall of the host, go on from where we were
 
 
 class LiveConsole:
@@ -43,6 +47,14 @@ class LiveConsole:
         if (left := self.machine.trace.prescan_seconds - self.now) > 0:
             return f"the console reads the program: {ceil(left)} s"
         return "ended" if self.ended else ""
+
+    @property
+    def reads_joystick(self) -> bool:
+        """Whether the program is now steered by the first joystick, and not at a menu or a prompt."""
+        keyboard = self.machine.keyboard
+        if keyboard.joystick_read_at is None or self.machine.takes_reply:
+            return False
+        return keyboard.scans - keyboard.joystick_read_at <= _JOYSTICK_MEMORY
 
     def type(self, key: int) -> None:
         """A keystroke. It is kept until the program looks, so that a quick tap is never lost."""
@@ -101,3 +113,19 @@ class LiveConsole:
         while self._sounds and self._sounds[0].start <= self.now:
             begun = self._sounds.popleft()
         return begun
+
+
+class Pace:
+    """Ties console time to the host's."""
+
+    def __init__(self, console: LiveConsole, frames_a_second: int, *, turbo: bool = False) -> None:
+        self._console = console
+        self._frame = 1 / frames_a_second
+        self._speed = _TURBO if turbo else 1
+        self._last = time.perf_counter()
+
+    def next_frame(self) -> None:
+        """Wait until a frame is due, and run the console up to it."""
+        time.sleep(max(0.0, self._last + self._frame - time.perf_counter()))
+        previous, self._last = self._last, time.perf_counter()
+        self._console.advance(min(self._last - previous, _LONGEST_STEP) * self._speed)

@@ -10,8 +10,7 @@ from rich.text import Text
 
 from tigen.errors import TigenError
 from tigen.player.characters import Patch, patches
-from tigen.player.live import LiveConsole
-from tigen.player.pace import Pace
+from tigen.player.live import LiveConsole, Pace
 from tigen.player.palette import PALETTE
 from tigen.player.terminal_keys import key_codes, raw_keyboard
 

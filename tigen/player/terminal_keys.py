@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 import signal
+import struct
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from string import ascii_uppercase, digits
 
 from tigen.player import keys
 
@@ -19,12 +21,16 @@ _SEQUENCES |= {
     for letter, name in zip("ABCDPQRS", ("up", "down", "right", "left", "f1", "f2", "f3", "f4"), strict=True)
     for lead in "[O"
 }
-# Windows sends a lead character and then the key's scan code.
-_SCAN_CODES = {"H": "up", "P": "down", "M": "right", "K": "left", "R": "insert", "S": "delete"}
-_SCAN_CODES |= {chr(58 + n): f"f{n}" for n in range(1, 10)}
-_SEQUENCES |= {"\0" + code: name for code, name in _SCAN_CODES.items()}
 
-_KEYSTROKE = re.compile(r"\x1b\[[0-9;]*[@-~]|\x1bO[A-Z]|\x1b[ -~]|\x00.|.", re.DOTALL)
+# Windows tells of a key in an event, with its virtual-key code, its character if it has one, and the modifiers.
+_INPUT_RECORD = struct.Struct("<H2xi4HI")  # kind, down, repeats, key, scan code, character, modifiers
+_KEY_EVENT = 1
+_LEFT_ALT, _CTRL = 0x02, 0x0C
+_VIRTUAL_KEYS = {0x25: "left", 0x26: "up", 0x27: "right", 0x28: "down", 0x2D: "insert", 0x2E: "delete"}
+_VIRTUAL_KEYS |= {0x6F + n: f"f{n}" for n in range(1, 10)}
+_SEQUENCE_OF = {name: sequence for sequence, name in _SEQUENCES.items()}
+
+_KEYSTROKE = re.compile(r"\x1b\[[0-9;]*[@-~]|\x1bO[A-Z]|\x1b[ -~]|.", re.DOTALL)
 
 
 def key_codes(typed: str, *, alpha_lock: bool) -> list[int]:
@@ -40,20 +46,40 @@ def key_codes(typed: str, *, alpha_lock: bool) -> list[int]:
     return [code for code in codes if code is not None]
 
 
+def windows_keystroke(record: bytes) -> str:
+    """What another system's terminal would send for an input event of the Windows console."""
+    kind, down, _, key, _, character, modifiers = _INPUT_RECORD.unpack(record)
+    if kind != _KEY_EVENT or not down:
+        return ""
+    if key in _VIRTUAL_KEYS:
+        return _SEQUENCE_OF[_VIRTUAL_KEYS[key]]
+    if modifiers & _LEFT_ALT and not modifiers & _CTRL:  # with Ctrl it is AltGr, which types characters
+        return "\x1b" + chr(key) if chr(key) in ascii_uppercase + digits else ""
+    return chr(character) if character else ""
+
+
 if sys.platform == "win32":
+    import ctypes
     import msvcrt
 
     @contextmanager
     def raw_keyboard() -> Iterator[Callable[[], str]]:
-        """A function that gives what has been typed, without waiting."""
+        """A function that gives what has been typed, without waiting.
+
+        It reads the console's events, since `msvcrt.getwch` cannot see Alt, and takes the letter à for half an arrow.
+        """
+        kernel = ctypes.windll.kernel32
+        terminal = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        record, count = ctypes.create_string_buffer(_INPUT_RECORD.size), ctypes.c_ulong()
 
         def read() -> str:
             typed = ""
-            while msvcrt.kbhit():
-                character = msvcrt.getwch()
-                if character == "\x03":
-                    raise KeyboardInterrupt
-                typed += "\0" + msvcrt.getwch() if character in "\0\xe0" else character
+            while kernel.GetNumberOfConsoleInputEvents(terminal, ctypes.byref(count)) and count.value:
+                if not kernel.ReadConsoleInputW(terminal, record, 1, ctypes.byref(count)):
+                    raise KeyboardInterrupt  # the terminal has gone
+                typed += windows_keystroke(record.raw)
+            if "\x03" in typed:
+                raise KeyboardInterrupt
             return typed
 
         yield read

@@ -8,12 +8,12 @@ import sys
 import pygame
 
 from tigen.player import keys, synth
-from tigen.player.live import LiveConsole
-from tigen.player.pace import Pace
+from tigen.player.live import LiveConsole, Pace
 from tigen.player.palette import PALETTE, backdrop
 from tigen.player.picture import HEIGHT, WIDTH, render
 
 _BORDER = 8
+_ARROWS = (pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN)
 _UNSEEN_DRIVERS = ("dummy", "offscreen")
 
 
@@ -76,7 +76,10 @@ def _draw(console: LiveConsole) -> None:
 
 
 class _Keyboard:
-    """Passes the window's keys to the console. The arrows and Tab are also the first joystick."""
+    """Passes the window's keys to the console. The arrows and Tab are the first joystick.
+
+    While the program does not read that joystick, the arrows are the TI's arrow keys, for menus and for editing.
+    """
 
     def __init__(self, console: LiveConsole, *, alpha_lock: bool) -> None:
         self._console = console
@@ -93,15 +96,21 @@ class _Keyboard:
                 self._console.type(code)
             elif event.type == pygame.KEYUP:
                 self._down.pop(event.key, None)
-        self._console.hold(next(reversed(self._down.values()), None))
+        held = [code for key, code in self._down.items() if not self._steers(key)]
+        self._console.hold(held[-1] if held else None)
         pressed = pygame.key.get_pressed()
         across = pressed[pygame.K_RIGHT] - pressed[pygame.K_LEFT]
         up = pressed[pygame.K_UP] - pressed[pygame.K_DOWN]
         self._console.machine.keyboard.joysticks[0] = (4 * across, 4 * up, pressed[pygame.K_TAB])
         return True
 
+    def _steers(self, key: int) -> bool:
+        return key in _ARROWS and self._console.reads_joystick
+
     def _code(self, event: pygame.event.Event) -> int | None:
         name = pygame.key.name(event.key)
+        if self._steers(event.key):
+            return None
         if _with_function_key(event):
             return keys.function_code(name)
         if event.mod & pygame.KMOD_CTRL and not event.mod & pygame.KMOD_ALT:
