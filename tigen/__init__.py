@@ -12,16 +12,16 @@ __version__ = "0.1.0"
 _HOMES = {
     "api.builds": ("BuildResult", "build"),
     "api.disks": ("add_to_disk", "check_disk", "get_from_disk", "list_disk", "new_disk", "remove_from_disk"),
-    "api.games": ("new_spec",),
+    "api.games": ("load_spec", "new_spec"),
     "api.inputs": ("Loaded", "load"),
     "api.outputs": ("save",),
     "api.performance": ("optimise", "profile"),
-    "api.programs": ("CheckResult", "check", "convert", "list_program"),
+    "api.programs": ("Batch", "CheckResult", "check", "check_all", "convert", "list_all", "list_program"),
     "api.runs": ("RunResult", "play", "run"),
     "api.verification": ("playthrough", "simulate", "verify_game", "write_reports"),
     "basic.dialect": ("Dialect",),
     "errors": ("Diagnostic", "TigenError"),
-    "schema.loading": ("bundled_games", "load_spec"),
+    "schema.loading": ("bundled_games",),
     "verify.results": ("Verification",),
 }
 
@@ -34,15 +34,19 @@ if TYPE_CHECKING:
     from tigen.api.disks import list_disk as list_disk
     from tigen.api.disks import new_disk as new_disk
     from tigen.api.disks import remove_from_disk as remove_from_disk
+    from tigen.api.games import load_spec as load_spec
     from tigen.api.games import new_spec as new_spec
     from tigen.api.inputs import Loaded as Loaded
     from tigen.api.inputs import load as load
     from tigen.api.outputs import save as save
     from tigen.api.performance import optimise as optimise
     from tigen.api.performance import profile as profile
+    from tigen.api.programs import Batch as Batch
     from tigen.api.programs import CheckResult as CheckResult
     from tigen.api.programs import check as check
+    from tigen.api.programs import check_all as check_all
     from tigen.api.programs import convert as convert
+    from tigen.api.programs import list_all as list_all
     from tigen.api.programs import list_program as list_program
     from tigen.api.runs import RunResult as RunResult
     from tigen.api.runs import play as play
@@ -55,7 +59,6 @@ if TYPE_CHECKING:
     from tigen.errors import Diagnostic as Diagnostic
     from tigen.errors import TigenError as TigenError
     from tigen.schema.loading import bundled_games as bundled_games
-    from tigen.schema.loading import load_spec as load_spec
     from tigen.verify.results import Verification as Verification
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)

@@ -63,7 +63,7 @@ def exercise(folder, data, form):
     """Whether the file was refused. Anything but a TigenError that names it is a failure."""
     source, target = folder / "damaged", folder / "out" / "kept"
     source.write_bytes(data)
-    target.write_bytes(b"kept")
+    target.write_bytes(b"1 REM KEPT")
     if form == "dsk":
         for action in (disks.list_disk, disks.check_disk):
             with contextlib.suppress(TigenError):
@@ -74,7 +74,7 @@ def exercise(folder, data, form):
         convert(source, target, to="text")
     except TigenError as error:
         assert "damaged" in error.diagnostics[0].place.file
-        assert target.read_bytes() == b"kept"
+        assert target.read_bytes() == b"1 REM KEPT"
         return True
     if form == "wav":
         assert load(target).program == PROGRAM

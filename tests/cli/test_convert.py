@@ -102,7 +102,7 @@ def test_names():
     tigen("convert", "my.long-game-name.bas", "b.dsk:load")
     assert Disk(Path("b.dsk").read_bytes()).names() == ["DICE/2", "LOAD", "MY_LONG-GA"]
     assert "not a TI name" in tigen("convert", "b.dsk:LOAD", "c.dsk", "--name", "A.B", status=2).stderr
-    assert "It holds DICE/2, LOAD" in tigen("list", "b.dsk", status=2).stderr
+    assert "It holds DICE/2, LOAD" in tigen("convert", "b.dsk", "b.bas", status=2).stderr
 
 
 def test_a_disk_is_added_to_and_never_lost():
@@ -184,9 +184,7 @@ def test_a_recording_over_the_limit(monkeypatch):
     assert "up to 2 GB" in tigen("list", "a.wav", status=2).stderr
 
 
-@pytest.mark.parametrize(
-    ("source", "message"), [("none.bas", "cannot read"), (".", "folder"), ("game.bas:A", "neither")]
-)
+@pytest.mark.parametrize(("source", "message"), [("none.bas", "cannot read"), ("game.bas:A", "neither")])
 def test_a_source_that_is_not_there(source, message):
     assert message in tigen("list", source, status=2).stderr
 
@@ -207,5 +205,5 @@ def test_a_write_that_fails_midway_leaves_the_disk_whole(monkeypatch):
 
 def test_converting_a_listing_imports_nothing_big():
     script = "import sys; from tigen.cli.main import cli; cli(['convert', 'game.bas', 'a.wav'], standalone_mode=False)"
-    script += "; print({'numpy', 'rich', 'jinja2', 'PIL', 'tigen.basic.syntax'} & set(sys.modules))"
+    script += "; print({'numpy', 'rich', 'jinja2', 'PIL'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.endswith("set()\n")

@@ -50,7 +50,8 @@ def test_nothing_is_overwritten(new, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "words"), [(["x", "--like", "yatzee"], "'yachtzee'"), (['a"b'], "cannot name"), ([""], "cannot name")]
+    ("arguments", "words"),
+    [(["x", "--like", "yatzee"], "'yachtzee'"), (['a"b'], "cannot name"), ([""], "must be a path")],
 )
 def test_bad_arguments(new, tmp_path, arguments, words):
     result = new(*arguments)

@@ -7,14 +7,19 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from tigen.api import arguments
+from tigen.api.arguments import checked
 from tigen.api.games import Source, Target, compile_target, played, spec_or_source
 from tigen.api.inputs import AUTOSTART, located, note, open_disk
-from tigen.atomic import write_files
+from tigen.api.overwriting import identity
+from tigen.api.rebuilds import BuildFolder, Changes, contents, smallest_disk
+from tigen.atomic import locked, write_files
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.basic.image import to_image
@@ -23,8 +28,7 @@ from tigen.basic.tokens import QUOTED
 from tigen.compiler import manifest
 from tigen.compiler.folders import misplaced_overrides
 from tigen.errors import Diagnostic, Place, TigenError
-from tigen.media.disk import Disk, DiskFull
-from tigen.media.forms import GEOMETRIES
+from tigen.media.disk import Disk
 from tigen.media.headers import to_tifiles
 from tigen.media.names import host_name, ti_name
 from tigen.media.programs import program_file, read_program
@@ -72,6 +76,7 @@ class _Item(NamedTuple):
     label: str  # what messages call it
 
 
+@checked(disk=arguments.path)
 def build(
     *targets: Target,
     out: str | Path = "build",
@@ -85,29 +90,34 @@ def build(
 ) -> BuildResult:
     """Build each game, spec or source into its own folder in `out`; with no targets, every bundled game.
 
-    `disk` is an image to put them all on, behind a menu; `replace` lets them overwrite other files of the same names
-    there. `jobs` is how many processes may compile, or None for one a core. With `check` nothing is written, nor is
-    anything on an error.
+    `disk` is an image to put them all on, behind a menu; `replace` lets the build overwrite files that no earlier
+    build wrote. `jobs` is how many processes may compile, or None for one a core.
+    With `check` nothing is written, nor is anything on an error.
     """
     overrides = Path(templates) if templates else None
     dialects = [Dialect(dialect)] if dialect else list(Dialect)
     items = _items(targets or bundled_games())
-    products = _make_all(items, dialects, optimise, overrides, jobs)
-    plan = _Plan()
-    for item in items:
-        plan.add(item.subject, Path(out) / item.subject.name, {each: next(products) for each in dialects})
-    if disk is not None:
-        plan.files[Path(disk)] = _menu_disk(Path(disk), plan.packages, overrides, replace=replace)
-    changed = {path: data for path, data in plan.files.items() if _contents(path) != data}
-    stale = [path for path in changed if path not in plan.optional or path.exists()] + plan.leftovers
-    if not check:
-        write_files(changed)
-        for path in plan.leftovers:
-            with contextlib.suppress(OSError):
-                path.unlink()
+    made = _make_all(items, dialects, optimise, overrides, jobs)
+    fresh = {Path(out) / item.subject.name: (item.subject, {each: next(made) for each in dialects}) for item in items}
+    # Other commands may be adding to these disks.
+    disks = [folder / f"{folder.name}.dsk" for folder in fresh] + ([] if disk is None else [Path(disk)])
+    in_place = [path for path in disks if os.path.isdir(path.parent)]  # noqa: PTH112 (unlike Path's, it never raises)
+    with locked(*([] if check else in_place)):
+        changes = Changes()
+        packages = [_plan(BuildFolder(folder, changes, replace=replace), *each) for folder, each in fresh.items()]
+        if disk is not None:
+            if identity(Path(disk)) in map(identity, [*disks[:-1], *changes.files]):
+                raise TigenError("the build writes this file already", Place(str(disk)), "Give --disk another name.")
+            if (image := _menu_disk(Path(disk), packages, overrides, replace=replace)) != contents(Path(disk)):
+                changes.files[Path(disk)] = image
+        stale = [path for path in changes.files if _is_committed(path) or path.exists()] + changes.leftovers
+        if not check:
+            write_files(changes.copies | changes.files, changes.leftovers)
     notes = list(misplaced_overrides(overrides)) if overrides else []
-    notes += (each for package in plan.packages for product in package.products for each in product.notes)
-    return BuildResult(tuple(plan.programs), tuple(stale), tuple(dict.fromkeys(notes)))
+    notes += (each for package in packages for product in package.products for each in product.notes)
+    notes += () if check else changes.notes
+    programs = (_summary(folder, each) for folder, (_, products) in fresh.items() for each in products.values())
+    return BuildResult(tuple(programs), tuple(stale), tuple(dict.fromkeys(notes)))
 
 
 def _items(targets: Iterable[Target]) -> list[_Item]:
@@ -157,49 +167,20 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-class _Plan:
-    """Every file of the build, gathered in memory so that a mistake in any target leaves all folders as they were."""
-
-    def __init__(self) -> None:
-        self.packages: list[Package] = []
-        self.programs: list[BuiltProgram] = []
-        self.files: dict[Path, bytes] = {}
-        self.optional: set[Path] = set()
-        self.leftovers: list[Path] = []
-
-    def add(self, subject: Spec | Source, folder: Path, fresh: Mapping[Dialect, Product]) -> None:
-        earlier = manifest.read(folder)
-        products = [fresh.get(dialect) or _earlier_product(folder, earlier, dialect) for dialect in Dialect]
-        package = Package(subject.name, subject.title, [each for each in products if each])
-        files = package.files()
-        if isinstance(subject, Source) and subject.path.resolve() in ((folder / path).resolve() for path in files):
-            raise TigenError("the build would overwrite this source", Place(str(subject.path)), "Use another --out.")
-        self.packages.append(package)
-        self.programs += (_summary(subject.name, folder, each) for each in fresh.values())
-        self.files |= {folder / path: data for path, data in files.items()}
-        self.optional |= {folder / path for path in files if not _is_committed(path)}
-        self.leftovers += _leftovers(folder, earlier.get("files", {}), files)
+def _plan(folder: BuildFolder, subject: Spec | Source, fresh: Mapping[Dialect, Product]) -> Package:
+    products = [fresh.get(dialect) or _earlier_product(folder.path, folder.manifest, dialect) for dialect in Dialect]
+    package = Package(subject.name, subject.title, [each for each in products if each])
+    files = package.files(folder)
+    if isinstance(subject, Source) and identity(subject.path) in (identity(folder.path / path) for path in files):
+        raise TigenError("the build would overwrite this source", Place(str(subject.path)), "Use another --out.")
+    folder.plan(files)
+    return package
 
 
-def _summary(name: str, folder: Path, product: Product) -> BuiltProgram:
+def _summary(folder: Path, product: Product) -> BuiltProgram:
     entry, dialect = product.entry, product.dialect
     free = entry["memory"][dialect]["free_with_disk"]
-    return BuiltProgram(name, dialect, folder, entry["file"], entry["size"], free, entry["cassette_seconds"])
-
-
-def _leftovers(folder: Path, earlier: Mapping[str, str], files: Mapping[str, bytes]) -> Iterator[Path]:
-    """Files that the earlier build wrote and this one does not, unless someone has changed them since."""
-    for path in sorted([*folder.glob("*"), *folder.glob("DSK1/*")]):
-        name = path.relative_to(folder).as_posix()
-        if name in earlier and name not in files and manifest.sha256(_contents(path) or b"") == earlier[name]:
-            yield path
-
-
-def _contents(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes() if path.is_file() else None
-    except OSError:
-        return None
+    return BuiltProgram(folder.name, dialect, folder, entry["file"], entry["size"], free, entry["cassette_seconds"])
 
 
 def _make(subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None) -> Product:
@@ -300,12 +281,12 @@ class Package:
     def disk_name(self) -> str:
         return f"{self.name}.dsk"
 
-    def files(self) -> dict[str, bytes]:
+    def files(self, folder: BuildFolder) -> dict[str, bytes]:
         """The contents of each file, by its path within the folder."""
         path = "DSK1." + self.products[-1].file.name.replace('"', '""')
         start = Program((tokenise(f'100 RUN "{path}"', Dialect.XB),))
         on_disk = [*(each.file for each in self.products), program_file(start, AUTOSTART, Dialect.XB)]
-        files = {self.disk_name: _smallest_disk(on_disk[0].name, on_disk)}
+        files = {self.disk_name: folder.disk_with(self.disk_name, on_disk)}
         files |= {f"DSK1/{host_name(file.name)}": to_tifiles(file) for file in on_disk}
         for each in self.products:
             files[f"{each.dialect}.bas"] = each.listing.encode()
@@ -314,9 +295,9 @@ class Package:
         return files | {manifest.FILE: manifest.write(self.name, self.title, entries, files)}
 
 
-def _is_committed(path: str) -> bool:
+def _is_committed(path: Path) -> bool:
     """Whether a file of a build is one to keep under version control, so that `--check` misses it."""
-    return not (path.startswith("DSK1/") or path.endswith(".wav"))
+    return not (path.suffix == ".wav" or (path.parent.name == "DSK1" and path.suffix != ".dsk"))
 
 
 def _earlier_product(folder: Path, earlier: manifest.Entry, dialect: Dialect) -> Product | None:
@@ -329,22 +310,6 @@ def _earlier_product(folder: Path, earlier: manifest.Entry, dialect: Dialect) ->
         return None
     message = f"the {dialect.full_name} program here is kept from an earlier build"
     return Product.of(program, dialect, entry, [note(message, folder)]) if unchanged else None
-
-
-def _smallest_disk(name: str, files: Sequence[TIFile]) -> bytes:
-    """An image with the files on it. The smaller a disk is, the more controllers can read it."""
-
-    def filled(geometry: str) -> bytes:
-        disk = Disk.blank(name, geometry)
-        for file in files:
-            disk.add(file)
-        return disk.to_bytes()
-
-    *smaller, largest = GEOMETRIES
-    for geometry in smaller:
-        with contextlib.suppress(DiskFull):
-            return filled(geometry)
-    return filled(largest)
 
 
 def _menu_disk(path: Path, packages: Sequence[Package], templates: Path | None, *, replace: bool) -> bytes:
@@ -362,7 +327,7 @@ def _menu_disk(path: Path, packages: Sequence[Package], templates: Path | None, 
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise TigenError(f"two of these games have the TI name {twice}", hint="Change `file` in one of the specs.")
         if not path.exists():
-            return _smallest_disk(ti_name(path.stem), files)
+            return smallest_disk(ti_name(path.stem), files)
         return _with_files(open_disk(path), files, replace)
 
 

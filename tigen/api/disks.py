@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tigen.api.arguments import checked, choice
 from tigen.api.inputs import Opened, Progress, StrPath, located, note, open_all, open_disk, read_bounded, split_source
-from tigen.api.outputs import Destination, pack
+from tigen.api.outputs import Destination, changing_disk, pack
+from tigen.api.overwriting import require_absent, write_outputs
 from tigen.api.programs import Converted, Recipe, deliver
-from tigen.atomic import write_file, write_files
 from tigen.basic.dialect import Dialect
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, TigenError
 from tigen.media.disk import Disk, Entry
 from tigen.media.names import host_name, ti_name
 from tigen.media.programs import layout_of, read_program
@@ -39,6 +39,7 @@ class Catalogue(NamedTuple):
     notes: tuple[Diagnostic, ...]
 
 
+@checked()
 def list_disk(path: StrPath) -> Catalogue:
     """The catalogue of a disk image. Damage does not stop it, and is told in `notes`."""
     disk = open_disk(Path(path))
@@ -48,15 +49,17 @@ def list_disk(path: StrPath) -> Catalogue:
     return Catalogue(disk.name, disk.geometry, disk.total, disk.free, files, notes)
 
 
+@checked()
 def new_disk(path: StrPath, *, name: str | None = None, geometry: str = "sssd", replace: bool = False) -> None:
     """Write an empty `sssd`, `dssd` or `dsdd` image, named after its file unless `name` is given."""
     path = Path(path)
     with located(path):
-        if path.exists() and not replace:
-            raise TigenError("the file exists already", hint="Use --replace to overwrite it with an empty disk.")
-        write_file(path, Disk.blank(name or ti_name(path.stem), geometry).to_bytes())
+        if not replace:
+            require_absent(path, "Use --replace to overwrite it with an empty disk.")
+        write_outputs([(path, Disk.blank(name or ti_name(path.stem), geometry).to_bytes())], replace=replace)
 
 
+@checked()
 def add_to_disk(
     path: StrPath,
     sources: Sequence[StrPath],
@@ -71,14 +74,11 @@ def add_to_disk(
 
     With `raw`, a type such as `DIS/VAR 80`, each source is taken as the plain contents of a file of that type.
     """
-    opened = [each for source in sources for each in ([_open_raw(source, raw)] if raw else open_all(source, progress))]
-    if not opened:
-        raise TigenError("there is no file to add", Place(os.fspath(path)))
-    if name is not None and len(opened) > 1:
-        raise TigenError(f"--name names one file, and there are {len(opened)}")
+    opened = [_open_raw(source, raw) for source in sources] if raw else list(open_all(sources, progress))
     return deliver(opened, Destination(Path(path), "dsk", name=name), Recipe(dialect, copy_records=True), replace)
 
 
+@checked(to=choice(("tifiles", "v9t9", "raw")))
 def get_from_disk(
     source: StrPath, names: Sequence[str] = (), *, folder: StrPath = ".", to: str = "tifiles", replace: bool = False
 ) -> tuple[list[Path], list[Diagnostic]]:
@@ -91,30 +91,30 @@ def get_from_disk(
         for entry in dict.fromkeys(map(disk.find, names)) if names else disk.entries():
             file = disk.read_entry(entry)
             target = _unused(Path(folder) / host_name(file.name), written)
-            if os.path.lexists(target) and not replace:
-                raise TigenError("the file exists already", Place(str(target)), "Use --replace, or another --out.")
+            if not replace:
+                require_absent(target, "Use --replace, or another --out.")
             written[target] = to_raw(file) if to == "raw" else pack(file, to)
             notes += [note(doubt, path, None, "warning") for doubt in disk.doubts(entry)]
             if target.name != file.name:
                 notes.append(note(f"{file.name!r} cannot be a host file's name here, so it is {target.name}", path))
-    write_files(written)
+    write_outputs(list(written.items()), replace=replace)
     return list(written), list(dict.fromkeys(notes))
 
 
+@checked()
 def remove_from_disk(source: StrPath, names: Sequence[str], *, force: bool = False) -> list[str]:
     """Remove all of the files named, or none."""
     path, names = _with_member(source, names)
-    disk = open_disk(path)
-    with located(path):
+    with changing_disk(path) as disk:
         if not names:
             raise TigenError("say which file to remove")
         found = list(dict.fromkeys(disk.find(name).name for name in names))
         for name in found:
             disk.remove(name, force)
-    write_file(path, disk.to_bytes())
     return found
 
 
+@checked()
 def check_disk(path: StrPath) -> tuple[Diagnostic, ...]:
     """Every fault of the disk's structure, and of the records and programs in its files."""
     disk = open_disk(Path(path))

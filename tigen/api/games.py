@@ -15,17 +15,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tigen.api import arguments
+from tigen.api.arguments import checked
 from tigen.api.inputs import MAX_LISTING, StrPath, located
+from tigen.api.overwriting import require_absent
 from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode
 from tigen.basic.program import Program
 from tigen.compiler.folders import BUNDLED
-from tigen.errors import Place, TigenError
+from tigen.errors import TigenError
 from tigen.families import family_of
 from tigen.media.names import NAME_LENGTH, ti_name
-from tigen.schema import Spec
-from tigen.schema.loading import bundled_games, load_spec, names_a_spec
+from tigen.schema import Spec, loading
+from tigen.schema.loading import bundled_games, names_a_spec
 from tigen.schema.record import SpecError, suggestion
 from tigen.schema.screen import SAFE_WIDTH
 from tigen.schema.validation import validate
@@ -38,6 +41,8 @@ Target = StrPath | Spec
 
 _TURNS_PROFILED = 100
 _STARTER = "starter.py.j2"
+
+load_spec = checked(game=arguments.path)(loading.load_spec)
 
 
 @dataclass(frozen=True)
@@ -125,13 +130,13 @@ def _line_counts(program: Program, timing: Timing) -> list[float]:
     return [counts[line.number] for line in program.lines]
 
 
+@checked(name=arguments.path)
 def new_spec(name: str | Path, like: str = "dice-factory") -> Path:
     """Write `name`.py, a short spec that builds the bundled game `like` under a new name, and return its path."""
     import jinja2
 
     path = Path(name if str(name).lower().endswith(".py") else f"{name}.py")
-    if path.exists():
-        raise TigenError("this file exists already", Place(str(path)), "Choose another name, or delete it first.")
+    require_absent(path, "Choose another name, or delete it first.")
     if like.lower().replace("_", "-") not in bundled_games():
         raise TigenError(f"there is no game {like!r}", hint=suggestion(like, bundled_games()))
     base = load_spec(like)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import os
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
+from tigen.api.arguments import checked
 from tigen.basic import image
 from tigen.basic.detect import guess_dialect
 from tigen.basic.dialect import Dialect
@@ -28,15 +32,18 @@ if TYPE_CHECKING:
     from tigen.media.tape import TapeFile
 
 AUTOSTART = "LOAD"  # Extended BASIC runs DSK1.LOAD when it starts
+STANDARD_STREAM = "-"
 MEGABYTE = 1 << 20
 MAX_LISTING = 1 * MEGABYTE
 MAX_DISK = 4 * MEGABYTE
 MAX_RECORDING = 2048 * MEGABYTE
+_MAX_PIPED = 128 * MEGABYTE  # of a recording that comes through a pipe
 
 StrPath = str | os.PathLike[str]
 Progress = Callable[[float], None] | None
 Notify = Callable[[Diagnostic], None]
 
+_SURELY_BASIC = (".bas", ".xb", ".xbas", ".b99")
 _PACKED_SOUND = "tigen reads only WAV recordings: convert it first, with Audacity or ffmpeg."
 _OTHER_FORMATS = {
     b"ID3": ("an MP3 recording", _PACKED_SOUND),
@@ -50,6 +57,10 @@ _OTHER_FORMATS = {
 }
 
 
+class UnknownForm(TigenError):
+    """The file is nothing that tigen reads, as opposed to a damaged one of a form that it knows."""
+
+
 class Opened(NamedTuple):
     source: str  # as the user wrote it
     form: str
@@ -57,6 +68,7 @@ class Opened(NamedTuple):
     name: str  # a legal TI name
     named: bool = False  # whether the file itself has a TI name
     notes: tuple[Diagnostic, ...] = ()
+    found: bool = False  # in a folder, on a disk or on a tape, and not named by itself
 
 
 @contextmanager
@@ -91,27 +103,94 @@ def open_source(source: StrPath, progress: Progress = None) -> Opened:
     """The one file that `source` names."""
     path, member = split_source(source)
     with located(source):
-        if is_recording(path):
-            return _choose_on_tape(path, member, _tape_files(path, progress))
-        data = read_bounded(path)
-        if is_disk(data) or is_track_dump(data):
-            return _choose_on_disk(path, member, Disk(data))
+        held = _read(path, progress)
+        if isinstance(held, list):
+            return _choose_on_tape(path, member, held)
+        if isinstance(held, Disk):
+            return _choose_on_disk(path, member, held)
         if member is not None:
             raise TigenError(f"{path.name} is neither a disk image nor a recording, so it holds no {member}")
-        return _identify(data, path)
+        return held
 
 
-def open_all(source: StrPath, progress: Progress = None) -> list[Opened]:
-    """Every file of a disk or a tape, or else the one file that `source` names."""
+def open_all(sources: Iterable[StrPath], progress: Progress = None) -> Iterator[Opened | Diagnostic]:
+    """Every file that `sources` name, or that is in a folder, a disk or a tape that they name.
+
+    In place of a file that cannot be read comes its error, or a note if it only happens to lie in such a folder.
+    """
+    for source in sources:
+        try:
+            with located(source):
+                yield from _open_folder(Path(source), progress) if _is_folder(source) else _open_file(source, progress)
+        except TigenError as error:
+            yield from error.diagnostics
+
+
+def names_several(sources: Sequence[StrPath]) -> bool:
+    """Whether the user means a number of files, and not one. A tape alone means its first program."""
+    if len(sources) != 1 or _is_folder(sources[0]):
+        return True
+    path = Path(sources[0])
+    try:
+        return str(path) != STANDARD_STREAM and path.is_file() and len(open_disk(path).names()) > 1
+    except (TigenError, OSError):
+        return False
+
+
+def _is_folder(source: StrPath) -> bool:
+    return os.path.isdir(source)  # noqa: PTH112 (unlike Path's, it never raises)
+
+
+def _open_folder(folder: Path, progress: Progress) -> Iterator[Opened | Diagnostic]:
+    for path in sorted(folder.iterdir(), key=lambda path: path.name.casefold()):
+        if not path.is_file() or path.name.startswith("."):
+            continue
+        try:
+            for each in _open_file(path, progress):
+                if isinstance(each, Diagnostic):
+                    yield each
+                elif each.form != "text" or path.suffix.lower() in _SURELY_BASIC or holds_basic(each):
+                    yield each._replace(found=True)
+                else:
+                    yield note("passed over: this text is not a listing", path)
+        except UnknownForm as error:
+            yield note(f"passed over: {error.diagnostics[0].message}", path)
+        except TigenError as error:
+            yield from error.diagnostics
+
+
+def _open_file(source: StrPath, progress: Progress) -> Iterator[Opened | Diagnostic]:
     path, member = split_source(source)
+    if member is not None:
+        yield open_source(source, progress)
+        return
     with located(source):
-        if member is None and is_recording(path):
-            found = _tape_files(path, progress)
-            return [_from_tape(path, found, index) for index in range(len(found))]
-        if member is None and path.is_file() and is_disk(data := read_bounded(path)):
-            disk = Disk(data)
-            return [_choose_on_disk(path, name, disk) for name in disk.names()]
-    return [open_source(source, progress)]
+        held = _read(path, progress)
+    if isinstance(held, Opened):
+        yield held
+        return
+    if isinstance(held, Disk):
+        openers = [partial(_choose_on_disk, path, name, held) for name in held.names()]
+    else:
+        openers = [partial(_from_tape, path, held, index) for index in range(len(held))]
+    for opener in openers:
+        try:
+            with located(source):
+                opened = opener()
+            yield opened._replace(found=True)
+        except TigenError as error:
+            yield from error.diagnostics
+
+
+def _read(path: Path, progress: Progress) -> Opened | Disk | list[TapeFile]:
+    """What a host file holds: one TI file or text, a disk, or the files of a tape."""
+    with _stream(path) as stream:
+        head = stream.read(12)
+        stream.seek(0)
+        if head[:4] in (b"RIFF", b"RF64") and b"WAVE".startswith(head[8:]):
+            return _tape_files(stream, progress)
+        data = _bounded(stream)
+    return Disk(data) if is_disk(data) or is_track_dump(data) else identify(data, path)
 
 
 def open_disk(path: Path) -> Disk:
@@ -120,25 +199,32 @@ def open_disk(path: Path) -> Disk:
 
 
 def read_bounded(path: Path) -> bytes:
+    with _stream(path) as stream:
+        return _bounded(stream)
+
+
+def _stream(path: Path) -> BinaryIO:
+    """A pipe is read into memory, since its first bytes are needed twice."""
+    if str(path) == STANDARD_STREAM:
+        return io.BytesIO(sys.stdin.buffer.read(_MAX_PIPED + 1))
     if path.is_dir():
         raise TigenError("this is a folder, not a file")
-    with path.open("rb") as stream:
-        data = stream.read(MAX_DISK + 1)
+    if path.is_file():
+        return path.open("rb")
+    with path.open("rb") as pipe:
+        return io.BytesIO(pipe.read(_MAX_PIPED + 1))
+
+
+def _bounded(stream: BinaryIO) -> bytes:
+    data = stream.read(MAX_DISK + 1)
     if len(data) > MAX_DISK:
-        raise TigenError("the file is too large: tigen reads a listing of up to 1 MB and a disk image of up to 4 MB")
+        raise UnknownForm("the file is too large: tigen reads a listing of up to 1 MB and a disk image of up to 4 MB")
     return data
 
 
-def is_recording(path: Path) -> bool:
-    if not path.is_file():  # a pipe cannot be read twice
-        return False
-    with path.open("rb") as stream:
-        head = stream.read(12)
-    return head[:4] in (b"RIFF", b"RF64") and b"WAVE".startswith(head[8:])
-
-
-def _identify(data: bytes, path: Path) -> Opened:
-    source, name = str(path), ti_name(path.stem)
+def identify(data: bytes, path: Path) -> Opened:
+    """The TI file or the text that `data` is. `path` lends its name."""
+    source, name = str(path), "PROGRAM" if str(path) == STANDARD_STREAM else ti_name(path.stem)
     if file := from_header(data, ""):
         form = "tifiles" if data.startswith(SIGNATURE) else "v9t9"
         return _named(source, form, file) if file.name else Opened(source, form, file.renamed(name), name)
@@ -146,15 +232,15 @@ def _identify(data: bytes, path: Path) -> Opened:
         return Opened(source, "program", file, name)
     for mark, (what, hint) in _OTHER_FORMATS.items():
         if data.startswith(mark):
-            raise TigenError(f"this is {what}", hint=hint)
+            raise UnknownForm(f"this is {what}", hint=hint)
     text = decode(data)
     if not is_text(text):
-        raise TigenError(
+        raise UnknownForm(
             "this is not BASIC in any form that tigen knows, or its start is damaged",
             hint="tigen reads listings, program images, TIFILES and V9T9 files, disk images and WAV recordings.",
         )
     if len(data) > MAX_LISTING:
-        raise TigenError("the file is too large: tigen reads a listing of up to 1 MB")
+        raise UnknownForm("the file is too large: tigen reads a listing of up to 1 MB")
     return Opened(source, "text", text, name)
 
 
@@ -181,15 +267,16 @@ def _choose_on_disk(path: Path, name: str | None, disk: Disk) -> Opened:
     return _named(source, "dsk", file, tuple(note(doubt, source, None, "warning") for doubt in disk.doubts(entry)))
 
 
-def _tape_files(path: Path, progress: Progress) -> list[TapeFile]:
-    if path.stat().st_size > MAX_RECORDING:
-        raise TigenError("the file is too large: tigen reads a recording of up to 2 GB")
+def _tape_files(stream: BinaryIO, progress: Progress) -> list[TapeFile]:
+    piped = isinstance(stream, io.BytesIO)
+    if stream.seek(0, os.SEEK_END) > (_MAX_PIPED if piped else MAX_RECORDING):
+        raise TigenError("the file is too large: tigen reads a recording of up to 2 GB, or 128 MB from a pipe")
     from tigen.media.tape import read_tape  # brings in numpy
 
-    with path.open("rb") as stream:
-        found = read_tape(stream, progress)
+    stream.seek(0)
+    found = read_tape(stream, progress)
     if not found:
-        raise TigenError("no TI-99/4A data was found in this recording")
+        raise UnknownForm("no TI-99/4A data was found in this recording")
     return found
 
 
@@ -264,6 +351,7 @@ class Loaded(NamedTuple):
         return Place(self.source, number, len(escape(text[:index])) + 1, escape(text))
 
 
+@checked()
 def load(
     source: StrPath, dialect: Dialect | None = None, *, tolerant: bool = False, progress: Progress = None
 ) -> Loaded:
@@ -303,7 +391,18 @@ def load_leniently(opened: Opened, dialect: Dialect | None) -> Loaded:
     return loaded._replace(notes=tuple(softened))
 
 
-def raise_errors(findings: tuple[Diagnostic, ...]) -> None:
+def holds_basic(opened: Opened) -> bool:
+    """Whether it is a BASIC program. Text, on the host or in DIS/VAR 80, is one if most of its rows are lines."""
+    if isinstance(opened.content, TIFile) and (layout := layout_of(opened.content)) != "dv80":
+        return layout is not None
+    try:
+        listing = load_opened(opened, None).listing
+    except TigenError:
+        return False
+    return listing is not None and len(listing.program.lines) > len(listing.errors)
+
+
+def raise_errors(findings: Sequence[Diagnostic]) -> None:
     """Raise the errors among `findings` as one, with the warnings that may explain them."""
     if errors := [finding for finding in findings if finding.severity == "error"]:
         warnings = [finding for finding in findings if finding.severity == "warning"]

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tigen.api.inputs import MAX_DISK, Opened, StrPath, located, note, open_disk, split_source
-from tigen.atomic import write_file
+from tigen.api import arguments
+from tigen.api.arguments import checked
+from tigen.api.inputs import STANDARD_STREAM, Opened, StrPath, located, note, open_disk, split_source
+from tigen.api.overwriting import write_outputs
+from tigen.atomic import locked
 from tigen.basic import image
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.media import programs
-from tigen.media.disk import Disk, is_disk
-from tigen.media.forms import FORMS, LAYOUTS
+from tigen.media.disk import Disk
+from tigen.media.forms import LAYOUTS
 from tigen.media.headers import to_tifiles, to_v9t9
 from tigen.media.names import host_name, is_legal, require_legal, ti_name
 from tigen.media.tifile import TIFile
@@ -57,7 +61,7 @@ class Destination(NamedTuple):
             return require_legal(self.name), []
         if not self.holds_names:
             return source.name if source else ti_name(self.path.stem), []
-        if source is not None and (self.form == "dsk" or self.is_folder):
+        if source is not None and (self.form == "dsk" or self.is_folder or str(self.path) == STANDARD_STREAM):
             return source.name, _derived_name_notes(source)
         if source is not None and source.named:
             same = self.path.stem.upper() == host_name(source.name).upper()
@@ -79,9 +83,7 @@ def destination_of(
     path, is_folder = Path(text), text.endswith(("/", os.sep)) or os.path.isdir(text)  # noqa: PTH112 (never raises)
     suffix = "" if is_folder else path.suffix.lower()
     by_extension = next((form for form, ends in _EXTENSIONS.items() if suffix and suffix in ends), "tifiles")
-    form = to or by_extension
-    if form not in FORMS:
-        raise TigenError(f"{form!r} is not a form", hint=f"Choose from {', '.join(FORMS)}.")
+    form = to or ("text" if text == STANDARD_STREAM and layout is None else by_extension)
     if layout is not None and layout not in _POSSIBLE_LAYOUTS.get(form, LAYOUTS):
         raise TigenError(f"the {form} form cannot hold a file of type {layout}", Place(text))
     if form == "merge":
@@ -97,9 +99,10 @@ def _host_name_notes(path: Path) -> list[Diagnostic]:
 
 
 def _derived_name_notes(source: Opened) -> list[Diagnostic]:
-    return [] if source.named else _host_name_notes(split_source(source.source)[0])
+    return [] if source.named or source.source == STANDARD_STREAM else _host_name_notes(split_source(source.source)[0])
 
 
+@checked(program=arguments.program)
 def save(
     program: Program,
     target: StrPath,
@@ -117,22 +120,15 @@ def save(
     destination, dialect = destination_of(target, to, name=name), Dialect(dialect)
     name, notes = destination.name_for(origin)
     path = destination.file_for(name)
-    if origin is not None and destination.form != "dsk" and not replace:
-        spare_source(origin, path)
-    notes += loss_notes(origin, program, destination.layout or destination.form)
+    inputs = [origin.source] if origin else []
+    notes += losses(origin, program, destination.layout or destination.form)
     if destination.form == "text":
-        write_text(program, path, dialect, replace=replace)
+        write_outputs([(path, listing_bytes(program, dialect))], inputs, replace=replace)
         return tuple(notes)
     with located(path):
         file = make_file(program, name, dialect, destination.layout)
-    write_ti_files([file], path, destination.form, replace=replace)
+    write_ti_files([file], path, destination.form, inputs, replace=replace)
     return (*notes, *loading_notes(file, dialect, destination.form, path))
-
-
-def spare_source(origin: Opened, path: Path) -> None:
-    """What is written lacks some of what was read, such as a title or remarks, so it may not take its place."""
-    if os.path.realpath(origin.source) == os.path.realpath(path):
-        raise TigenError("this would overwrite the input", Place(str(path)), "Choose another name, or use --replace.")
 
 
 def make_file(program: Program, name: str, dialect: Dialect, layout: str | None) -> TIFile:
@@ -147,22 +143,40 @@ def make_file(program: Program, name: str, dialect: Dialect, layout: str | None)
     return programs.program_file(program, name, dialect)
 
 
-def write_text(program: Program, path: Path, dialect: Dialect, *, replace: bool, dialect_known: bool = True) -> None:
+def listing_bytes(program: Program, dialect: Dialect, *, dialect_known: bool = True) -> bytes:
     from tigen.basic.text import write_listing
 
-    _write(path, write_listing(program, dialect, dialect_known=dialect_known).encode("ascii"), replace)
+    return write_listing(program, dialect, dialect_known=dialect_known).encode("ascii")
 
 
-def write_ti_files(files: Sequence[TIFile], path: Path, form: str, *, replace: bool, geometry: str = "sssd") -> None:
+def write_ti_files(
+    files: Sequence[TIFile], path: Path, form: str, inputs: Iterable[StrPath], *, replace: bool, geometry: str = "sssd"
+) -> None:
     """Add files to a disk image, or write the one file in another container."""
     with located(path):
         if form != "dsk":
-            _write(path, pack(files[0], form), replace)
+            write_outputs([(path, pack(files[0], form))], inputs, replace=replace)
             return
-        disk = open_disk(path) if path.is_file() and path.stat().st_size else Disk.blank(ti_name(path.stem), geometry)
-        for file in files:
-            disk.add(file, replace)
-        write_file(path, disk.to_bytes())
+        with changing_disk(path, geometry) as disk:
+            for file in files:
+                disk.add(file, replace)
+
+
+@contextmanager
+def changing_disk(path: Path, geometry: str | None = None) -> Iterator[Disk]:
+    """The disk, to be written back unless there is an error. With `geometry`, a new one if there is none yet.
+
+    Other writers wait meanwhile, or each would write back a disk that lacks what the others added.
+    """
+    piped = str(path) == STANDARD_STREAM
+    with located(path):
+        if geometry is None and not piped:
+            path.stat()  # so that a mistyped path makes no folders
+        with locked(*[path] * (not piped)):
+            is_new = piped or not (path.is_file() and path.stat().st_size)
+            disk = Disk.blank(ti_name(path.stem), geometry) if geometry and is_new else open_disk(path)
+            yield disk
+            write_outputs([(path, disk.to_bytes())], replace=True)
 
 
 def pack(file: TIFile, form: str) -> bytes:
@@ -179,17 +193,36 @@ def pack(file: TIFile, form: str) -> bytes:
     return to_wav(file.contents())
 
 
-def loss_notes(origin: Opened | None, program: Program, written_as: str | None) -> list[Diagnostic]:
-    """What a file holds besides its lines, and so loses when it is made anew from them."""
+def losses(origin: Opened | None, program: Program, written_as: str | None) -> list[Diagnostic]:
+    """What a file holds besides its lines, and so loses when it is made anew from them.
+
+    Only a listing may leave out hidden machine code, since it is there to be read. Any other form would load and hang.
+    """
     if origin is None:
         return []
     notes = []
     if program.protected and written_as in ("text", "merge", "dv80"):
         notes.append(note("the program is protected, which this form cannot record", origin.source))
-    if isinstance(origin.content, TIFile) and (spare := programs.spare_bytes(origin.content)):
+    if written_as not in ("text", "dv80"):
+        refuse_hidden_code(origin)
+    elif spare := _hidden_bytes(origin):
         message = f"{spare:,} bytes that belong to no line are left out; they may be machine code"
         notes.append(note(message, origin.source, None, "warning"))
     return notes
+
+
+def refuse_hidden_code(origin: Opened) -> None:
+    """Loaders, such as those of compiled games, carry machine code that must stay at its address."""
+    if spare := _hidden_bytes(origin):
+        raise TigenError(
+            f"{spare:,} bytes of this program belong to no line, and would be lost; they may be machine code",
+            Place(origin.source),
+            "Copy it with `tigen convert` and no --type. To work on its lines alone, convert it to a listing first.",
+        )
+
+
+def _hidden_bytes(origin: Opened) -> int:
+    return programs.spare_bytes(origin.content) if isinstance(origin.content, TIFile) else 0
 
 
 def loading_notes(file: TIFile, dialect: Dialect, form: str, path: Path) -> list[Diagnostic]:
@@ -215,14 +248,3 @@ def loading_notes(file: TIFile, dialect: Dialect, form: str, path: Path) -> list
         advice = f"{dialect.full_name} cannot load an image of more than {bare:,}"
     harmless = size <= one_buffer or (size <= bare and form == "wav")
     return [note(f"{file.name} has {size:,} bytes: {advice}", path, None, "note" if harmless else "warning")]
-
-
-def _write(path: Path, data: bytes, replace: bool) -> None:
-    """A disk image holds other files, so a slip of the hand must not turn it into something else."""
-    with located(path):
-        if not replace and path.is_file() and path.stat().st_size <= MAX_DISK and is_disk(path.read_bytes()):
-            raise TigenError(
-                "this is a disk image, and its files would be lost",
-                hint="Use --to dsk to add to it, or --replace to overwrite it.",
-            )
-    write_file(path, data)

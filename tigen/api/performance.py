@@ -11,15 +11,17 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from tigen.api.arguments import checked, game, whole
 from tigen.api.games import Target, compile_target, names_a_game, spec_of
 from tigen.api.inputs import Loaded, Progress, StrPath, located, open_source
-from tigen.api.outputs import save
+from tigen.api.outputs import refuse_hidden_code, save
 from tigen.api.runs import press, runnable
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
 from tigen.basic.program import Program
+from tigen.basic.tokens import codes
 from tigen.checker.memory import SPARE, Footprint
 from tigen.compiler import optimiser
 from tigen.compiler.hazards import first_hazard
@@ -78,6 +80,7 @@ class _Trial(NamedTuple):
     has_room: bool
 
 
+@checked()
 def optimise(
     source: StrPath,
     target: StrPath,
@@ -91,9 +94,20 @@ def optimise(
 ) -> OptimiseResult:
     """Write a faster and smaller version of the program in `source`. `keys` are pressed in the trial runs."""
     loaded = runnable(open_source(source, progress), dialect)
+    refuse_hidden_code(loaded.opened)
+    _refuse_code_in_remarks(loaded)
     result = optimise_program(loaded.program, loaded.dialect, keys=keys)
     saved = save(result.program, target, loaded.dialect, to=to, name=name, replace=replace, origin=loaded.opened)
     return changed(result, notes=(*loaded.notes, *(_placed(note, loaded) for note in result.notes), *saved))
+
+
+def _refuse_code_in_remarks(loaded: Loaded) -> None:
+    """The other place to hide machine code, which CALL LINK then finds by its address."""
+    if any(b"LINK" in line.tokens for line in loaded.program.lines):
+        for number, tokens in loaded.program.lines:
+            if tokens[:1] and tokens[0] in codes("REM !") and any(byte < ord(" ") for byte in tokens):
+                hint = "If it is no such thing, remove the line first."
+                raise TigenError("this remark may hold machine code, which would be lost", loaded.place(number), hint)
 
 
 def _placed(note: Diagnostic, loaded: Loaded) -> Diagnostic:
@@ -208,6 +222,7 @@ class ProgramProfile(Profile):
     prescan_seconds: float
 
 
+@checked(target=game, turns=whole(1))
 def profile(
     target: Target,
     dialect: Dialect | None = None,
@@ -224,8 +239,6 @@ def profile(
     progress: Progress = None,
 ) -> GameProfile | ProgramProfile:
     """Time a game over `turns` seeded turns, in TI BASIC unless told otherwise, or any program as `run` runs it."""
-    if turns < 1 or polls < 0 or not limit > 0:
-        raise TigenError("the turns and the limit must be more than 0, and the number of polls at least 0")
     if isinstance(target, Spec) or names_a_game(target):
         spec = spec_of(target)
         compiled = compile_target(spec, Dialect(dialect or Dialect.TI), optimise=optimise, templates=templates)

@@ -2,37 +2,57 @@
 
 from __future__ import annotations
 
+import itertools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from tigen.api import outputs
+from tigen.api import arguments, outputs
+from tigen.api.arguments import checked
 from tigen.api.inputs import (
+    STANDARD_STREAM,
     Loaded,
     Opened,
     Progress,
     StrPath,
-    load,
+    holds_basic,
     load_leniently,
     load_opened,
     located,
+    names_several,
     note,
     open_all,
     open_source,
     raise_errors,
 )
 from tigen.api.outputs import Destination, destination_of
+from tigen.api.overwriting import write_outputs
 from tigen.basic.detect import listing_dialect
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
-from tigen.basic.listing import read_list_output
 from tigen.errors import Diagnostic, Place, TigenError
-from tigen.media.programs import layout_of
+from tigen.media.names import NAME_LENGTH, host_name
+from tigen.media.programs import layout_of, with_protection
 from tigen.media.tifile import TIFile
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Batch(Generic[T]):
+    """The result for each program, by its source. `notes` tell of files that were passed over or cannot be read."""
+
+    results: Mapping[str, T]
+    notes: tuple[Diagnostic, ...]
+
+    @property
+    def complete(self) -> bool:
+        """Whether every file could be read."""
+        return all(each.severity != "error" for each in self.notes)
 
 
 class Converted(NamedTuple):
@@ -56,9 +76,49 @@ class Recipe(NamedTuple):
     copy_records: bool = False  # take DIS/VAR 80 and MERGE files for data, as in copying a whole disk
 
 
+class _Output(NamedTuple):
+    path: Path
+    data: bytes
+    description: str
+    notes: tuple[Diagnostic, ...]
+
+
+def _for_each(
+    sources: Sequence[StrPath], work: Callable[[Opened], T], progress: Progress, *, data_too: bool = False
+) -> Batch[T]:
+    """One bad file does not stop the others."""
+    results: dict[str, T] = {}
+    notes: list[Diagnostic] = []
+    for opened in open_all(sources, progress):
+        if isinstance(opened, Diagnostic):
+            notes.append(opened)
+        elif isinstance(file := opened.content, TIFile) and opened.found and not (data_too or holds_basic(opened)):
+            notes.append(note(f"passed over: this {file.kind} file is not BASIC", opened.source))
+        elif opened.source not in results:
+            try:
+                results[opened.source] = work(opened)
+            except TigenError as error:
+                notes += error.diagnostics
+    if not results:
+        raise_errors(notes)
+        raise TigenError("there is no BASIC program here", Place(os.fspath(sources[0])) if sources else None)
+    return Batch(results, tuple(notes))
+
+
+@checked()
 def list_program(source: StrPath, dialect: Dialect | None = None, progress: Progress = None) -> Listed:
     """Each line as LIST prints it, with escapes for the bytes that cannot be printed."""
-    loaded = load(source, dialect, progress=progress)
+    return _list(open_source(source, progress), dialect)
+
+
+@checked()
+def list_all(sources: Sequence[StrPath], dialect: Dialect | None = None, progress: Progress = None) -> Batch[Listed]:
+    """`list_program` for every program in these files, folders, disks and tapes."""
+    return _for_each(sources, lambda opened: _list(opened, dialect), progress)
+
+
+def _list(opened: Opened, dialect: Dialect | None) -> Listed:
+    loaded = _load(opened, Recipe(dialect))
     style = _style(loaded, dialect)
     notes = loaded.notes
     if loaded.program.protected:
@@ -66,8 +126,9 @@ def list_program(source: StrPath, dialect: Dialect | None = None, progress: Prog
     return Listed(tuple(escape(list_line(line, style)) for line in loaded.program.lines), notes)
 
 
+@checked(source=arguments.several(arguments.path))
 def convert(
-    source: StrPath,
+    source: StrPath | Sequence[StrPath],
     target: StrPath,
     *,
     to: str | None = None,
@@ -80,33 +141,100 @@ def convert(
     lenient: bool = False,
     progress: Progress = None,
 ) -> Converted:
-    """Write what `source` holds to `target`: a file, a folder, a disk image or `DISK.dsk:NAME`."""
+    """Write what `source` holds to `target`: a file, a folder, a disk image or `DISK.dsk:NAME`.
+
+    Several files, a folder or a whole disk go to a disk image, all or none, or to a folder. There the sound ones are
+    written even if others have errors, which are then raised.
+    """
+    sources = [source] if isinstance(source, str | os.PathLike) else source
     destination, recipe = destination_of(target, to, layout, name), Recipe(dialect, protect, lenient)
-    if destination.form == "text":
-        return _to_text(open_source(source, progress), destination, recipe, replace)
-    everything = destination.form == "dsk" and destination.name is None
-    sources = open_all(source, progress) if everything else [open_source(source, progress)]
-    if not sources:
-        raise TigenError("the disk holds no files", Place(os.fspath(source)))
-    return deliver(sources, destination, recipe._replace(copy_records=len(sources) > 1), replace, geometry)
+    if destination.form == "dsk" and destination.name is None:
+        everything = list(open_all(sources, progress))
+        return deliver(everything, destination, recipe._replace(copy_records=len(everything) > 1), replace, geometry)
+    if names_several(sources):
+        path = destination.path
+        is_new_folder = not (path.suffix or os.path.lexists(path) or str(path) == STANDARD_STREAM)
+        if (destination.is_folder or is_new_folder) and destination.name is None:
+            return _to_folder(sources, destination._replace(is_folder=True), recipe, replace, progress)
+        if len(sources) != 1 or Path(sources[0]).is_dir():
+            hint = "End a folder's name with /, or name a .dsk, and leave out --name."
+            raise TigenError("several files can go only to a folder or a disk image", Place(os.fspath(target)), hint)
+    opened = open_source(sources[0], progress)
+    if destination.form == "dsk":
+        return deliver([opened], destination, recipe, replace, geometry)
+    output = _output(opened, destination, recipe)
+    write_outputs([(output.path, output.data)], [opened.source], replace=replace)
+    return Converted(output.path, destination.form, (output.description,), output.notes)
 
 
 def deliver(
-    sources: Sequence[Opened], target: Destination, recipe: Recipe, replace: bool, geometry: str = "sssd"
+    sources: Sequence[Opened | Diagnostic], target: Destination, recipe: Recipe, replace: bool, geometry: str = "sssd"
 ) -> Converted:
-    """Write all of the files or none. Only a disk takes more than one."""
+    """Add all of the files to a disk image, or none."""
     files: list[TIFile] = []
-    notes = []
-    path = target.file_for(target.name_for(sources[0])[0])
-    for opened in sources:
+    notes = [each for each in sources if isinstance(each, Diagnostic)]
+    raise_errors(notes)
+    readable = [each for each in sources if isinstance(each, Opened)]
+    if not readable:
+        raise TigenError("there is no file to add", Place(str(target.path)))
+    if target.name is not None and len(readable) > 1:
+        raise TigenError(f"--name names one file, and there are {len(readable)}")
+    path = target.file_for(target.name_for(readable[0])[0])
+    for opened in readable:
         name, name_notes = target.name_for(opened)
         if any(file.name == name for file in files):
             raise TigenError(f"two of the files would be called {name}", Place(opened.source), "Add one with --name.")
         file, file_notes = _prepare(opened, name, target._replace(path=path), recipe)
         files.append(file)
         notes += [*file_notes, *name_notes]
-    outputs.write_ti_files(files, path, target.form, replace=replace, geometry=geometry)
-    return Converted(path, target.form, tuple(_describe(file, target.holds_names) for file in files), tuple(notes))
+    outputs.write_ti_files(files, path, target.form, (), replace=replace, geometry=geometry)
+    return Converted(path, target.form, tuple(_describe(file, named=True) for file in files), tuple(notes))
+
+
+def _to_folder(
+    sources: Sequence[StrPath], folder: Destination, recipe: Recipe, replace: bool, progress: Progress
+) -> Converted:
+    taken: set[str] = set()
+
+    def output(opened: Opened) -> _Output:
+        # Long host names may shorten to one TI name, and several disks may each have a LOAD.
+        numbered = (opened.name[: NAME_LENGTH - len(f"-{count}")] + f"-{count}" for count in itertools.count(2))
+        name = next(each for each in itertools.chain([opened.name], numbered) if host_name(each).upper() not in taken)
+        made = _output(opened, folder if name == opened.name else folder._replace(name=name), recipe)
+        taken.add(host_name(name).upper())
+        if name == opened.name:
+            return made
+        renamed = note(f"another file is called {opened.name}, so this one is {name}", opened.source, None, "warning")
+        return made._replace(notes=(*made.notes, renamed))
+
+    # Unless it is to become a program of another type, whatever is in a TI file can be copied.
+    data_too = folder.holds_names and folder.layout is None and recipe.protect is None
+    recipe = recipe._replace(copy_records=data_too)
+    batch = _for_each(sources, output, progress, data_too=data_too)
+    made = batch.results.values()
+    unread = (each.place.file for each in batch.notes if each.place)
+    write_outputs([(each.path, each.data) for each in made], [*batch.results, *unread], replace=replace)
+    if errors := [each for each in batch.notes if each.severity == "error"]:
+        rest = note(f"the other {len(made)} file(s) were converted", folder.path)
+        raise TigenError(errors[0].message, errors[0].place, errors[0].hint, (*errors[1:], rest))
+    notes = (*batch.notes, *(note for each in made for note in each.notes))
+    return Converted(folder.path, folder.form, tuple(f"{each.path.name}: {each.description}" for each in made), notes)
+
+
+def _output(opened: Opened, target: Destination, recipe: Recipe) -> _Output:
+    """One host file, in any form but a disk."""
+    if target.form == "text":
+        loaded = _load(opened, recipe)
+        style, path = _style(loaded, recipe.dialect), target.file_for(target.name or opened.name)
+        data = outputs.listing_bytes(loaded.program, style, dialect_known=recipe.dialect is not None)
+        notes = (*loaded.notes, *outputs.losses(opened, loaded.program, "text"))
+        return _Output(path, data, f"{len(loaded.program.lines)} line(s) of {style.full_name}", notes)
+    name, name_notes = target.name_for(opened)
+    path = target.file_for(name)
+    file, file_notes = _prepare(opened, name, target._replace(path=path), recipe)
+    with located(path):
+        data = outputs.pack(file, target.form)
+    return _Output(path, data, _describe(file, target.holds_names), (*file_notes, *name_notes))
 
 
 def _prepare(opened: Opened, name: str, target: Destination, recipe: Recipe) -> tuple[TIFile, list[Diagnostic]]:
@@ -119,11 +247,11 @@ def _prepare(opened: Opened, name: str, target: Destination, recipe: Recipe) -> 
     notes = list(loaded.notes)
     program = loaded.program if recipe.protect is None else changed(loaded.program, protected=recipe.protect)
     dialect = Dialect.XB if program.protected else loaded.dialect
-    unchanged = program == loaded.program and loaded.listing is None
-    if isinstance(file, TIFile) and unchanged and target.layout in (None, layout_of(file)):
-        file = file.renamed(name)
+    as_saved = isinstance(file, TIFile) and loaded.listing is None and target.layout in (None, layout_of(file))
+    if isinstance(file, TIFile) and as_saved and (program == loaded.program or layout_of(file) != "merge"):
+        file = with_protection(file, program.protected).renamed(name)
     else:
-        notes += outputs.loss_notes(opened, program, target.layout)
+        notes += outputs.losses(opened, program, target.layout)
         with located(opened.source):
             style = _style(loaded, recipe.dialect) if target.layout == "dv80" else dialect
             file = outputs.make_file(program, name, style, target.layout)
@@ -142,11 +270,7 @@ def _is_basic(opened: Opened, file: TIFile, target: Destination, recipe: Recipe)
         return True
     if layout is None or recipe.copy_records:
         return False
-    if layout == "merge" or target.layout == "program":
-        return True
-    with located(opened.source):  # DIS/VAR 80 may hold any text
-        listing = read_list_output(file.records(), opened.source, recipe.dialect)
-    return len(listing.program.lines) > len(listing.errors)
+    return target.layout == "program" or holds_basic(opened)
 
 
 def _load(opened: Opened, recipe: Recipe) -> Loaded:
@@ -157,16 +281,6 @@ def _load(opened: Opened, recipe: Recipe) -> Loaded:
 
 def _style(loaded: Loaded, stated: Dialect | None) -> Dialect:
     return loaded.dialect if stated else listing_dialect(loaded.program, loaded.dialect)
-
-
-def _to_text(opened: Opened, target: Destination, recipe: Recipe, replace: bool) -> Converted:
-    loaded = _load(opened, recipe)
-    style, path = _style(loaded, recipe.dialect), target.file_for(target.name or opened.name)
-    if not replace:
-        outputs.spare_source(opened, path)
-    outputs.write_text(loaded.program, path, style, replace=replace, dialect_known=recipe.dialect is not None)
-    notes = (*loaded.notes, *outputs.loss_notes(opened, loaded.program, "text"))
-    return Converted(path, "text", (f"{len(loaded.program.lines)} line(s) of {style.full_name}",), notes)
 
 
 @dataclass(frozen=True)
@@ -195,19 +309,30 @@ class CheckResult:
         return not self.count("error")
 
 
+@checked()
 def check(source: str | Path, dialect: Dialect | str | None = None) -> CheckResult:
     """All the findings in a program of any form. With no `dialect`, the program shows which it is for."""
+    return _check(open_source(source), Dialect(dialect) if dialect else None)
+
+
+@checked()
+def check_all(sources: Sequence[StrPath], dialect: Dialect | None = None) -> Batch[CheckResult]:
+    """`check` for every program in these files, folders, disks and tapes."""
+    return _for_each(sources, lambda opened: _check(opened, dialect), None)
+
+
+def _check(opened: Opened, dialect: Dialect | None) -> CheckResult:
     # The checker brings in the parser and the interpreter, which `list` and `convert` do without.
     from tigen.checker.findings import Kind
     from tigen.checker.program import examine
 
-    loaded = load(source, Dialect(dialect) if dialect else None, tolerant=True)
+    loaded = load_opened(opened, dialect)
     if not loaded.program.lines and not any(loaded.refused):
         raise_errors(loaded.notes)
     examination = examine(loaded.program, loaded.dialect, loaded.refused)
     findings = []
     for found in examination.findings:
-        place = Place(str(source)) if found.line is None else loaded.place(found.line, found.at)
+        place = Place(opened.source) if found.line is None else loaded.place(found.line, found.at)
         diagnostic = Diagnostic(found.message, place, found.hint, found.kind.severity)
         findings.append(CheckFinding(found.kind.value, found.line, diagnostic))
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tigen.api.arguments import checked, game
 from tigen.api.inputs import (
     AUTOSTART,
     Loaded,
@@ -24,7 +25,7 @@ from tigen.api.inputs import (
     open_source,
     raise_errors,
 )
-from tigen.atomic import write_file
+from tigen.api.overwriting import write_outputs
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import Rejected, type_in
 from tigen.errors import Diagnostic, Place, TigenError
@@ -78,18 +79,21 @@ class RunResult:
             "memory": self.memory and self.memory._asdict(),
         }
 
-    def save_screenshot(self, path: StrPath, scale: int = 1) -> None:
+    @checked()
+    def save_screenshot(self, path: StrPath, scale: int = 1, *, replace: bool = False) -> None:
         """The last screen as a PNG."""
-        from tigen.player.picture import save_screenshot
+        from tigen.player.picture import png_bytes, render
 
-        save_screenshot(self._frames()[-1][0], Path(path), scale)
+        write_outputs([(Path(path), png_bytes(render(self._frames()[-1][0], scale)))], replace=replace)
 
-    def save_gif(self, path: StrPath, scale: int = 1) -> None:
+    @checked()
+    def save_gif(self, path: StrPath, scale: int = 1, *, replace: bool = False) -> None:
         """The whole run at the console's pace, if it was filmed, or else its last screen."""
         from tigen.player.gif import gif_bytes
         from tigen.player.picture import render
 
-        write_file(Path(path), gif_bytes((render(video, scale), seconds) for video, seconds in self._frames()))
+        data = gif_bytes((render(video, scale), seconds) for video, seconds in self._frames())
+        write_outputs([(Path(path), data)], replace=replace)
 
     def _frames(self) -> Film:
         if not self._film:
@@ -97,6 +101,7 @@ class RunResult:
         return self._film
 
 
+@checked()
 def run(
     source: StrPath,
     dialect: Dialect | None = None,
@@ -117,8 +122,6 @@ def run(
     escapes of `tigen run`. `typed` enters a listing as the console's editor would, and `film` keeps every screen for
     `save_gif`.
     """
-    if not limit > 0 or polls < 0:
-        raise TigenError("the limit must be more than 0 seconds, and the number of polls at least 0")
     opened = open_source(source, progress)
     if typed and isinstance(opened.content, str):
         dialect, notes = Dialect(dialect) if dialect else load_opened(opened, None).dialect, opened.notes
@@ -191,6 +194,7 @@ def _every_other(frames: Film) -> Film:
     return [(frames[at][0], sum(seconds for _, seconds in frames[at : at + 2])) for at in range(0, len(frames), 2)]
 
 
+@checked(target=game)
 def play(
     target: Target,
     dialect: Dialect | None = None,

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import replace as changed
 from pathlib import Path
 
+from tigen.api.arguments import checked, instance, whole
 from tigen.api.games import Target, compile_target, spec_of
 from tigen.api.inputs import Notify, load_leniently, note, open_source
-from tigen.atomic import write_files
+from tigen.api.overwriting import write_outputs
 from tigen.basic.detect import guess_dialect
 from tigen.basic.dialect import Dialect
 from tigen.errors import Place, TigenError
@@ -29,6 +30,7 @@ from tigen.verify.workers import Progress, Workers, stage
 _SECONDS_A_FRAME, _SECONDS_AT_THE_END = 1.0, 4.0
 
 
+@checked()
 def verify_game(
     *games: Target,
     dialect: Dialect | str | None = None,
@@ -80,7 +82,7 @@ def verify_game(
             else:
                 builds = [loaded_subject(spec, only, program, notify)]
             if rules:
-                builds = [replace(build, spec=rules, judge_wording=False) for build in builds]
+                builds = [changed(build, spec=rules, judge_wording=False) for build in builds]
             subjects = [subject for build in builds for subject in in_each_basic(build)]
             first = [recorded.moves] if recorded else saved.plays_of(spec.name)
             of_game = stage(progress, index, len(specs))
@@ -96,6 +98,7 @@ def verify_game(
     return verification
 
 
+@checked()
 def playthrough(
     game: Target,
     dialect: Dialect | str | None = None,
@@ -123,6 +126,7 @@ def _games_to_replay(
     return (recorded.game,), against or recorded.against
 
 
+@checked(verification=instance(Verification, "the result of verify_game"))
 def write_reports(
     verification: Verification,
     *,
@@ -130,13 +134,14 @@ def write_reports(
     html: Path | None = None,
     screenshot: Path | None = None,
     gif: Path | None = None,
+    replace: bool = False,
 ) -> None:
     """Write the files asked for. The pictures are of the first mismatch, and are not written if there is none."""
-    files = {}
+    files = []
     if junit:
         from tigen.verify.reports.data import as_junit
 
-        files[Path(junit)] = as_junit(verification)
+        files.append((Path(junit), as_junit(verification)))
     frames = next((mismatch.frames for mismatch in verification.mismatches if mismatch.frames), ())
     if html or (frames and (screenshot or gif)):
         from tigen.player.gif import gif_bytes
@@ -144,13 +149,13 @@ def write_reports(
         from tigen.verify.reports.page import as_html
 
         if html:
-            files[Path(html)] = as_html(verification, lambda video: png_bytes(render(video)))
+            files.append((Path(html), as_html(verification, lambda video: png_bytes(render(video)))))
         if frames and screenshot:
-            files[Path(screenshot)] = png_bytes(render(frames[-1]))
+            files.append((Path(screenshot), png_bytes(render(frames[-1]))))
         if frames and gif:
             seconds = [_SECONDS_A_FRAME] * (len(frames) - 1) + [_SECONDS_AT_THE_END]
-            files[Path(gif)] = gif_bytes(zip(map(render, frames), seconds, strict=True))
-    write_files(files)
+            files.append((Path(gif), gif_bytes(zip(map(render, frames), seconds, strict=True))))
+    write_outputs(files, replace=replace)
 
 
 def built_subject(spec: Spec, dialect: Dialect, templates: str | Path | None = None, optimise: bool = True) -> Subject:
@@ -172,7 +177,7 @@ def loaded_subject(spec: Spec, dialect: Dialect | None, source: str | Path, noti
 
 def in_each_basic(subject: Subject) -> list[Subject]:
     """What runs in TI BASIC must run in Extended BASIC too."""
-    return [subject, replace(subject, basic=Dialect.XB)] if subject.basic is Dialect.TI else [subject]
+    return [subject, changed(subject, basic=Dialect.XB)] if subject.basic is Dialect.TI else [subject]
 
 
 def rules_of(against: Target, specs: Iterable[Spec]) -> Spec:
@@ -187,6 +192,7 @@ def rules_of(against: Target, specs: Iterable[Spec]) -> Spec:
     return rules
 
 
+@checked(games=whole(1))
 def simulate(
     *specs: Target, games: int = 1000, seed: int = 0, jobs: int | None = 1, progress: Progress | None = None
 ) -> list[Simulation]:

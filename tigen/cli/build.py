@@ -9,18 +9,27 @@ from typing import TYPE_CHECKING
 import click
 
 from tigen.basic.dialect import Dialect
-from tigen.cli.options import complete_game, dialect_option, jobs_option, templates_option
+from tigen.cli.options import (
+    HostPath,
+    complete_game,
+    dialect_option,
+    expand_wildcards,
+    jobs_option,
+    templates_option,
+)
 
 if TYPE_CHECKING:
     from tigen.api.builds import BuildResult
 
 
 @click.command()
-@click.argument("targets", nargs=-1, metavar="[GAME|SPEC.py|SOURCE]...", shell_complete=complete_game)
+@click.argument(
+    "targets", nargs=-1, metavar="[GAME|SPEC.py|SOURCE]...", callback=expand_wildcards, shell_complete=complete_game
+)
 @dialect_option
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=HostPath(file_okay=False, path_type=Path),
     default="build",
     show_default=True,
     help="Where to make a folder for each game.",
@@ -29,11 +38,11 @@ if TYPE_CHECKING:
 @click.option("--check", is_flag=True, help="Write nothing, and fail if the files there are out of date.")
 @click.option(
     "--disk",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=HostPath(dir_okay=False, path_type=Path),
     metavar="ALL.dsk",
     help="Also put all the games on this disk image, behind a menu.",
 )
-@click.option("--replace", is_flag=True, help="Let --disk overwrite other files of the same names.")
+@click.option("--replace", is_flag=True, help="Overwrite files that are in the way, and that no earlier build wrote.")
 @templates_option
 @jobs_option
 @click.pass_context

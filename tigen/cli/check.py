@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tigen.basic.dialect import Dialect
-from tigen.cli.options import dialect_option, json_option
+from tigen.cli.options import HostPath, dialect_option, expand_wildcards, json_option
 
 if TYPE_CHECKING:
     from tigen.api.programs import CheckFinding, CheckResult
@@ -22,40 +22,51 @@ _CONSOLES = {
 
 
 @click.command()
-@click.argument("file")
+@click.argument("files", nargs=-1, required=True, type=HostPath(), callback=expand_wildcards)
 @dialect_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @json_option
 @click.pass_context
-def command(ctx: click.Context, file: str, dialect: Dialect | None, strict: bool, as_json: bool) -> None:
-    """Find the faults in FILE that the console would find only later, and say which consoles can run it.
+def command(ctx: click.Context, files: tuple[str, ...], dialect: Dialect | None, strict: bool, as_json: bool) -> None:
+    """Find the faults in a program that the console would find only later, and say which consoles can run it.
 
-    FILE is a program in any form. The exit status is 1 if it has errors.
+    FILES are programs in any form, folders or whole disks; - is standard input. The exit status is 1 if a program has
+    errors.
 
     \b
     Examples:
       tigen check game.bas
       tigen check GAMES.dsk:MAZE --dialect xb --json
+      tigen check GAMES.dsk listings
     """
     import json
     from dataclasses import replace
 
-    from tigen.api.programs import check
+    from tigen.api.inputs import names_several
+    from tigen.api.programs import Batch, check, check_all
     from tigen.cli.output import report
 
-    result = check(file, dialect)
-    ok = result.ok and not (strict and result.count("warning"))
+    several = names_several(files)
+    batch = check_all(files, dialect) if several else Batch({files[0]: check(files[0], dialect)}, ())
+    passed = {source: each.ok and not (strict and each.count("warning")) for source, each in batch.results.items()}
     if as_json:
-        findings = [_as_json(finding) for finding in result.findings]
-        fields = {"dialect": result.dialect, "size": result.size, "consoles": result.consoles, "findings": findings}
-        click.echo(json.dumps({"ok": ok, **fields}, indent=2))
+        results = {source: _result_as_json(result, passed[source]) for source, result in batch.results.items()}
+        whole = {"ok": batch.complete and all(passed.values()), "programs": results}
+        click.echo(json.dumps(whole if several else results[files[0]], indent=2))
     else:
-        coded = (
-            replace(each.diagnostic, message=f"{each.diagnostic.message} [{each.code}]") for each in result.findings
-        )
-        report(coded, err=False)
-        click.echo("\n".join(_summary(file, result)))
-    ctx.exit(0 if ok else 1)
+        for source, result in batch.results.items():
+            for each in result.findings:
+                report([replace(each.diagnostic, message=f"{each.diagnostic.message} [{each.code}]")], err=False)
+            click.echo("\n".join(_summary(source, result)))
+        if several:
+            click.echo(f"{sum(passed.values())} of {len(passed)} program(s) passed.")
+    report(batch.notes)
+    ctx.exit(2 if not batch.complete else 0 if all(passed.values()) else 1)
+
+
+def _result_as_json(result: CheckResult, ok: bool) -> dict[str, object]:
+    findings = [_as_json(finding) for finding in result.findings]
+    return {"ok": ok, "dialect": result.dialect, "size": result.size, "consoles": result.consoles, "findings": findings}
 
 
 def _as_json(finding: CheckFinding) -> dict[str, object]:

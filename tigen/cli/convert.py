@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import dialect_option
+from tigen.cli.options import HostPath, dialect_option, expand_wildcards, replace_option
 from tigen.cli.output import progress, report
 from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
 
 
 @click.command("convert")
-@click.argument("source", metavar="IN", type=click.Path(readable=False))
-@click.argument("target", metavar="OUT", type=click.Path(readable=False))
+@click.argument("sources", nargs=-1, required=True, metavar="IN...", type=HostPath(), callback=expand_wildcards)
+@click.argument("target", metavar="OUT", type=HostPath())
 @click.option(
     "--to",
     type=click.Choice(FORMS, case_sensitive=False),
@@ -34,12 +34,13 @@ from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
     default="sssd",
     help="The size of a new disk image (sssd).",
 )
-@click.option("--replace", is_flag=True, help="Replace a file of the same name on the disk image.")
+@replace_option
 @click.option("--lenient", is_flag=True, help="Keep statements that do not parse, as the console's editor does.")
-def command(source: str, target: str, **options: Any) -> None:
+def command(sources: tuple[str, ...], target: str, **options: Any) -> None:
     """Turn a program in any form into any other.
 
-    IN is told by its content. A disk image that exists is added to, and OUT may be a folder.
+    IN is told by its content, and may be several files, a folder or a whole disk. OUT may be a folder, and a disk
+    image that exists is added to. - is standard input or output.
 
     \b
     Examples:
@@ -47,11 +48,13 @@ def command(source: str, target: str, **options: Any) -> None:
       tigen convert game.bas games.dsk
       tigen convert games.dsk:GAME game.wav
       tigen convert side-a.wav:2 game.bas
+      tigen convert games.dsk listings/ --to text
+      tigen convert *.bas DSK1/
     """
     from tigen.api.programs import convert
 
     with progress("Reading the tape") as advance:
-        done = convert(source, target, progress=advance, **options)
+        done = convert(sources, target, progress=advance, **options)
     report(done.notes)
     for contents in done.contents:
-        click.echo(f"{done.path} ({done.form}): {contents}")
+        click.echo(f"{done.path} ({done.form}): {contents}", err=target == "-")

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import dialect_option, json_option
+from tigen.cli.options import HostPath, dialect_option, expand_wildcards, json_option
 from tigen.cli.output import progress, report
 from tigen.media.forms import GEOMETRIES
 
-_disk_argument = click.argument("disk", type=click.Path(readable=False))
+_disk_argument = click.argument("disk", type=HostPath())
 
 
 @click.group("disk")
@@ -80,7 +80,7 @@ def new(disk: str, **options: Any) -> None:
 
 @command.command()
 @_disk_argument
-@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
+@click.argument("files", nargs=-1, required=True, type=HostPath(), callback=expand_wildcards)
 @click.option("--name", help="The file's name on the disk.")
 @click.option("--raw", metavar="TYPE", help="Take FILES as the plain contents of this type: PROGRAM, DV80, IF128, ...")
 @dialect_option
@@ -106,7 +106,7 @@ def add(disk: str, files: tuple[str, ...], **options: Any) -> None:
 @command.command()
 @_disk_argument
 @click.argument("names", nargs=-1)
-@click.option("--out", "folder", default=".", type=click.Path(file_okay=False), help="The folder to write into.")
+@click.option("--out", "folder", default=".", type=HostPath(file_okay=False), help="The folder to write into.")
 @click.option(
     "--to",
     type=click.Choice(["tifiles", "v9t9", "raw"], case_sensitive=False),

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import importlib
 import io
+import os
 import sys
 from typing import Any
 
@@ -90,6 +92,19 @@ def main() -> None:
     # Collecting garbage during the imports and at exit would be a fifth of a short command's time.
     gc.set_threshold(50_000)
     try:
-        cli(prog_name="tigen")
+        cli(prog_name="tigen", windows_expand_args=False)  # see `options`
+    except OSError as error:
+        _fail_on(error)
     finally:
         gc.freeze()
+
+
+def _fail_on(error: OSError) -> None:
+    """An error of the host that no command put into words. Without a file's name, it is that of standard output."""
+    where = error.filename or "standard output"
+    with contextlib.suppress(OSError):
+        click.echo(f"{where}: error: {'cannot write: ' * (not error.filename)}{error.strerror or error}", err=True)
+    # What is left in their buffers would fail again when Python ends, with a message of its own.
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise SystemExit(2)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tigen.cli.options import dialect_option, json_option
+from tigen.cli.options import HostPath, dialect_option, json_option, replace_option
 from tigen.cli.output import progress, report
 from tigen.media.forms import FORMS
 
@@ -22,8 +22,8 @@ _UNTIMED = {
 
 
 @click.command("optimise")
-@click.argument("source", metavar="IN", type=click.Path(readable=False))
-@click.argument("target", metavar="OUT", type=click.Path(readable=False))
+@click.argument("source", metavar="IN", type=HostPath())
+@click.argument("target", metavar="OUT", type=HostPath())
 @dialect_option
 @click.option(
     "--to",
@@ -31,7 +31,7 @@ _UNTIMED = {
     help="The form to write. By default that of OUT's extension, as for `tigen convert`.",
 )
 @click.option("--name", help="The file's name on the TI.")
-@click.option("--replace", is_flag=True, help="Replace a file of the same name on the disk image.")
+@replace_option
 @click.option("--keys", default="", help="Keys to press in the trial runs, written as for `tigen run`.")
 @json_option
 def command(source: str, target: str, as_json: bool, **options: Any) -> None:
@@ -54,9 +54,11 @@ def command(source: str, target: str, as_json: bool, **options: Any) -> None:
     report(result.notes)
     if as_json:
         measures = {"before": result.before._asdict(), "after": result.after._asdict()}
-        click.echo(json.dumps({"dialect": result.dialect, "state": result.state, **measures}, indent=2))
+        click.echo(
+            json.dumps({"dialect": result.dialect, "state": result.state, **measures}, indent=2), err=target == "-"
+        )
     else:
-        click.echo("\n".join(_summary(target, result)))
+        click.echo("\n".join(_summary(target, result)), err=target == "-")
 
 
 def _summary(target: str, result: OptimiseResult) -> Iterator[str]:

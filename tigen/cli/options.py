@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +13,38 @@ from tigen.basic.dialect import Dialect
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
+
+
+def _expanded(argument: str) -> list[str]:
+    """The paths that an argument stands for.
+
+    The shells of Windows leave `*`, `?` and `~` to the program. click would expand them in every argument, also in
+    keys and TI names, so `main` turns that off, and it is done here for paths alone.
+    """
+    if sys.platform != "win32" or os.path.lexists(argument):
+        return [argument]
+    import glob
+
+    path = os.path.expanduser(argument)  # noqa: PTH111 (a Path would lose the / that marks a folder)
+    path = os.path.expandvars(path) if path.startswith(("%", "$")) else path
+    return sorted(glob.glob(path.replace("[", "[[]"), recursive=True)) or [path]  # noqa: PTH207
+
+
+class HostPath(click.Path):
+    """A path. Whether it can be read or written is for the API to say."""
+
+    def __init__(self, **rules: Any) -> None:
+        super().__init__(readable=False, allow_dash=True, **rules)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        paths = _expanded(value) if isinstance(value, str) else []
+        return super().convert(paths[0] if len(paths) == 1 else value, param, ctx)
+
+
+def expand_wildcards(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    """The callback of an argument that takes any number of paths."""
+    return tuple(path for value in values for path in _expanded(value))
+
 
 dialect_option = click.option(
     "--dialect",
@@ -23,13 +57,16 @@ seed_option = click.option("--seed", type=int, default=0, metavar="N", help="The
 jobs_option = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use (one for each core).")
 templates_option = click.option(
     "--templates",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=HostPath(exists=True, file_okay=False, path_type=Path),
     help="A folder of templates that replace the bundled ones of the same name.",
+)
+replace_option = click.option(
+    "--replace", is_flag=True, help="Let an output overwrite an input, a file of another kind, or one on a disk."
 )
 ram32k_option = click.option("--ram32k", is_flag=True, help="Attach the 32K memory expansion.")
 disk_option = click.option("--disk", is_flag=True, help="Attach a disk controller, with an empty DSK1 held in memory.")
 dsk1_option = click.option(
-    "--dsk1", type=click.Path(), metavar="PATH", help="Use this folder of TIFILES or disk image as DSK1."
+    "--dsk1", type=HostPath(), metavar="PATH", help="Use this folder of TIFILES or disk image as DSK1."
 )
 
 

@@ -6,12 +6,20 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import complete_game, dialect_option, disk_option, dsk1_option, ram32k_option, templates_option
+from tigen.cli.options import (
+    HostPath,
+    complete_game,
+    dialect_option,
+    disk_option,
+    dsk1_option,
+    ram32k_option,
+    templates_option,
+)
 from tigen.cli.output import report
 
 
 @click.command("play")
-@click.argument("target", metavar="GAME|FILE", shell_complete=complete_game)
+@click.argument("target", metavar="GAME|FILE", type=HostPath(), shell_complete=complete_game)
 @dialect_option
 @click.option("--terminal", is_flag=True, help="Play in the terminal, as happens anyway with no display.")
 @click.option("--turbo", is_flag=True, help="Do not keep to the console's pace.")

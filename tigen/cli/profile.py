@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tigen.cli.options import complete_game, dialect_option, disk_option, json_option, ram32k_option, templates_option
+from tigen.cli.options import (
+    HostPath,
+    complete_game,
+    dialect_option,
+    disk_option,
+    json_option,
+    ram32k_option,
+    templates_option,
+)
 from tigen.cli.output import progress, report
 
 if TYPE_CHECKING:
@@ -18,7 +26,7 @@ _ENDINGS = {"ended": "to the end", "waiting": "until it waited for a key", "time
 
 
 @click.command("profile")
-@click.argument("target", metavar="GAME|FILE", shell_complete=complete_game)
+@click.argument("target", metavar="GAME|FILE", type=HostPath(), shell_complete=complete_game)
 @dialect_option
 @click.option("--top", type=click.IntRange(min=0), default=20, show_default=True, help="Lines to show; 0 for all.")
 @click.option("-O", "level", type=click.IntRange(0, 1), default=1, help="For a game: -O0 leaves the passes out.")

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tigen.cli.options import dialect_option, disk_option, dsk1_option, json_option, ram32k_option
+from tigen.cli.options import (
+    HostPath,
+    dialect_option,
+    disk_option,
+    dsk1_option,
+    json_option,
+    ram32k_option,
+    replace_option,
+)
 from tigen.cli.output import progress, report
 
 if TYPE_CHECKING:
@@ -17,7 +25,7 @@ _STATES = {"ended": "Ended", "waiting": "Waiting for a key", "timeout": "Still r
 
 
 @click.command("run")
-@click.argument("file", type=click.Path(readable=False))
+@click.argument("file", type=HostPath())
 @dialect_option
 @ram32k_option
 @disk_option
@@ -40,10 +48,13 @@ _STATES = {"ended": "Ended", "waiting": "Waiting for a key", "timeout": "Still r
     help="Stop after this much console time.",
 )
 @json_option
-@click.option("--screenshot", type=click.Path(), metavar="PNG", help="Save the last screen as a picture.")
-@click.option("--gif", type=click.Path(), metavar="GIF", help="Save the whole run as an animation.")
+@click.option("--screenshot", type=HostPath(), metavar="PNG", help="Save the last screen as a picture.")
+@click.option("--gif", type=HostPath(), metavar="GIF", help="Save the whole run as an animation.")
 @click.option("--scale", type=click.IntRange(1, 8), default=1, help="Enlarge the pictures, which are 256x192.")
-def command(file: str, as_json: bool, screenshot: str | None, gif: str | None, scale: int, **options: Any) -> None:
+@replace_option
+def command(
+    file: str, as_json: bool, replace: bool, screenshot: str | None, gif: str | None, scale: int, **options: Any
+) -> None:
     """Run any program without a window, and show its last screen.
 
     The exit status is 1 if the program stops on an error, or if the editor refuses a line of it.
@@ -61,9 +72,9 @@ def command(file: str, as_json: bool, screenshot: str | None, gif: str | None, s
         result = run(file, film=gif is not None, progress=advance, **options)
     report(result.notes)
     if screenshot is not None and not result.rejected:
-        result.save_screenshot(screenshot, scale)
+        result.save_screenshot(screenshot, scale, replace=replace)
     if gif is not None and not result.rejected:
-        result.save_gif(gif, scale)
+        result.save_gif(gif, scale, replace=replace)
     if as_json:
         click.echo(json.dumps(result.as_json()))
     else:

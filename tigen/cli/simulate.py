@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import click
 
-from tigen.cli.options import complete_game, jobs_option, json_option, seed_option
+from tigen.cli.options import (
+    HostPath,
+    complete_game,
+    jobs_option,
+    json_option,
+    seed_option,
+)
 
 
 @click.command()
-@click.argument("game", metavar="GAME|SPEC.py", shell_complete=complete_game)
-@click.argument("other", required=False, metavar="[GAME|SPEC.py]", shell_complete=complete_game)
+@click.argument("game", metavar="GAME|SPEC.py", type=HostPath(), shell_complete=complete_game)
+@click.argument("other", required=False, metavar="[GAME|SPEC.py]", type=HostPath(), shell_complete=complete_game)
 @click.option("--games", type=click.IntRange(1), default=1000, metavar="N", help="Games for each player (1000).")
 @seed_option
 @jobs_option

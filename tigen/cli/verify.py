@@ -7,24 +7,38 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import complete_game, dialect_option, jobs_option, json_option, seed_option, templates_option
+from tigen.cli.options import (
+    HostPath,
+    complete_game,
+    dialect_option,
+    expand_wildcards,
+    jobs_option,
+    json_option,
+    replace_option,
+    seed_option,
+    templates_option,
+)
 
 _FAILURES = Path(".tigen", "failures")
-_OUTPUT = click.Path(dir_okay=False, path_type=Path)
+_OUTPUT = HostPath(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("games", nargs=-1, metavar="[GAME|SPEC.py]...", shell_complete=complete_game)
+@click.argument("games", nargs=-1, metavar="[GAME|SPEC.py]...", callback=expand_wildcards, shell_complete=complete_game)
 @dialect_option
-@click.option("--program", metavar="FILE", help="Judge this program, in any form, and not a fresh build.")
-@click.option("--against", metavar="GAME", help="Hold the program to the rules of another game or spec.")
+@click.option(
+    "--program", type=HostPath(), metavar="FILE", help="Judge this program, in any form, and not a fresh build."
+)
+@click.option(
+    "--against", type=HostPath(), metavar="GAME", help="Hold the program to the rules of another game or spec."
+)
 @templates_option
 @seed_option
 @click.option("--thorough", is_flag=True, help="Try every order of the dice, search longer, and play more games.")
 @click.option(
     "--turns", type=click.IntRange(0), metavar="N", help="Play so many more turns of whole games in each run."
 )
-@click.option("--replay", type=click.Path(path_type=Path), metavar="FILE", help="Play only this saved failure.")
+@click.option("--replay", type=HostPath(path_type=Path), metavar="FILE", help="Play only this saved failure.")
 @click.option("--mutate", is_flag=True, help="Measure the verifier: change the program and see whether it notices.")
 @click.option("--sample", type=click.IntRange(1), metavar="N", help="Mutate, with N mutants of each program.")
 @jobs_option
@@ -33,6 +47,7 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 @click.option("--html", type=_OUTPUT, help="Write one page with results, screenshots, coverage and time by line.")
 @click.option("--screenshot", type=_OUTPUT, metavar="PNG", help="Save the screen of the first failure.")
 @click.option("--gif", type=_OUTPUT, metavar="GIF", help="Save the moves of the first failure.")
+@replace_option
 def command(games: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Check that a game's program follows its rules.
 
@@ -54,7 +69,7 @@ def command(games: tuple[str, ...], as_json: bool, **options: Any) -> None:
     from tigen.errors import Diagnostic
     from tigen.verify.reports import data, text
 
-    files = {name: options.pop(name) for name in ("junit", "html", "screenshot", "gif")}
+    files = {name: options.pop(name) for name in ("junit", "html", "screenshot", "gif", "replace")}
     with progress("Verifying") as advance:
         result = verify_game(
             *games, **options, failures=_FAILURES, progress=advance, notify=lambda note: report([note])

@@ -12,6 +12,7 @@ from tigen.media.tifile import SECTOR, TIFile, unpack_variable
 
 LARGEST_XB_IMAGE = 11_592  # with the memory expansion, SAVE turns to the long format above this
 LISTING_WIDTH = 80
+_LONG_CHECK_WORD = 7  # after the record's length, the mark and two addresses
 
 
 def program_file(program: Program, name: str, dialect: Dialect) -> TIFile:
@@ -76,6 +77,15 @@ def spare_bytes(file: TIFile) -> int:
     else:
         return 0
     return max(0, size - read_program(file).size)
+
+
+def with_protection(file: TIFile, protected: bool) -> TIFile:
+    """A PROGRAM or long file with no other byte changed. SAVE protects a program by negating its check word."""
+    if read_program(file).protected == protected:
+        return file
+    at = 0 if file.is_program else _LONG_CHECK_WORD
+    check = -int.from_bytes(file.sectors[at : at + 2]) & 0xFFFF
+    return file._replace(sectors=file.sectors[:at] + check.to_bytes(2) + file.sectors[at + 2 :])
 
 
 def from_bare(data: bytes, name: str) -> TIFile | None:

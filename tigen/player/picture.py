@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import io
 from functools import lru_cache
-from pathlib import Path
 
 from PIL import Image
 
-from tigen.atomic import write_file
 from tigen.machine import font
 from tigen.machine.video import COLUMNS, CURSOR, TRANSPARENT, Video
 from tigen.player.palette import PALETTE, cell_colours
@@ -38,10 +36,6 @@ def png_bytes(picture: Image.Image) -> bytes:
     buffer = io.BytesIO()
     picture.save(buffer, "PNG")
     return buffer.getvalue()
-
-
-def save_screenshot(video: Video, path: Path, scale: int = 1) -> None:
-    write_file(path, png_bytes(render(video, scale)))
 
 
 def shape(video: Video, code: int) -> bytes:
