@@ -3,45 +3,44 @@ import string
 import pytest
 
 from tigen.schema import PIPS, At, Colour, DiceStyle, Glyph, Ink, PerDialect, Picture
-from tigen.schema.charset import GlyphGroup, allot, colour_set
+from tigen.schema.charset import Shape, allot, colour_set
 from tigen.schema.record import SpecError
 
 TEXT, RED, BLUE = Ink(Colour.WHITE), Ink(Colour.DARK_RED), Ink(Colour.DARK_BLUE)
 
 
-def group(name, count, ink, **options):
-    return GlyphGroup(name, tuple(f"{n:016X}" for n in range(count)), ink, **options)
+def shapes(count, ink, own_set=""):
+    return [Shape(f"{n:016X}", ink, own_set) for n in range(count)]
 
 
 def test_each_glyph_has_an_unused_code_in_a_set_of_its_ink():
-    groups = [group("a", 9, RED), group("b", 6, BLUE, consecutive=True), group("c", 20, TEXT), group("d", 3, RED)]
-    charset = allot(["Hello, 123"], TEXT, groups)
-    for each in groups:
-        codes = charset.codes[each.name]
-        assert tuple(charset.patterns[code] for code in codes) == each.patterns
-        assert {charset.inks[colour_set(code)] for code in codes} == {each.ink}
+    wanted = shapes(12, RED) + shapes(6, BLUE) + shapes(20, TEXT)
+    charset = allot("Hello, 123", TEXT, wanted + wanted, {})
+    for shape in wanted:
+        code = charset.codes[shape]
+        assert (charset.patterns[code], charset.inks[colour_set(code)]) == (shape.pattern, shape.ink)
     assert len(charset.patterns) == 38
     assert not set(charset.patterns) & set(b"Hello, 123")
     assert {charset.inks[colour_set(code)] for code in b"Hello, 123"} == {TEXT}
-    assert charset.codes["b"] == tuple(range(charset.codes["b"][0], charset.codes["b"][0] + 6))
 
 
-def test_equal_patterns_share_a_code():
-    first, second, third = allot([], TEXT, [GlyphGroup("a", ("01", "02", "01"), RED)]).codes["a"]
-    assert first == third != second
+def test_a_shape_that_is_placed_keeps_its_codes():
+    first, second = shapes(2, TEXT)
+    charset = allot("", TEXT, [first, second], {34: first, 33: first})
+    assert (charset.codes, list(charset.patterns)) == ({first: 34, second: 35}, [33, 34, 35])
 
 
-def test_a_group_that_is_alone_shares_no_set():
-    codes = allot([], TEXT, [group("a", 1, RED, alone=True), group("b", 1, RED)]).codes
-    assert colour_set(codes["a"][0]) != colour_set(codes["b"][0])
+def test_a_shape_with_its_own_set_shares_it_with_no_other():
+    codes = allot("", TEXT, shapes(1, RED, "bar") + shapes(1, RED), {}).codes
+    assert len({colour_set(code) for code in codes.values()}) == 2
 
 
 def test_too_many_glyphs_or_sets_are_refused_saying_how_many():
-    words = [string.ascii_letters, string.digits, "+"]
+    words = string.ascii_letters + string.digits + "+"
     with pytest.raises(SpecError, match="2 glyphs too many: it has 50, and the words leave 48"):
-        allot(words, TEXT, [group("a", 50, TEXT)])
+        allot(words, TEXT, shapes(50, TEXT), {})
     with pytest.raises(SpecError, match="1 colour set too many: the pictures need 3, and the words leave 2"):
-        allot(words, TEXT, [group("a", 9, RED), group("b", 1, BLUE)])
+        allot(words, TEXT, shapes(9, RED) + shapes(1, BLUE), {})
 
 
 def test_art_becomes_patterns():

@@ -28,7 +28,7 @@ class Drawing(NamedTuple):
     runs: list[Run]
 
 
-def drawing(scene: Scene, characters: Characters) -> Drawing:
+def drawing(scene: Scene, characters: Characters, long_run: int = _LONG_RUN) -> Drawing:
     strings = [
         (label.row, label.at.column + len(label.text) - len(label.text.lstrip()), label.text.strip())
         for _, label in scene.labels
@@ -41,8 +41,8 @@ def drawing(scene: Scene, characters: Characters) -> Drawing:
             runs[-1] = last._replace(length=last.length + 1)
         else:
             runs.append(Run(row, column, code, 1))
-    strings += [(run.row, run.column, chr(run.code) * run.length) for run in runs if run.length < _LONG_RUN]
-    return Drawing(sorted(strings), [run for run in runs if run.length >= _LONG_RUN])
+    strings += [(run.row, run.column, chr(run.code) * run.length) for run in runs if run.length < long_run]
+    return Drawing(sorted(strings), [run for run in runs if run.length >= long_run])
 
 
 def wipe(going: Scene, staying: Scene) -> list[Run]:
@@ -61,7 +61,7 @@ def character_tables(characters: Characters, dice: DiceStyle, dialect: str) -> d
     codes = [characters.codes[shape] for shape in dice.shapes(dialect)]
     cells = dice.size[dialect] ** 2
     return {
-        "glyphs": dict(sorted((code, shape.pattern) for shape, code in characters.codes.items())),
+        "glyphs": characters.patterns,
         "inks": {number: (int(ink.foreground), int(ink.background)) for number, ink in characters.inks.items()},
         # For each cell of a die, row by row, its code on each face.
         "die_cells": [codes[cell::cells] for cell in range(cells)],

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeAlias
 
 from tigen.schema.art import Ink
 from tigen.schema.record import SpecError
@@ -15,91 +15,65 @@ SET_SIZE = 8
 
 _HINT = "Words take codes too: lower-case letters and rare signs each spoil a colour set for pictures."
 
+# Who a colour set belongs to: an ink, and the `own_set` of its shapes.
+_Owner: TypeAlias = tuple[Ink, str]
+
 
 def colour_set(code: int) -> int:
     return code // SET_SIZE - 3
 
 
-@dataclass(frozen=True)
-class GlyphGroup:
-    """Patterns of one ink. ``name`` is their field in the spec, for messages and for looking up their codes.
+class Shape(NamedTuple):
+    """What one cell of a picture looks like. Shapes that name an ``own_set`` share it with no others, so that a
+    program can recolour them."""
 
-    In a ``consecutive`` group the codes count up, so that a program can add a face to the first; in any other, equal
-    patterns share a code. A group that is ``alone`` shares no colour set, so that a program can recolour it.
-    """
-
-    name: str
-    patterns: tuple[str, ...]
+    pattern: str
     ink: Ink
-    consecutive: bool = False
-    alone: bool = False
+    own_set: str = ""
 
 
-@dataclass(frozen=True)
-class Charset:
-    """``codes`` by group, in the order of its patterns; ``patterns`` by code; ``inks`` by colour set."""
+class Characters(NamedTuple):
+    """A game's character set: ``inks`` by colour set, and ``patterns`` by code."""
 
-    codes: dict[str, tuple[int, ...]]
-    patterns: dict[int, str]
+    codes: dict[Shape, int]
     inks: dict[int, Ink]
+    patterns: dict[int, str]
 
 
-def allot(words: Iterable[str], text_ink: Ink, groups: Sequence[GlyphGroup]) -> Charset:
-    """Give each pattern a code. ``words`` is all that the game can show as text, digits included."""
-    taken = {ord(char) for text in (" ", *words) for char in text}
-    _check_room(taken, text_ink, groups)
-    # A set's owner is its ink, or the group that has it alone.
-    owners: dict[int, Ink | GlyphGroup] = {colour_set(code): text_ink for code in taken}
-    codes: dict[str, tuple[int, ...]] = {}
-    patterns: dict[int, str] = {}
-    # The groups that are hardest to place go first; those in the text's ink can fill any gap.
-    for group in sorted(groups, key=lambda g: (g.ink == text_ink and not g.alone, not g.consecutive, -len(_own(g)))):
-        owner = group if group.alone else group.ink
+def allot(words: str, text_ink: Ink, shapes: Iterable[Shape], placed: Mapping[int, Shape]) -> Characters:
+    """Give each shape a code. ``words`` is all the game's text, and ``placed`` are shapes that have codes already."""
+    codes = {shape: code for code, shape in reversed(list(placed.items()))}
+    groups: dict[_Owner, list[Shape]] = {}
+    for shape in dict.fromkeys(shapes):
+        if shape not in codes:
+            groups.setdefault(shape[1:], []).append(shape)
+    text, taken = (text_ink, ""), {ord(" "), *map(ord, words), *placed}
+    _check_room(taken, text, groups)
+    owners = dict.fromkeys(map(colour_set, taken), text)
+    # The largest groups go first, and last the one in the text's ink, which can fill any gap.
+    for owner, group in sorted(groups.items(), key=lambda item: (item[0] == text, -len(item[1]))):
         free = [code for code in CODES if code not in taken and owners.get(colour_set(code), owner) == owner]
-        chosen = _choose(group, free, set(owners))
+        if (excess := len(group) - len(free)) > 0:
+            problem = f"{counted(excess, 'glyph')} too many: it has {len(group)}, and {len(free)} codes are left for it"
+            raise SpecError(f"art in {owner[0]}", problem, _HINT)
+        # Fill the sets that are in use, and spare those of the capitals and signs.
+        free.sort(key=lambda code: (colour_set(code) not in owners, code < ord("`")))
+        chosen = sorted(free[: len(group)])
         taken.update(chosen)
         owners.update((colour_set(code), owner) for code in chosen)
-        patterns.update(zip(chosen, _own(group), strict=True))
-        by_pattern = dict(zip(_own(group), chosen, strict=True))
-        codes[group.name] = tuple(chosen if group.consecutive else map(by_pattern.__getitem__, group.patterns))
-    inks = {number: owner if isinstance(owner, Ink) else owner.ink for number, owner in sorted(owners.items())}
-    return Charset(codes, dict(sorted(patterns.items())), inks)
+        codes.update(zip(group, chosen, strict=True))
+    by_code = {code: shape for shape, code in codes.items()} | dict(placed)
+    inks = {number: ink for number, (ink, _) in sorted(owners.items())}
+    return Characters(codes, inks, {code: by_code[code].pattern for code in sorted(by_code)})
 
 
-def _own(group: GlyphGroup) -> tuple[str, ...]:
-    """The patterns that need a code of their own."""
-    return group.patterns if group.consecutive else tuple(dict.fromkeys(group.patterns))
-
-
-def _choose(group: GlyphGroup, free: list[int], opened: set[int]) -> list[int]:
-    """The codes that open the fewest new colour sets; among those, the ones that spare capitals and signs."""
-    count = len(_own(group))
-
-    def cost(codes: list[int]) -> tuple[int, bool]:
-        return len({colour_set(code) for code in codes} - opened), min(codes, default=0) < ord("`")
-
-    if group.consecutive:
-        runs = [list(range(code, code + count)) for code in free if set(range(code, code + count)) <= set(free)]
-        if runs:
-            return min(runs, key=cost)
-        raise SpecError(group.name, f"too many glyphs: these need {count} free codes in a row", _HINT)
-    if len(free) < count:
-        excess = counted(count - len(free), "glyph")
-        raise SpecError(group.name, f"{excess} too many: it has {count}, and {len(free)} codes are left for it", _HINT)
-    return sorted(sorted(free, key=lambda code: cost([code]))[:count])
-
-
-def _check_room(taken: set[int], text_ink: Ink, groups: Sequence[GlyphGroup]) -> None:
-    wanted, free = sum(len(_own(group)) for group in groups), len(set(CODES) - taken)
+def _check_room(taken: set[int], text: _Owner, groups: Mapping[_Owner, list[Shape]]) -> None:
+    wanted, free = sum(map(len, groups.values())), len(set(CODES) - taken)
     if wanted > free:
         raise SpecError(
             "art", f"{counted(wanted - free, 'glyph')} too many: it has {wanted}, and the words leave {free} codes"
         )
-    by_owner: dict[Ink | GlyphGroup, int] = {}
-    for group in groups:
-        owner = group if group.alone else group.ink
-        by_owner[owner] = by_owner.get(owner, 0) + len(_own(group))
-    wanted = sum(-(-count // SET_SIZE) for owner, count in by_owner.items() if owner != text_ink)
+    wanted = sum(-(-len(group) // SET_SIZE) for owner, group in groups.items() if owner != text)
     free = len({colour_set(code) for code in CODES} - {colour_set(code) for code in taken})
     if wanted > free:
         excess = counted(wanted - free, "colour set")

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
+import textwrap
+
 from tigen.schema.art import CELL, Glyph
 from tigen.schema.screen import SAFE_WIDTH
 
@@ -28,36 +31,34 @@ _FONT = {
     for letters, block in _BLOCKS.items()
     for index, letter in enumerate(letters)
 }
+_NARROW = {
+    "M": ["#.#", "###", "###", "#.#", "#.#"],
+    "N": ["###", "#.#", "#.#", "#.#", "#.#"],
+    "W": ["#.#", "#.#", "###", "###", "#.#"],
+}
 # The widths in pixels of a brick and of the gap between letters, from the largest size to the smallest.
 _SIZES = ((CELL, CELL), (CELL, CELL // 2), (CELL // 2, CELL // 2))
 
 
-def large_lines(text: str, brick: Glyph, most_lines: int) -> list[str]:
+def large_lines(text: str, brick: Glyph, most_lines: int, wide_letters: bool) -> list[str]:
     """The art of each line, in the largest size that fits the screen. Empty if none does, or a sign is missing."""
-    words = text.upper().split()
-    if not set("".join(words)) <= set(_FONT):
+    font, sizes = (_FONT, _SIZES) if wide_letters else (_FONT | _NARROW, _SIZES[:1])
+    if not set(text.upper()) <= set(font):
         return []
-    for size in _SIZES:
-        lines = words[:1]
-        for word in words[1:]:
-            joined = f"{lines[-1]} {word}"
-            lines[-1:] = [joined] if _fits(_pixels(joined, brick, *size)) else [lines[-1], word]
-        drawn = [_pixels(line, brick, *size) for line in lines]
-        if len(drawn) <= most_lines and all(map(_fits, drawn)):
+    for size, letters in itertools.product(sizes, range(SAFE_WIDTH // 2, 0, -1)):
+        lines = textwrap.wrap(text.upper(), letters, break_long_words=False)
+        drawn = [_pixels([font[letter] for letter in line], brick, *size) for line in lines]
+        if len(drawn) <= most_lines and all(len(rows[0]) <= SAFE_WIDTH * CELL for rows in drawn):
             return ["\n".join(rows) for rows in drawn]
     return []
 
 
-def _fits(rows: list[str]) -> bool:
-    return len(rows[0]) <= SAFE_WIDTH * CELL
-
-
-def _pixels(line: str, brick: Glyph, width: int, gap: int) -> list[str]:
+def _pixels(letters: list[list[str]], brick: Glyph, width: int, gap: int) -> list[str]:
     """The rows of pixels of one line, filled up to whole cells. A narrow brick keeps every second pixel."""
     step = CELL // width
     slices = [{ord("#"): row[step - 1 :: step], ord("."): "." * width} for row in brick.art.split()]
     rows = [
-        ("." * gap).join(_FONT[letter][course].translate(pixels) for letter in line)
+        ("." * gap).join(letter[course].translate(pixels) for letter in letters)
         for course in range(LETTER_HEIGHT)
         for pixels in slices
     ]

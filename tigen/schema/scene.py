@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Annotated, NamedTuple
 
 from tigen.schema.art import BOLD_PIPS, CELL, Colour, DiceArt, DieSize, Glyph, Ink, check_art, check_legible, cut
-from tigen.schema.charset import GlyphGroup, allot
+from tigen.schema.charset import Characters as Characters
+from tigen.schema.charset import Shape as Shape
+from tigen.schema.charset import allot
 from tigen.schema.hands import FACES
 from tigen.schema.lettering import LETTER_HEIGHT, large_lines
 from tigen.schema.record import Record
@@ -26,13 +28,6 @@ from tigen.schema.screen import (
     fill_in,
 )
 from tigen.schema.validation import Between
-
-
-class Shape(NamedTuple):
-    """What one cell of a picture looks like."""
-
-    pattern: str
-    ink: Ink
 
 
 class Tile(NamedTuple):
@@ -55,6 +50,10 @@ class Scene:
     @classmethod
     def of_label(cls, field: str, label: Label) -> Scene:
         return cls(labels=((field, label),), regions=(label.region(field),))
+
+    @classmethod
+    def of_shape(cls, region: Region, shape: Shape) -> Scene:
+        return cls(tiles=tuple(Tile(row, column, shape) for row, column in region.cells()), regions=(region,))
 
     @classmethod
     def of_heading(cls, field: str, text: str, row: int) -> Scene:
@@ -112,10 +111,11 @@ class Banner(Record):
     text: Words = "<title>"
     lines: Annotated[int, Between(1, 3)] = 1
     brick: Glyph = BRICK
+    wide_letters: bool = True  # if not, every letter is three bricks wide, and there is only the largest size
 
     def scene(self, field: str, placeholders: Placeholders) -> Scene:
         text, pitch = fill_in(self.text, placeholders), LETTER_HEIGHT + 1
-        if not (lines := large_lines(text, self.brick, self.lines)):
+        if not (lines := large_lines(text, self.brick, self.lines, self.wide_letters)):
             return Scene.of_label(field, Label(text, self.row + self.lines * pitch // 2 - 1))
         return sum((Picture(art, self.ink, self.row + n * pitch).scene(field) for n, art in enumerate(lines)), Scene())
 
@@ -185,30 +185,17 @@ def _tiles(rows: list[str], ink: Ink, at: At) -> tuple[Tile, ...]:
     )
 
 
-class Characters(NamedTuple):
-    """A game's character set."""
-
-    codes: dict[Shape, int]
-    inks: dict[int, Ink]
-
-
-def characters(scenes: Iterable[Scene], words: Iterable[str], shapes: Iterable[Shape], text: Colour) -> Characters:
+def characters(
+    scenes: Iterable[Scene],
+    words: Iterable[str],
+    shapes: Iterable[Shape],
+    text: Colour,
+    placed: Mapping[int, Shape] | None = None,
+) -> Characters:
     """Allot codes for the scenes, and for the words and shapes that the game draws on them."""
-    words, shapes = list(words), list(shapes)
-    for scene in scenes:
-        words += [label.text for _, label in scene.labels]
-        shapes += [tile.shape for tile in scene.tiles]
-    groups = [
-        GlyphGroup(f"art in {ink}", tuple(shape.pattern for shape in shapes if shape.ink == ink), ink)
-        for ink in dict.fromkeys(shape.ink for shape in shapes)
-    ]
-    charset = allot(words, Ink(text), groups)
-    codes = {
-        Shape(pattern, group.ink): code
-        for group in groups
-        for pattern, code in zip(group.patterns, charset.codes[group.name], strict=True)
-    }
-    return Characters(codes, charset.inks)
+    whole = sum(scenes, Scene())
+    written = "".join([*words, *(label.text for _, label in whole.labels)])
+    return allot(written, Ink(text), [*shapes, *(tile.shape for tile in whole.tiles)], placed or {})
 
 
 def check_scenes(scenes: Iterable[Scene], inks: dict[str, Ink], screen: Colour) -> None:

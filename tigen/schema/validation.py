@@ -38,6 +38,12 @@ class Between:
 def validate(record: Record) -> None:
     """Raise SpecError for the first mistake in a spec, or in a part of one."""
     _check(record, type(record), "")
+    check_screens(record)
+
+
+@functools.singledispatch
+def check_screens(spec: Record) -> None:
+    """Refuse what does not fit the screen. A family's screens register this, so its schema need not import them."""
 
 
 def check_distinct(field: str, names: Iterable[str]) -> None:

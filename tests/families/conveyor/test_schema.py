@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 from tigen.spec.dice_factory import SPEC
 
-from tigen.families.conveyor.banner import banner
-from tigen.families.conveyor.stage import Stage
+from tigen.families.conveyor.screens import arrange
 from tigen.schema import At, Colour, Ink, Label, change, without
 from tigen.schema.record import SpecError
 from tigen.schema.validation import validate
@@ -39,7 +38,7 @@ def changed(part, **fields):
         (changed("panel", heat=At(18, 24)), "panel.heat: .* overlaps panel.bar .* by 1 row and 2 columns"),
         (changed("panel", message=At(8, 3)), "panel.message: .* overlaps layout.ti.board"),
         (changed("panel", sheet=At(12, 2)), "panel.sheet: .* 1 column too far left"),
-        (changed("title_page", belt_row=12), "overlaps title_page"),
+        (changed("title_page", belt_row=12), "title_page.banner: .* overlaps title_page"),
         (changed("colours", lamps=Ink(Colour.BLACK)), "colours.lamps: BLACK on BLACK cannot be seen"),
         (changed("art", dot=SPEC.art.light), "art.dot: looks the same as light"),
         (replace(changed("colours", dice=Ink(Colour.CYAN)), title="Dice Factory"), "1 colour set too many"),
@@ -70,19 +69,13 @@ def test_one_change_needs_no_other(spec):
 def test_words_follow_the_keys_and_limits_that_they_name():
     labels = (Label("<first_column>-<last_column> <skip> <limit> <nothing>", 24),)
     spec = replace(changed("panel", labels=labels), columns=8)
-    assert Stage(spec, "ti").game_page.words["panel.labels[0]"].text == "A-H SPACE 100 <nothing>"
+    assert dict(arrange(spec, "ti").game.labels)["panel.labels[0]"].text == "A-H SPACE 100 <nothing>"
 
 
 def test_sprites_and_then_decoration_give_way_to_lower_case_letters():
     rolling = changed("layout", xb=replace(SPEC.layout.xb, rolling_tread=True))
-    stock, mixed = (Stage(replace(rolling, title=title), "xb").palette for title in ("DICE FACTORY", "Dice Factory"))
-    assert (stock.inks["box"], stock.inks["tread"]) == (SPEC.colours.frames, SPEC.colours.tread)
-    assert mixed.inks["box"] == mixed.inks["tread"] == Ink(Colour.WHITE)
-    assert mixed.inks["lamp"] == SPEC.colours.lamps
-    assert (stock.sprites, stock.rolling, mixed.sprites, mixed.rolling) == (True, True, False, False)
-
-
-def test_a_title_is_drawn_large_if_it_fits():
-    assert banner("it") == ["###.###", ".#...#.", ".#...#.", ".#...#.", "###..#."]
-    assert [len(row) for row in banner("DICE FACTORY")] == [15] * 5 + [0] + [27] * 5
-    assert banner("CONVEYOR") is banner("ONE, TWO") is banner("THREE WHOLE LINES") is None
+    stock, mixed = (arrange(replace(rolling, title=title), "xb") for title in ("DICE FACTORY", "Dice Factory"))
+    assert (stock.shapes["box"].ink, stock.shapes["tread"].ink) == (SPEC.colours.frames, SPEC.colours.tread)
+    assert mixed.shapes["box"].ink == mixed.shapes["tread"].ink == Ink(Colour.WHITE)
+    assert mixed.shapes["lamp"].ink == SPEC.colours.lamps
+    assert (stock.palette[:2], mixed.palette[:2]) == ((True, True), (False, False))

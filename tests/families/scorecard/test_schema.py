@@ -55,4 +55,4 @@ def test_the_bundled_art_leaves_room_for_lower_case():
 def test_dividers_follow_the_card_and_give_way(rows, dividers):
     spec = replace(BASE, rows=rows)
     validate(spec)
-    assert {tile.row for tile in Screens(spec, "ti").card.tiles} == dividers
+    assert {tile.row for tile in Screens(spec, "ti").board.tiles} == dividers

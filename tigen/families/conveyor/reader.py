@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import Cell, Field, Page, View
-from tigen.families.conveyor.pictures import BLANK, TREAD_MOVED, Pictures, bar_name, describe
+from tigen.families.contract import Cell, Field, View
 from tigen.families.conveyor.reference import EMPTY, Game, State
 from tigen.families.conveyor.schema import ConveyorSpec
-from tigen.families.conveyor.stage import Backdrop, Stage
+from tigen.families.conveyor.screens import arrange
 from tigen.families.reading import area
-from tigen.families.scenery import Eye, Read
+from tigen.families.scenery import BLANK, Eye, Read
+from tigen.schema.art import Colour, Ink
+from tigen.schema.charset import Shape
 from tigen.schema.hands import DICE
 from tigen.schema.play import GAME_OVER, TURN
-from tigen.schema.screen import COLUMNS, At
+from tigen.schema.screen import At
+
+_TREAD_MOVED = "tread moved on"
+
+
+def _bar_name(colour: Colour) -> str:
+    return f"{colour.name.lower().replace('_', ' ')} bar"
 
 
 class Reader:
@@ -25,83 +31,70 @@ class Reader:
 
     def __init__(self, spec: ConveyorSpec, dialect: Dialect) -> None:
         self._spec, self._dialect = spec, dialect
-        self._stage = stage = Stage(spec, dialect)
-        self._pictures = pictures = Pictures(stage)
-        self._text = Eye(spec.colours.screen, spec.colours.text).text
-        backdrop = int(spec.colours.screen.opaque)
+        self._screens = screens = arrange(spec, dialect)
+        eye = Eye(spec.colours.screen, spec.colours.text)
+        self._text, self._read_die = eye.text, eye.die(screens.dice, dialect, empty=EMPTY)
+        self._signs = signs = eye.signs(self._shapes())
         self._cell_count = 2 * spec.columns
-        self._lamp = (pictures.seen["box"], pictures.seen["lamp"])
-        self._tread = [describe([pictures.seen[name]] * stage.tread_length) for name in ("tread", TREAD_MOVED)]
+        self._lamp = (signs.seen["box"], signs.seen["lamp"])
+        self._tread = [signs.reading_of([name] * screens.tread_length) for name in ("tread", _TREAD_MOVED)]
         self._bars = [self._bar(heat) for heat in range(0, spec.most_heat + 1, 10)]
-        self._dark = describe([BLANK] * self._cell_count)
+        self._dark = signs.reading_of([BLANK] * self._cell_count)
         self._names = [hand.name for hand in spec.hands]
         self._marks = {
-            marked: describe([pictures.seen["marker"] if name == marked else BLANK for name in self._names])
-            for marked in (None, *([] if stage.layout.spell_hands else self._names))
+            marked: signs.reading_of(["marker" if name == marked else BLANK for name in self._names])
+            for marked in (None, *([] if screens.layout.spell_hands else self._names))
         }
         self._views = {
-            State.TITLE: View(Page("title", backdrop, fixed=self._title())),
-            State.INSTRUCTIONS: View(Page("instructions", backdrop, fixed=self._fixed(stage.instructions_page))),
+            State.TITLE: View(eye.page("title", screens.title)),
+            State.INSTRUCTIONS: View(eye.page("instructions", screens.instructions)),
         }
-        self._game_page = Page("game", backdrop, self._fields(), self._fixed(stage.game_page), self._watched())
+        self._game_page = eye.page("game", screens.game, self._fields(), self._watched())
         # Nothing is watched while a game starts, as all its words scroll by.
-        self._new_game_page = dataclasses.replace(self._game_page, watched=())
+        self._new_game_page = eye.page("game", screens.game, self._game_page.fields)
 
-    def _fixed(self, backdrop: Backdrop) -> tuple[tuple[Field, Hashable], ...]:
-        pictures = self._pictures
-        words = [
-            (Field(name, "wording", area(label.row, label.at.column, len(label.text)), self._text), label.text.rstrip())
-            for name, label in backdrop.words.items()
-        ]
-        art = [
-            (
-                Field(name, "art", area(picture.row, picture.column, len(picture.glyphs)), pictures.runs),
-                describe([pictures.seen[glyph or BLANK] for glyph in picture.glyphs]),
-            )
-            for name, picture in backdrop.pictures.items()
-        ]
-        return (*words, *art)
-
-    def _title(self) -> tuple[tuple[Field, Hashable], ...]:
-        belt = Field("the title's belt", "art", area(self._spec.title_page.belt_row, 1, COLUMNS), self._pictures.runs)
-        dice = [(self._die("a die of the title", "art", at), face) for at, face in self._stage.title_dice]
-        return (*self._fixed(self._stage.title_page), *dice, (belt, describe([self._pictures.seen["tread"]] * COLUMNS)))
+    def _shapes(self) -> dict[str, Shape]:
+        """The signs, with the bar and the tread in each of their colours."""
+        shapes = dict(self._screens.shapes)
+        bar, tread = shapes.pop("bar_full"), shapes["tread"]
+        shapes |= {_bar_name(colour): bar._replace(ink=Ink(colour)) for colour in self._spec.colours.bar}
+        return shapes | {_TREAD_MOVED: tread._replace(ink=Ink(tread.ink.background, tread.ink.foreground))}
 
     def _die(self, name: str, rule: str, at: At) -> Field:
-        size = self._stage.size
-        return Field(name, rule, area(at.row, at.column, size, size), self._pictures.die)
+        size = self._screens.size
+        return Field(name, rule, area(at.row, at.column, size, size), self._read_die)
 
     def _fields(self) -> tuple[Field, ...]:
         """In the order of the values that `view` gives."""
-        spec, stage, pictures, panel = self._spec, self._stage, self._pictures, self._spec.panel
-        columns = [(key, stage.left + 2 * index) for index, key in enumerate(spec.column_keys)]
+        spec, screens, signs, panel = self._spec, self._screens, self._signs, self._spec.panel
+        columns = [(key, screens.left + 2 * index) for index, key in enumerate(spec.column_keys)]
 
-        def field(name: str, rule: str, at: At, width: int = 1, read: Read = pictures.one) -> Field:
+        def field(name: str, rule: str, at: At, width: int = 1, read: Read = signs.name) -> Field:
             return Field(name, rule, area(at.row, at.column, width), read)
 
         sheet = [(name, At(panel.sheet.row + index, panel.sheet.column)) for index, name in enumerate(self._names)]
         return (
-            *(self._die(f"top {key}", "the top row", At(stage.top_row, place + 1)) for key, place in columns),
-            *(self._die(f"belt {key}", "the belt", At(stage.belt_row, place)) for key, place in columns),
+            *(self._die(f"top {key}", "the top row", At(screens.top_row, place + 1)) for key, place in columns),
+            *(self._die(f"belt {key}", "the belt", At(screens.belt_row, place)) for key, place in columns),
             *(field(f"the box of {name}", "the score sheet", at) for name, at in sheet),
             field("the score", "the score", panel.score, spec.score_digits, self._text),
-            field("the meter", "the meter", panel.heat, stage.heat_digits, self._text),
-            field("the meter's bar", "the meter's bar", panel.bar, panel.bar_length, pictures.runs),
+            field("the meter", "the meter", panel.heat, screens.heat_digits, self._text),
+            field("the meter's bar", "the meter's bar", panel.bar, panel.bar_length, signs.read),
             field("the double time lamp", "double time", panel.double_time_lamp),
             field("the Chance lamp", "Chance", panel.chance_lamp),
             field("the shift lamp", "shifting", panel.shift_lamp),
-            Field("the lights", "the lights and the dot", self._lights(), pictures.runs),
-            self._die("the discard basket", "the discard basket", stage.layout.discard),
-            self._die("the player's basket", "the player's basket", stage.layout.basket),
+            Field("the lights", "the lights and the dot", self._lights(), signs.read),
+            self._die("the discard basket", "the discard basket", screens.layout.discard),
+            self._die("the player's basket", "the player's basket", screens.layout.basket),
             field("the best score", "the best score", panel.best, spec.score_digits, self._text),
-            field("the message", "the messages", panel.message, stage.message_width, self._text),
-            Field("the marker", "the hand's name", self._markers(), pictures.runs),
-            field("the tread", "the tread", At(stage.tread_row, 1), stage.tread_length, pictures.runs),
+            field("the message", "the messages", panel.message, screens.message_width, self._text),
+            Field("the marker", "the hand's name", self._markers(), signs.read),
+            field("the tread", "the tread", At(screens.tread_row, 1), screens.tread_length, signs.read),
         )
 
     def _lights(self) -> tuple[int, ...]:
         """The row of lights, in scan order."""
-        return area(self._stage.lights_row, self._stage.left, self._cell_count)[::-1]
+        return area(self._screens.lights_row, self._screens.left, self._cell_count)[::-1]
 
     def _markers(self) -> tuple[int, ...]:
         sheet = self._spec.panel.sheet
@@ -111,73 +104,71 @@ class Reader:
         at = self._spec.panel.message
         return (
             Field("the groups lit", "the scan", self._lights(), self._lit_group),
-            Field("the messages", "the messages", area(at.row, at.column, self._stage.message_width), self._message),
+            Field("the messages", "the messages", area(at.row, at.column, self._screens.message_width), self._message),
             Field("the hands marked", "the hand's name", self._markers(), self._marked),
         )
 
     def _lit_group(self, cells: Sequence[Cell]) -> str | None:
-        if not (lit := self._pictures.only("light", cells)):
+        if not (lit := self._signs.find("light", cells)):
             return None
-        return self._group_name(lit[0]) if lit == list(range(lit[0], lit[0] + DICE)) else self._pictures.runs(cells)
+        return self._group_name(lit[0]) if lit == list(range(lit[0], lit[0] + DICE)) else self._signs.read(cells)
 
     def _group_name(self, first: int) -> str:
         return f"from {'belt' if first % 2 else 'top'} {self._spec.column_keys[-1 - first // 2]}"
 
     def _message(self, cells: Sequence[Cell]) -> str | None:
         shown = self._text(cells)
-        return shown if shown in map(str.rstrip, self._stage.messages) else None
+        return shown if shown in map(str.rstrip, self._screens.messages) else None
 
     def _marked(self, cells: Sequence[Cell]) -> str | None:
-        return " and ".join(self._names[index] for index in self._pictures.only("marker", cells)) or None
+        return " and ".join(self._names[index] for index in self._signs.find("marker", cells)) or None
 
     def _bar(self, heat: int) -> str:
         colours, length = self._spec.colours.bar, self._spec.panel.bar_length
         filled = min(math.floor(Fraction(heat * length, self._spec.meter.limit) + Fraction(1, 2)), length)
         colour = colours[min(heat * len(colours) // self._spec.meter.limit, len(colours) - 1)]
-        seen = self._pictures.seen
-        return describe([seen[bar_name(colour)]] * filled + [seen["bar_empty"]] * (length - filled))
+        return self._signs.reading_of([_bar_name(colour)] * filled + ["bar_empty"] * (length - filled))
 
     def view(self, game: Game) -> View:
         if game.state in self._views:
             return self._views[game.state]
-        spec, stage, lamp = self._spec, self._stage, self._lamp
+        spec, screens, lamp = self._spec, self._screens, self._lamp
         last_hand = game.last_hand.name if game.last_hand else None
-        message = last_hand if last_hand and stage.layout.spell_hands else ""
+        message = last_hand if last_hand and screens.layout.spell_hands else ""
         values = (
             *game.top,
             *game.belt,
             *[lamp[name in game.boxes] for name in self._names],
             str(game.score).zfill(spec.score_digits),
-            str(game.meter).rjust(stage.heat_digits),
+            str(game.meter).rjust(screens.heat_digits),
             self._bars[game.meter // 10],
             lamp[game.double_time],
             lamp[game.chances > 0],
             lamp[game.state is State.SHIFT],
             self._dot(game.dot) if game.state is State.CHANCE else self._dark,
-            game.discarded if stage.layout.show_discards else EMPTY,
+            game.discarded if screens.layout.show_discards else EMPTY,
             game.basket,
             str(game.best).zfill(spec.score_digits),
-            (stage.game_over if game.state is State.OVER else message).rstrip(),
-            self._marks[None if stage.layout.spell_hands else last_hand],
-            self._tread[game.turns % 2 if stage.palette.rolling else 0],
+            (screens.game_over if game.state is State.OVER else message).rstrip(),
+            self._marks[None if screens.layout.spell_hands else last_hand],
+            self._tread[game.turns % 2 if screens.palette.rolling else 0],
         )
         if game.steps_taken and TURN not in game.events:
             return View(self._new_game_page, values)
         return View(self._game_page, values, self._passing(game))
 
     def _dot(self, dot: int) -> str:
-        seen = self._pictures.seen
-        row = [BLANK] * dot + [seen["dot"]] + [seen["light"]] * (self._spec.chance_cells - 1)
-        return describe((row + [BLANK] * self._cell_count)[: self._cell_count])
+        row = [BLANK] * dot + ["dot"] + ["light"] * (self._spec.chance_cells - 1)
+        return self._signs.reading_of((row + [BLANK] * self._cell_count)[: self._cell_count])
 
     def _passing(self, game: Game) -> tuple[tuple[Hashable, ...], ...]:
-        stage = self._stage
-        spelt = stage.layout.spell_hands
-        said = [hand.name if hand else stage.shift_change for hand in game.announced if spelt or not hand]
+        screens = self._screens
+        spelt = screens.layout.spell_hands
+        said = [hand.name if hand else screens.shift_change for hand in game.announced if spelt or not hand]
         shown = [each for message in said for each in self._on_the_way_to(message)]
         if GAME_OVER in game.events:
-            at_once = stage.messages_alone_at_bottom
-            shown += [stage.game_over.rstrip()] if at_once else self._on_the_way_to(stage.game_over)
+            at_once = screens.messages_alone_at_bottom
+            shown += [screens.game_over.rstrip()] if at_once else self._on_the_way_to(screens.game_over)
         return (
             tuple(map(self._group_name, game.groups_tried)),
             tuple(shown),
@@ -188,4 +179,6 @@ class Reader:
         """TI BASIC spells a message out, and so first shows any other that it starts with."""
         if self._dialect is Dialect.XB:
             return [message.rstrip()]
-        return sorted({other.rstrip() for other in self._stage.messages if message.startswith(other.rstrip())}, key=len)
+        return sorted(
+            {other.rstrip() for other in self._screens.messages if message.startswith(other.rstrip())}, key=len
+        )

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, TypeAlias
 
-from tigen.families.conveyor.stage import Stage
 from tigen.schema.art import Colour, DiceArt, DieSize, Glyph, Ink, check_legible
 from tigen.schema.hands import FACES, Face, Hand
-from tigen.schema.keys import Key, check_keys, key_code
+from tigen.schema.keys import Key, check_keys, key_code, key_placeholders
 from tigen.schema.record import Record, SpecError
-from tigen.schema.screen import SAFE_WIDTH, At, Label, PerDialect, Words, check_characters, counted
+from tigen.schema.scene import Page
+from tigen.schema.screen import SAFE_WIDTH, At, PerDialect, Placeholders, Words, check_characters, counted
 from tigen.schema.sound import Tune
 from tigen.schema.spec import Spec
 from tigen.schema.validation import Between, check_distinct
@@ -62,30 +62,28 @@ class Keys(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TitlePage(Record):
+class TitlePage(Page):
     """The game's title in large letters from ``banner_row`` down, some dice on a belt, and words."""
 
     banner_row: int
     dice: Annotated[tuple[Face, ...], Between(0, 9)]
     belt_row: int
-    labels: tuple[Label, ...]
+    wide_letters: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class Instructions(Record):
+class Instructions(Page):
     """Words, and a table of the hands and their points. In it, ``varies`` stands for points that depend on the dice."""
 
-    labels: tuple[Label, ...]
     hands: At
     varies: Words
 
 
 @dataclass(frozen=True, kw_only=True)
-class Panel(Record):
+class Panel(Page):
     """Where everything stands during a game, but for the dice."""
 
     title_row: int
-    labels: tuple[Label, ...]
     sheet: At
     score: At
     best: At
@@ -225,12 +223,20 @@ class ConveyorSpec(Spec):
         action = max(FACES) * max(meter.replace, meter.shift, meter.skip, meter.chance)
         return meter.limit + max(belt, action)
 
+    def placeholders(self) -> Placeholders:
+        return {
+            **super().placeholders(),
+            **key_placeholders(self.keys),
+            "last_column": self.column_keys[-1],
+            "limit": self.meter.limit,
+            "double_time_above": self.meter.double_time_above,
+            "chance_cells": self.chance_cells,
+        }
+
     def check(self) -> None:
         self._check_belt()
         self._check_hands()
         self._check_turn_keys()
-        for dialect in ("ti", "xb"):
-            Stage(self, dialect).check()
 
     def _check_belt(self) -> None:
         for name in ("starting_dice", "double_time_steps"):

@@ -16,13 +16,15 @@ from typing import Any, assert_never
 from tigen.basic.dialect import Dialect
 from tigen.families.conveyor.hashing import Dice, PerfectHash, perfect_hash
 from tigen.families.conveyor.schema import ConveyorSpec
-from tigen.families.conveyor.stage import Backdrop, Stage
+from tigen.families.conveyor.screens import arrange
+from tigen.families.drawing import character_tables, drawing
 from tigen.schema import hands
 from tigen.schema.art import Colour
 from tigen.schema.charset import colour_set
 from tigen.schema.hands import DICE, FACES, Hand
 from tigen.schema.keys import key_code
 from tigen.schema.record import SpecError
+from tigen.schema.screen import COLUMNS
 
 # An outcome is stored as a character that can be typed. The first is the one after the quote, and means no hand.
 FIRST_LETTER, LAST_LETTER = ord("#"), ord("~")
@@ -111,32 +113,31 @@ def _points(hand: Hand, counts: Counter[int]) -> int:
     return hand.points
 
 
-def template_variables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
-    stage = Stage(spec, dialect)
-    palette, size = stage.palette, stage.size
-    glyph = palette.codes
+def tables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
+    screens = arrange(spec, dialect)
+    charset, size = screens.characters(), screens.size
+    glyph = {name: charset.codes[shape] for name, shape in screens.shapes.items()}
     # For each face, the codes of its cells; and for each row of a die, its characters. An empty place is face 0.
-    faces = [(ord(" "),) * size**2, *palette.faces]
-    slices = [["".join(map(chr, face[row * size :][:size])) for face in faces] for row in range(size)]
-    title_dice = [
-        (at.row + down, at.column, row[face]) for at, face in stage.title_dice for down, row in enumerate(slices)
+    faces = [[ord(" ")] * size**2] + [
+        screens.sprite_codes().get(face) or [charset.codes[shape] for shape in screens.dice.face(face, dialect)]
+        for face in FACES
     ]
-    on_title = {glyph.get("brick"), glyph["tread"]}.union(*(faces[face] for face in spec.title_page.dice))
+    on_title = {charset.codes[tile.shape] for tile in (screens.title + screens.instructions).tiles}
+    pages = {"title_page": screens.title, "instructions_page": screens.instructions, "game_page": screens.game}
     return {
-        "stage": stage,
+        **character_tables(charset, screens.dice, dialect),
+        # All is printed but the title's belt, which reaches the edges.
+        **{name: drawing(scene, charset, long_run=COLUMNS).strings for name, scene in pages.items()},
+        "stage": screens,
         "glyph": glyph,
         "faces": faces,
-        "slices": [[piece.ljust(2) for piece in row] for row in slices],
-        "title_glyphs": {code: pattern for code, pattern in palette.patterns.items() if code in on_title},
-        "game_glyphs": {code: pattern for code, pattern in palette.patterns.items() if code not in on_title},
-        "inks": {number: (int(ink.foreground), int(ink.background)) for number, ink in palette.colour_sets.items()},
+        "slices": [["".join(map(chr, face[row * size :][:size])).ljust(2) for face in faces] for row in range(size)],
+        "title_glyphs": {code: pattern for code, pattern in charset.patterns.items() if code in on_title},
+        "game_glyphs": {code: pattern for code, pattern in charset.patterns.items() if code not in on_title},
         "bar_set": colour_set(glyph["bar_full"]),
         "tread_set": colour_set(glyph["tread"]),
         "bar_rate": Fraction(10 * spec.panel.bar_length, spec.meter.limit),
         "bar_colours": _bar_colours(spec),
-        "title_page": _items(stage.title_page, glyph) + title_dice,
-        "instructions_page": _items(stage.instructions_page, glyph),
-        "game_page": _items(stage.game_page, glyph),
         "key": {name: key_code(key) for name, key in vars(spec.keys).items()},
         "hands": hand_tables(spec.hands),
         "no_hand": FIRST_LETTER,
@@ -150,12 +151,3 @@ def _bar_colours(spec: ConveyorSpec) -> dict[int, Colour]:
         10 * math.ceil(Fraction(index * limit, 10 * len(colours))): colour for index, colour in enumerate(colours)
     }
     return {heat: colour for heat, colour in starts.items() if 0 < heat <= spec.most_heat}
-
-
-def _items(page: Backdrop, glyph: dict[str, int]) -> list[tuple[int, int, str]]:
-    """Rows, columns and characters."""
-    words = [(label.row, label.at.column, label.text) for label in page.words.values()]
-    return words + [
-        (picture.row, picture.column, "".join(chr(glyph[name]) if name else " " for name in picture.glyphs))
-        for picture in page.pictures.values()
-    ]

@@ -53,7 +53,7 @@ class Reader:
             fields.append(Field("the turn's total", "turn total", cells_of(screens.turn_total), eye.number))
             fields.append(Field("the message of a lost turn", "lost turn", cells_of(screens.lost), eye.text))
         ground = tuple(Tile(*cell, self.spec.signs.ground.shape) for lane in lanes for cell in lane.ground.cells())
-        scene = screens.race + Scene(tiles=ground) + (screens.ending if over else screens.panel)
+        scene = screens.board + Scene(tiles=ground) + (screens.ending if over else screens.panel)
         rolls = replace(self.die, name="the rolls", read=self._read_roll)
         return eye.page("game over" if over else "race", scene, fields, [rolls])
 

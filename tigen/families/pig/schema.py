@@ -5,16 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, TypeAlias
 
-from tigen.basic.dialect import Dialect
-from tigen.families.pig.screens import Screens
-from tigen.schema.art import Colour
 from tigen.schema.hands import FACES, Face
 from tigen.schema.keys import Key, check_keys
+from tigen.schema.multiplayer import CommonKeys, CommonLayout, CommonWording, MultiplayerSpec
 from tigen.schema.record import Record, SpecError
-from tigen.schema.scene import DiceStyle, Page, Sign
-from tigen.schema.screen import At, Words
+from tigen.schema.scene import Page, Sign
+from tigen.schema.screen import At, Placeholders, Words
 from tigen.schema.sound import Tune
-from tigen.schema.spec import Spec
 from tigen.schema.validation import Between
 
 Name: TypeAlias = Annotated[Words, Between(1, 28)]
@@ -34,40 +31,28 @@ class Computer(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Keys(Record):
-    help: Key
+class Keys(CommonKeys):
     roll: Key
     hold: Key
-    again: Key
 
     def check(self) -> None:
-        digits = [("the number of players", digit) for digit in "0123456789"]
-        check_keys("on the title screen", [*digits, ("help", self.help)])
+        super().check()
         check_keys("during a turn", [("roll", self.roll), ("hold", self.hold)])
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wording(Record):
-    """The game adds keys, names and numbers to these words, so they stay true when a rule changes."""
-
-    how_many: Words
-    help: Words
+class Wording(CommonWording):
     goal: Words
     turn_total: Words
     lost: Words
     roll: Words
     hold: Words
     wins: Words
-    again: Words
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout(Record):
-    # The title screen.
-    title_row: int
+class Layout(CommonLayout):
     title_die: At
-    how_many_row: int
-    help_row: int
     # The race.
     goal_row: int
     lanes: At
@@ -78,9 +63,6 @@ class Layout(Record):
     turn_total: At
     lost: At
     keys_row: int
-    # The end.
-    winner: At
-    again_row: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +83,7 @@ class Tunes(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PigGame(Spec):
+class PigGame(MultiplayerSpec):
     family: ClassVar[str] = "pig"
 
     goal: Score
@@ -112,14 +94,12 @@ class PigGame(Spec):
     keys: Keys
     words: Wording
     layout: Layout
-    title_page: Page
-    help_page: Page
     race_page: Page
-    screen_colour: Colour
-    text_colour: Colour
-    dice: DiceStyle
     signs: Signs
     tunes: Tunes
+
+    def placeholders(self) -> Placeholders:
+        return {**super().placeholders(), "goal": self.goal}
 
     def check(self) -> None:
         if len(set(self.losing_faces)) < len(self.losing_faces):
@@ -129,5 +109,3 @@ class PigGame(Spec):
             raise SpecError(
                 "computer.holds_at", f"is {excess} too high: a turn could pass {_LONGEST_COMPUTER_TURN} rolls"
             )
-        for dialect in Dialect:
-            Screens(self, dialect).check()

@@ -88,12 +88,12 @@ class Reader:
                 self._pointer("the pointer at the letters", "throws", screens.throw_again.pointer),
                 Field("the letters typed", "throws", cells_of(screens.throw_again.entry), eye.text),
             ]
-        scene = screens.card + self._headings(players) + screens.panel
+        scene = screens.board + self._headings(players) + screens.panel
         return self.eye.page("card", scene, (*dice, *self.card_fields(players), *panel))
 
     def _end_page(self, players: int, winners: tuple[int, ...]) -> Page:
         names = [self._flashing_name(rank, player) for rank, player in enumerate(winners)]
-        scene = self.screens.card + self._headings(players) + self.screens.ending
+        scene = self.screens.board + self._headings(players) + self.screens.ending
         return self.eye.page("game over", scene, self.card_fields(players), names, animated=True)
 
     def _headings(self, players: int) -> Scene:

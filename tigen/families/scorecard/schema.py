@@ -5,17 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
-from tigen.basic.dialect import Dialect
 from tigen.families.scorecard.rows import Bonus, Box, Card, Joker, Row, Subtotal, Total
-from tigen.families.scorecard.screens import Screens
-from tigen.schema.art import Colour
 from tigen.schema.hands import DICE
 from tigen.schema.keys import Key, check_keys
+from tigen.schema.multiplayer import DIGIT_KEYS, CommonKeys, CommonLayout, CommonWording, MultiplayerSpec
 from tigen.schema.record import Record
-from tigen.schema.scene import DiceStyle, Page, Sign
+from tigen.schema.scene import Page, Sign
 from tigen.schema.screen import At, Words
 from tigen.schema.sound import Tune
-from tigen.schema.spec import Spec
 from tigen.schema.validation import Between
 
 __all__ = [
@@ -42,46 +39,34 @@ class Player(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Keys(Record):
+class Keys(CommonKeys):
     """The digits choose players and options, and are not set here."""
 
-    help: Key
     dice: Annotated[tuple[Annotated[Key, Between(1, 1)], ...], Between(DICE, DICE)]
     enter: Key
     erase: Key
     preview: Key
-    again: Key
 
     def check(self) -> None:
-        digits = [("the numbers of players and options", digit) for digit in "0123456789"]
+        super().check()
         editing = [("enter", self.enter), ("erase", self.erase), ("preview", self.preview)]
-        check_keys("on the title screen", [*digits, ("help", self.help)])
         check_keys("while throwing", [*((f"dice[{n}]", key) for n, key in enumerate(self.dice)), *editing])
-        check_keys("while choosing", [*digits, *editing])
+        check_keys("while choosing", [*DIGIT_KEYS, *editing])
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wording(Record):
-    """The game adds keys and numbers to these words, so they stay true when a rule changes."""
-
-    how_many: Words
-    help: Words
+class Wording(CommonWording):
     throw: Words
     preview: Words
     throw_again: Words
     choose: Words
     refused: Words
     winner: Words
-    again: Words
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout(Record):
-    # The title screen.
-    title_row: int
+class Layout(CommonLayout):
     title_dice: At
-    how_many_row: int
-    help_row: int
     # The card.
     headings_row: int
     card: At
@@ -95,9 +80,6 @@ class Layout(Record):
     preview: At
     throw_again: At
     choose: At
-    # The end.
-    winner: At
-    again_row: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,7 +93,7 @@ class Tunes(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoreCardGame(Spec):
+class ScoreCardGame(MultiplayerSpec):
     family: ClassVar[str] = "scorecard"
 
     rows: tuple[Row, ...]
@@ -120,17 +102,10 @@ class ScoreCardGame(Spec):
     keys: Keys
     words: Wording
     layout: Layout
-    title_page: Page
-    help_page: Page
     card_page: Page
-    screen_colour: Colour
-    text_colour: Colour
-    dice: DiceStyle
     pointer: Sign
     divider: Sign | None
     tunes: Tunes
 
     def check(self) -> None:
         Card(self.rows).check()
-        for dialect in Dialect:
-            Screens(self, dialect).check()

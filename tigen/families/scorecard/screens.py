@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import textwrap
-from typing import TYPE_CHECKING
 
+from tigen.basic.dialect import Dialect
+from tigen.families.multiplayer import MultiplayerScreens
 from tigen.families.scorecard.rows import OPTION_DIGITS, SPOILT, Box, Card, Row
-from tigen.schema.art import Ink
+from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.schema.hands import DICE
 from tigen.schema.keys import key_name
 from tigen.schema.record import SpecError
-from tigen.schema.scene import Characters, Picture, Scene, characters, check_scenes
+from tigen.schema.scene import Picture, Scene, Sign
 from tigen.schema.screen import ROWS, SAFE_WIDTH, At, Label, Region, check_width, counted
-
-if TYPE_CHECKING:
-    from tigen.families.scorecard.schema import ScoreCardGame
+from tigen.schema.validation import check_screens
 
 # The letters of the dice stand this far below the top of their faces.
 _LETTER_DROP = 2
@@ -30,11 +29,9 @@ class Prompt:
         self.scene = Scene(labels=((field, Label(question, at.row, at.column)),), regions=(whole,))
 
 
-class Screens:
-    """The four screens are ``title``, ``help``, and ``card`` with either ``panel`` or ``ending``."""
-
+class Screens(MultiplayerScreens[ScoreCardGame]):
     def __init__(self, spec: ScoreCardGame, dialect: str) -> None:
-        self.spec, self.dialect = spec, dialect
+        super().__init__(spec, dialect)
         self.rows = Card(spec.rows)
         layout, words = spec.layout, spec.words
         name_width = max(len(player.name) for player in spec.players)
@@ -50,14 +47,14 @@ class Screens:
         self.refused = Region("words.refused", entry.row, entry.last_column + 1, len(words.refused))
         names_column = layout.winner.column + len(words.winner) + 1
         self.winners = Region("layout.winner", layout.winner.row, names_column, name_width, len(spec.players))
-        self.again = Label(f"{words.again} {key_name(spec.keys.again)}", layout.again_row)
 
-        self.title = self._title()
-        self.help = spec.help_page.scene("help_page")
+        for die, at in enumerate(self._row_of_dice(layout.title_dice), 1):
+            self.title += spec.dice.scene(f"layout.title_dice (die {die})", at, dialect, face=die + 1)
+        self.ending += Scene.of_label("layout.winner", Label(words.winner, layout.winner.row, layout.winner.column))
+        self.ending += Scene(regions=(self.winners,))
         self.panel = self._panel()
-        self.ending = self._ending()
-        self.card = self._card()
-        self.card += self._dividers()
+        self.board = self._card()
+        self.board += self._dividers()
 
     def row_of(self, row: Row) -> int:
         return self.spec.layout.card.row + self.spec.rows.index(row)
@@ -78,11 +75,11 @@ class Screens:
         place = self.cell(self.spec.layout.headings_row, player)
         return Region(place.field, place.row, place.last_column - self.heading_width, 1)
 
-    def characters(self) -> Characters:
-        spec = self.spec
-        words = ["0123456789", SPOILT, spec.words.refused, *(player.name + player.heading for player in spec.players)]
-        scenes = (self.title, self.help, self.card, self.panel, self.ending)
-        return characters(scenes, words, [spec.pointer.shape, *spec.dice.shapes(self.dialect)], spec.text_colour)
+    def words(self) -> list[str]:
+        return [SPOILT, self.spec.words.refused, *(player.name + player.heading for player in self.spec.players)]
+
+    def signs(self) -> dict[str, Sign]:
+        return {"pointer": self.spec.pointer}
 
     def check(self) -> None:
         spec, layout = self.spec, self.spec.layout
@@ -97,26 +94,10 @@ class Screens:
         for width, what in ((len(str(total)), f"a total of {total}"), (self.preview_digits + 1, f"a preview of {box}")):
             if width > layout.stride:
                 raise SpecError("layout.stride", f"is {counted(width - layout.stride, 'column')} too narrow for {what}")
-        inks = {"text_colour": Ink(spec.text_colour), "dice.ink": spec.dice.ink, "pointer.ink": spec.pointer.ink}
-        check_scenes((self.title, self.help, self.card + self.panel, self.card + self.ending), inks, spec.screen_colour)
-        self.characters()
+        super().check()
 
     def _row_of_dice(self, first: At) -> list[At]:
         return [At(first.row, first.column + die * self.spec.layout.dice_stride) for die in range(DICE)]
-
-    def _title(self) -> Scene:
-        spec, layout = self.spec, self.spec.layout
-        players = f"1-{len(spec.players)}" if len(spec.players) > 1 else "1"
-        dice = (
-            spec.dice.scene(f"layout.title_dice (die {die})", at, self.dialect, face=die + 1)
-            for die, at in enumerate(self._row_of_dice(layout.title_dice), 1)
-        )
-        return (
-            sum(dice, Scene.of_heading("layout.title_row", spec.title, layout.title_row))
-            + Scene.of_heading("layout.how_many_row", f"{spec.words.how_many} {players}", layout.how_many_row)
-            + Scene.of_heading("layout.help_row", f"{key_name(spec.keys.help)}={spec.words.help}", layout.help_row)
-            + spec.title_page.scene("title_page")
-        )
 
     def _card(self) -> Scene:
         spec, layout = self.spec, self.spec.layout
@@ -133,14 +114,14 @@ class Screens:
             layout.card.region("layout.card", width, len(spec.rows)),
             Region("layout.headings_row", layout.headings_row, layout.card.column, width),
         )
-        return Scene(labels=tuple(labels), regions=regions) + spec.card_page.scene("card_page")
+        return Scene(labels=tuple(labels), regions=regions) + spec.card_page.scene("card_page", spec.placeholders())
 
     def _dividers(self) -> Scene:
         """They follow the card as it grows or shrinks, and give way to anything else."""
         spec, top = self.spec, self.spec.layout.card.row
         if spec.divider is None:
             return Scene()
-        taken = {row for region in (self.card + self.panel + self.ending).regions for row, _ in region.cells()}
+        taken = {row for region in (self.board + self.panel + self.ending).regions for row, _ in region.cells()}
         rows = [row for row in (top - 1, top + len(spec.rows)) if 1 <= row <= ROWS and row not in taken]
         glyph, ink = spec.divider.glyph, spec.divider.ink
         lines = (Picture(glyph.art, ink, row, repeat=SAFE_WIDTH).scene("divider") for row in rows)
@@ -164,10 +145,8 @@ class Screens:
             + Scene(regions=(self.throw,))
         )
 
-    def _ending(self) -> Scene:
-        spec, layout = self.spec, self.spec.layout
-        return (
-            Scene.of_label("layout.winner", Label(spec.words.winner, layout.winner.row, layout.winner.column))
-            + Scene.of_label("layout.again_row", self.again)
-            + Scene(regions=(self.winners,))
-        )
+
+@check_screens.register
+def _check(spec: ScoreCardGame) -> None:
+    for dialect in Dialect:
+        Screens(spec, dialect).check()

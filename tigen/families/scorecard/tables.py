@@ -5,13 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tigen.basic.dialect import Dialect
-from tigen.families.drawing import character_tables, drawing, wipe
+from tigen.families.drawing import drawing
 from tigen.families.scorecard.rows import OPTION_DIGITS, SPOILT, Card
 from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.families.scorecard.scoring import rules
 from tigen.families.scorecard.screens import Screens
 from tigen.schema.hands import FACES, SumOfFace
-from tigen.schema.keys import key_code
 from tigen.schema.scene import Scene
 from tigen.schema.screen import Label
 
@@ -29,17 +28,11 @@ def tables(spec: ScoreCardGame, dialect: Dialect) -> dict[str, object]:
     names = _names(spec, screens.player.width)
     prefix = Scene.of_label("", Label(names.prefix, screens.player.row, screens.player.column))
     return {
-        **character_tables(characters, spec.dice, dialect),
-        "screens": screens,
-        "title_page": drawing(screens.title, characters),
-        "help_page": drawing(screens.help, characters),
-        "card_page": drawing(screens.card + screens.panel + prefix, characters),
-        "ending": drawing(screens.ending, characters),
-        "panel_wipe": wipe(screens.panel, screens.card),
+        **screens.tables(),
+        "card_page": drawing(screens.board + screens.panel + prefix, characters),
         "pointer": characters.codes[spec.pointer.shape],
         "names": names,
         "headings": [player.heading.rjust(screens.heading_width) for player in spec.players],
-        "key_codes": {name: key_code(getattr(keys, name)) for name in ("help", "enter", "erase", "preview", "again")},
         "letters": "".join(keys.dice).upper(),
         "option_digits": OPTION_DIGITS,
         "spoilt": ord(SPOILT),
