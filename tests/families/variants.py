@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tigen.basic.dialect import Dialect
 from tigen.compiler.pipeline import compile_game
-from tigen.schema import Colour, Ink, Note, PerDialect
+from tigen.schema import Banner, Colour, Ink, Note, PerDialect
 from tigen.schema.record import Record, SpecError
 from tigen.schema.validation import validate
 from tigen.verify.plays import whole_games
@@ -59,6 +59,10 @@ def broken_rules(spec, dialect=Dialect.TI, *, built_from=None, templates=None, o
     """The rules that a build breaks in the family's scenarios (or `only` those so named) and in a whole game."""
     validate(spec)
     program = compile_game(built_from or spec, dialect, optimise=optimise, templates=templates).program
+    return rules_broken_by(program, spec, dialect, only)
+
+
+def rules_broken_by(program, spec, dialect, only=None):
     bench = Bench(Subject(spec.name, spec, dialect, dialect, program))
     start = bench.start()
     if start.broken:
@@ -116,7 +120,7 @@ def _others(value):
     if isinstance(value, int):
         return [value + step for step in (1, -1, 2, -2, 3, -3)]
     if value is None:
-        return [3, 4]
+        return [3, 4, *(Banner(Ink(Colour.WHITE), row, "I") for row in range(1, 20))]
     if re.fullmatch(r"[#.\s]{64,}", value):
         return [value.replace("#", ".", 1)]
     return [value[:-1] + "Z", "Q", "Q" + value[1:]]

@@ -37,6 +37,7 @@ SMALL = replace(
     hands=(Hand("RUN", InARow(4), 30), Hand("HOUSE", Alike(3, 2), SumOfAlike()), Hand("THREE", Alike(3), Sum())),
     meter=replace(FACTORY.meter, start=2, double_time_above=20, limit=60),
     score_digits=3,
+    title="DICE GAME",
     instructions=replace(FACTORY.instructions, labels=(Label("NOTE", 2, 4),)),
     panel=replace(FACTORY.panel, labels=(Label("NOTE", 21, 4),), bar_length=10, message=At(23, 3)),
     layout=PerDialect(

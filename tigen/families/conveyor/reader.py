@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
@@ -38,7 +39,8 @@ class Reader:
         self._cell_count = 2 * spec.columns
         self._lamp = (signs.seen["box"], signs.seen["lamp"])
         self._tread = [signs.reading_of([name] * screens.tread_length) for name in ("tread", _TREAD_MOVED)]
-        self._bars = [self._bar(heat) for heat in range(0, spec.most_heat + 1, 10)]
+        self._bars = functools.cache(self._bar)
+        self._column_keys = Game(spec).column_keys
         self._dark = signs.reading_of([BLANK] * self._cell_count)
         self._names = [hand.name for hand in spec.hands]
         self._marks = {
@@ -67,7 +69,7 @@ class Reader:
     def _fields(self) -> tuple[Field, ...]:
         """In the order of the values that `view` gives."""
         spec, screens, signs, panel = self._spec, self._screens, self._signs, self._spec.panel
-        columns = [(key, screens.left + 2 * index) for index, key in enumerate(spec.column_keys)]
+        columns = [(key, screens.left + 2 * index) for index, key in enumerate(self._column_keys)]
 
         def field(name: str, rule: str, at: At, width: int = 1, read: Read = signs.name) -> Field:
             return Field(name, rule, area(at.row, at.column, width), read)
@@ -114,7 +116,7 @@ class Reader:
         return self._group_name(lit[0]) if lit == list(range(lit[0], lit[0] + DICE)) else self._signs.read(cells)
 
     def _group_name(self, first: int) -> str:
-        return f"from {'belt' if first % 2 else 'top'} {self._spec.column_keys[-1 - first // 2]}"
+        return f"from {'belt' if first % 2 else 'top'} {self._column_keys[-1 - first // 2]}"
 
     def _message(self, cells: Sequence[Cell]) -> str | None:
         shown = self._text(cells)
@@ -141,7 +143,7 @@ class Reader:
             *[lamp[name in game.boxes] for name in self._names],
             str(game.score).zfill(spec.score_digits),
             str(game.meter).rjust(screens.heat_digits),
-            self._bars[game.meter // 10],
+            self._bars(game.meter // 10 * 10),
             lamp[game.double_time],
             lamp[game.chances > 0],
             lamp[game.state is State.SHIFT],
