@@ -92,7 +92,7 @@ def test_a_program_is_held_to_the_positions_of_the_spec():
         (TI, "actions", "  meter = meter + heat\n  check_double_time\n", "  meter = meter + heat\n", "the belt"),
         (TI, "pages", "    lit(box) = 0\n", "", "the score sheet"),
         (XB, "board_xb", "  tops, belts = 0\n", "  belts = 0\n", "the scan"),
-        (XB, "board_xb", "ELSEIF (belts AND bit(place)) <> 0 THEN", "ELSE", "the score"),
+        (XB, "board_xb", "ELSEIF (belts AND bit(place)) <> 0 THEN", "ELSE", "the points of Chance"),
     ],
 )
 def test_a_planted_fault_is_caught(tmp_path, dialect, template, right, wrong, rule):
