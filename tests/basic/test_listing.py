@@ -45,6 +45,7 @@ def each_row(change):
         CLEAN.replace("\n", "\n \t\n\n"),
         CLEAN.rstrip(),
         CLEAN + "\x1a",
+        CLEAN.replace("\n", "\0\0\n"),
         CLEAN.rstrip() + "\x1a\x1a\0\0",
         CLEAN.replace("CALL CLEAR", "call Clear").replace("THEN", "then").replace("A=", "a="),
         each_row(lambda row: f"\t  {row}  "),
@@ -72,6 +73,7 @@ CURLY = CLEAN.replace(' "', " \u201c").replace('";', "\u201d;").replace(';"', ";
         (CLEAN.replace(" ", "\xa0"), "no-break spaces"),
         (CLEAN.replace("<>", "&lt;&gt;"), "3:9: note: read HTML entities"),
         (CLEAN.replace('"', "&quot;").replace("'", "&#39;"), "HTML entities"),
+        (each_row(lambda row: f"\x1b[1;31m{row}\x1b[0m"), "markup"),
         (f"[code]{CLEAN.rstrip()}[/code]", "markup"),
         (f"Try this:\n```basic\n{CLEAN}```\n2 more to come", "markup"),
         (f"```\n{CLEAN[:15]}```\nand then\n```\n{CLEAN[15:]}```", "ignored text"),
@@ -183,6 +185,10 @@ def test_an_accent_is_the_same_code_in_every_encoding(encoding):
     assert "stored as character 233" in said(listing)
 
 
+def test_an_accent_may_be_stored_apart_from_its_letter():
+    assert read('10 PRINT "e\u0301"').program == typed('10 PRINT "\xe9"')
+
+
 def test_a_token_is_found_in_the_file_through_repairs_and_wraps():
     listing = read("title\n10 IF A&lt;&gt;B THEN 20\n")
     assert str(listing.place(10, 4)) == "game.bas:2:16"
@@ -240,6 +246,7 @@ def test_remarks_show_which_editor_saved_a_program():
     [
         *('PRINT "C"', "CALL SOUND(100,440,0)", "call clear", "x=1", "RETURN", "DATA 1,2", "A=1 :: B=2", "> PRINT A"),
         *('PRINT "open', "IF A THEN again", "GOSUB roll", 'again: PRINT "C"', "CALL HCHAR(1,"),
+        *('* 20 PRINT "C"', "I00 CALL CLEAR"),
     ],
 )
 @pytest.mark.parametrize(

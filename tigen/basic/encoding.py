@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import unicodedata
 
 # UTF-32 first, since one of its marks starts like one of UTF-16's.
 _MARKS = (
@@ -14,6 +15,7 @@ _MARKS = (
 )
 _END_OF_FILE = "\x1a"
 _LINE_END = re.compile("\r{0,2}\n|[\r\u2028\u2029]")
+_ROW_PADDING = re.compile("(?<!\0)\0++$", re.MULTILINE)
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1b-\x1f\ufffd]")
 
 # Windows-1252 is Latin-1 but for these codes. The five that it leaves undefined stand for themselves.
@@ -28,6 +30,7 @@ def decode(data: bytes) -> str:
 def normalise(text: str) -> str:
     """`text` with one kind of line end, and without byte-order marks or what old programs pad a file with."""
     text = _LINE_END.sub("\n", text).replace("\ufeff", "")
+    text = unicodedata.normalize("NFC", _ROW_PADDING.sub("", text))  # a Mac may store an accent apart from its letter
     body = text.rstrip(_END_OF_FILE + "\0\n\t ")
     return body + text[len(body) :].partition(_END_OF_FILE)[0].replace("\0", "")
 

@@ -16,6 +16,7 @@ from tigen.basic.wrapping import leading_number, takes_anything
 _TAG = r"\[/?(?:code|pre|quote)(?:=[^\]]{0,40})?\]|</?(?:code|pre)(?: [^>]{0,80})?>"
 _OPENING = re.compile(rf"{PROMPT.pattern}(?:(?:{_TAG})+|(?:```+|~~~+) ?(?:[A-Za-z][\w+-]*\s*$)?)", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:\[/(?:code|pre|quote)\]|(?:</code>)?</pre>|</code>|(?<!`)```|<br ?/?>)\s*$", re.IGNORECASE)
+_COLOUR = re.compile(r'("[^"]*")|\x1b\[[0-9;]*m')  # in a string, it may be meant for a printer
 # What may stand without a number among the lines: a comment, a rule, a command, or the console's answer.
 _ASIDE = re.compile(
     r"(?:REM\b|[!#';]|//).*|[-=_*~. ]{3,}|(?:NEW|RUN|LIST|SIZE|BYE|CALL FILES\(\d\))(?: [-\d]+)?|(?:OLD|SAVE) \S+"
@@ -25,7 +26,7 @@ _ASIDE = re.compile(
 _LONGEST_PROSE = 100  # rows that start with a number
 _NEARBY = 8  # rows
 _YEARS = range(1900, 2100)
-_LABEL = re.compile(r"\A\w+:(?!:)")
+_BEFORE_STATEMENT = re.compile(r"\A(?:\w+:(?!:)|\W*+(?=\w*\d)\w+ (?!=))")  # a label, or a line number with a slip in it
 # A statement that does not parse may still be plain to see, as it is with a slip or with a label for a line number.
 _FAULTY_STATEMENT = re.compile(
     r'CALL \w+\(|(?:PRINT|INPUT|DISPLAY) ?(?:"|#|AT\()|[A-Z]\w*\$?='
@@ -35,9 +36,12 @@ _FIRST_WORD = re.compile(r"\d+\s*([A-Za-z]+)")
 
 
 def remove_fences(rows: Sequence[Text]) -> tuple[list[Text], list[int], list[Notice]]:
-    """The rows without the markup of forums, and the offsets at which it stood."""
+    """The rows without the markup of forums and terminals, and the offsets at which it stood."""
     kept, offsets = [], []
-    for row in rows:
+    for marked in rows:
+        row = marked.replaced(_COLOUR, lambda match: match[1] or "") if "\x1b" in marked.string else marked
+        if row is not marked:
+            offsets.append(marked.origins[0])
         if opening := _OPENING.match(row.string):
             offsets.append(row.origins[0])
             row = row.part(opening.end())
@@ -62,7 +66,7 @@ def _bare(row: Text) -> str:
 
 def _reads_as_basic(row: str) -> bool:
     """Whether the row would be a line in either dialect, if it had a number."""
-    code = _LABEL.sub("", row).strip()
+    code = _BEFORE_STATEMENT.sub("", row).strip()
     line = Text(f"1 {code}", range(len(code) + 3))
     # TI BASIC would take `Call me any time` too, as it allows a subprogram any name.
     dialects = [Dialect.XB] if code.upper().startswith("CALL") else list(Dialect)
