@@ -34,8 +34,7 @@ from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.schema.loading import load_spec
-from tigen.verify.dice import rnd_values
-from tigen.verify.driver import Patience, settle
+from tigen.verify.harness.driver import Patience, rnd_values, settle
 
 
 def suite_of(recording):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.families.test_contract import referee_of
 from tigen.families.contract import play
-from tigen.verify.trees import grow
+from tigen.verify.checks.trees import as_tree
 
 NUMBER = re.compile(r" *0*(\d+)(, as a preview)?")
 
@@ -25,7 +25,7 @@ def changes_of_width(referee):
     """For each field, the pairs of widths that follow one another in the default scenarios."""
     changes = defaultdict(set)
     plays = (moves for each in referee.scenarios(False) if "roll" not in each.name for moves in each.plays())
-    pending = [(referee.new_game(), {}, grow(plays))]
+    pending = [(referee.new_game(), {}, as_tree(plays))]
     while pending:
         game, before, tree = pending.pop()
         for move, rest in tree.items():

@@ -13,9 +13,9 @@ from tigen.compiler.pipeline import compile_game
 from tigen.schema import Banner, Colour, Ink, Note, PerDialect
 from tigen.schema.record import Record, SpecError
 from tigen.schema.validation import validate
-from tigen.verify.plays import whole_games
-from tigen.verify.session import Bench, Subject
-from tigen.verify.trees import check_tree, grow
+from tigen.verify.checks.plan import whole_games
+from tigen.verify.checks.trees import as_tree, check_tree
+from tigen.verify.harness.session import Harness, Subject
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
 AWKWARD = ('SAY "HI"', "A::B", "! REM", "{{ 1 }}", "{% x %}", "1,2;3", "IT'S _", '"', "a\\b", "Mixed Case")
@@ -63,15 +63,15 @@ def broken_rules(spec, dialect=Dialect.TI, *, built_from=None, templates=None, o
 
 
 def rules_broken_by(program, spec, dialect, only=None):
-    bench = Bench(Subject(spec.name, spec, dialect, dialect, program))
-    start = bench.start()
+    harness = Harness(Subject(spec.name, spec, dialect, dialect, program))
+    start = harness.start()
     if start.broken:
-        return {fault.rule for fault in start.faults}
-    plays = [whole_games(bench.referee, "test", games=1), *bench.referee.input_states().values()]
-    for scenario in bench.referee.scenarios(thorough=False):
+        return {fault.rule for fault in start.violations}
+    plays = [whole_games(harness.referee, "test", games=1), *harness.referee.input_states().values()]
+    for scenario in harness.referee.scenarios(thorough=False):
         if only is None or scenario.name in only:
             plays += scenario.plays()
-    return set(check_tree(start, grow(plays)).failures)
+    return set(check_tree(start, as_tree(plays)).failures)
 
 
 def planted(folder, template, right, wrong):

@@ -9,11 +9,11 @@ from tigen.api.verification import built_subject, spec_of
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.basic.program import Program
-from tigen.verify.checks import Effort, checks
-from tigen.verify.evidence import explain
-from tigen.verify.faults import MEMORY, Failure
-from tigen.verify.shrink import shrink
-from tigen.verify.trees import grow, walk
+from tigen.verify.checks.plan import Effort, checks
+from tigen.verify.checks.trees import as_tree, walk
+from tigen.verify.failures.evidence import explain
+from tigen.verify.failures.shrink import shrink
+from tigen.verify.harness.rules import MEMORY, Failure
 from tigen.verify.verification import Examiner
 
 TEMPLATES = Path(tigen.__file__).parent.parent / "templates"
@@ -48,14 +48,14 @@ def first_mismatch(subject):
     Memory is passed over, so that a program need not be optimised to fit.
     """
     examiner = Examiner(subject)
-    failure = next((each for each in _failures(examiner) if each.fault.rule != MEMORY), None)
-    return failure and explain(examiner.bench, shrink(examiner.start, failure))
+    failure = next((each for each in _failures(examiner) if each.violation.rule != MEMORY), None)
+    return failure and explain(examiner.harness, shrink(examiner.start, failure))
 
 
 def _failures(examiner):
     yield from examiner.start_tally.failures.values()
-    for check in checks(examiner.bench.referee, Effort()):
+    for check in checks(examiner.harness.referee, Effort()):
         if check.trial:
             yield from check.trial(examiner.start).failures.values()
-        for session, path, _ in walk(examiner.start, grow(check.plays())):
-            yield from (Failure(fault, tuple(path)) for fault in session.faults)
+        for session, path, _ in walk(examiner.start, as_tree(check.plays())):
+            yield from (Failure(fault, tuple(path)) for fault in session.violations)

@@ -10,8 +10,8 @@ from tigen.basic.dialect import Dialect
 from tigen.families import reading
 from tigen.families.contract import Chord, Field, Move, Page, Referee, View
 from tigen.schema.play import FIRE, RESTART, RESTART_WITHOUT_DISK, STICK_UP
-from tigen.verify.fairness import check_fair_dice
-from tigen.verify.session import Bench, Subject
+from tigen.verify.checks.fairness import check_fair_dice
+from tigen.verify.harness.session import Harness, Subject
 
 PROGRAM = """\
 10 CALL CLEAR :: ON ERROR 30 :: OPEN #1:"DSK1.N",INPUT :: INPUT #1:N :: CLOSE #1
@@ -67,12 +67,12 @@ def started(old="", new=""):
     assert old in PROGRAM
     program = typed_in(*PROGRAM.replace(old, new).splitlines(), dialect=Dialect.XB)
     subject = StickSubject("stick", shipped().spec, Dialect.XB, Dialect.XB, program)
-    return Bench(replace(subject, judge_wording=False)).start()
+    return Harness(replace(subject, judge_wording=False)).start()
 
 
 def rules_broken(session):
     moves = [Move(STICK_UP, (17,)), Move(FIRE), Move(RESTART), Move(RESTART_WITHOUT_DISK), Move(FIRE), Move(RESTART)]
-    return next(([fault.rule for fault in session.faults] for move in moves if session.play(move)), [])
+    return next(([fault.rule for fault in session.violations] for move in moves if session.play(move)), [])
 
 
 def test_a_right_program_passes():

@@ -8,8 +8,8 @@ from tigen.families.contract import Throw
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup
 from tigen.machine.translation import Translation
-from tigen.verify.dice import dice_from, rnd_values
-from tigen.verify.fairness import chi_square
+from tigen.verify.checks.fairness import chi_square
+from tigen.verify.harness.driver import dice_from, rnd_values
 
 
 @pytest.mark.parametrize(("dice_per_rnd", "draws"), [(1, 4), (3, 2), (5, 1)])

@@ -6,7 +6,7 @@ from tigen.errors import TigenError
 from tigen.machine.machine import Machine
 from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
-from tigen.verify.driver import Patience, settle, stoppage
+from tigen.verify.harness.driver import Patience, settle, stoppage
 from tigen.verify.timing import time_games
 
 WAIT = ("100 CALL KEY(0,K,S)", "110 IF S=0 THEN 100")

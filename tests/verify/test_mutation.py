@@ -7,9 +7,9 @@ from tigen.api.games import compile_target
 from tigen.api.verification import spec_of
 from tigen.basic.dialect import Dialect
 from tigen.basic.lister import list_line
-from tigen.verify.checks import Effort
-from tigen.verify.mutants import mutants
-from tigen.verify.mutation import Suite, mutate
+from tigen.verify.checks.plan import Effort
+from tigen.verify.mutation.mutants import mutants
+from tigen.verify.mutation.suite import Suite, mutate
 from tigen.verify.workers import Workers
 
 

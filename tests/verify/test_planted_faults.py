@@ -10,7 +10,7 @@ from tigen.basic import printer
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.compiler import optimiser
-from tigen.verify import faults
+from tigen.verify.harness import rules
 
 TI, XB = Dialect
 GAMES = {"conveyor": "dice-factory", "scorecard": "yachtzee", "pig": "pig", "library": "pig"}
@@ -51,10 +51,10 @@ IN_TEMPLATES = {
     "the bonus at 64": (XB, "scorecard/card.bas.j2", "subtotal(player) >= {{", "subtotal(player) > {{", "Bonus", MANY),
     "the total kept from the last game": (XB, "scorecard/card.bas.j2", "    total(player) = 0\n", "", "Total", MANY),
     "the computer holds late": (TI, "pig/turn.bas.j2", "turn_total >= {{", "turn_total > {{", "dice", 5),
-    "a held key repeats": (TI, "library/keys.j2", "UNTIL _s > 0", "UNTIL _s", faults.HELD_KEY, 5),
-    "lower case ignored": (TI, "library/keys.j2", "CALL KEY(3,", "CALL KEY(0,", faults.LOWER_CASE, 5),
-    "no RANDOMIZE": (XB, "library/keys.j2", '{{ "RANDOMIZE" if randomize }}', "", faults.FRESH_DICE, 5),
-    "the same seed for every key": (TI, "library/keys.j2", '"RANDOMIZE" if', '"RANDOMIZE 7" if', faults.FAIR_DICE, 5),
+    "a held key repeats": (TI, "library/keys.j2", "UNTIL _s > 0", "UNTIL _s", rules.HELD_KEY, 5),
+    "lower case ignored": (TI, "library/keys.j2", "CALL KEY(3,", "CALL KEY(0,", rules.LOWER_CASE, 5),
+    "no RANDOMIZE": (XB, "library/keys.j2", '{{ "RANDOMIZE" if randomize }}', "", rules.FRESH_DICE, 5),
+    "the same seed for every key": (TI, "library/keys.j2", '"RANDOMIZE" if', '"RANDOMIZE 7" if', rules.FAIR_DICE, 5),
 }  # fmt: skip
 
 
@@ -102,8 +102,8 @@ def tail_call_without_return(node):
         (careless_inversion, "names"),
         (rnd_folded, "score"),
         (int_dropped, "dice"),
-        (first_zero_is_for_ever, faults.STOPS),
-        (tail_call_without_return, faults.STOPS),
+        (first_zero_is_for_ever, rules.STOPS),
+        (tail_call_without_return, rules.STOPS),
     ],
 )
 def test_a_fault_in_a_pass_is_caught(change, rule, monkeypatch):

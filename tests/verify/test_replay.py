@@ -6,7 +6,7 @@ from tigen.basic.dialect import Dialect
 from tigen.errors import TigenError
 from tigen.families.contract import Move, Touch
 from tigen.schema.play import STICK_UP
-from tigen.verify.replay import Replay, read_replay
+from tigen.verify.failures.replay import Replay, read_replay
 
 REPLAY = Replay("pig", (Move("1"), Move("\r", (6, 1), Touch.HELD), Move("\n")), Dialect.XB, rule="../a: b")
 

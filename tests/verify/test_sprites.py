@@ -1,8 +1,7 @@
 import pytest
 
 from tigen.machine.video import Sprite, Video
-from tigen.verify.screen import Looks
-from tigen.verify.sprites import with_sprites
+from tigen.verify.harness.screen import CharacterSets, with_sprites
 
 BLACK, RED = 2, 9
 
@@ -10,7 +9,7 @@ BLACK, RED = 2, 9
 def seen(*sprites, magnification=3, beneath=32):
     video = Video(sprites=dict(enumerate(sprites, 1)), magnification=magnification)
     video.cells[33] = beneath
-    screen, strays = with_sprites(video, Looks().of(video))
+    screen, strays = with_sprites(video, CharacterSets().of(video))
     return {cell: code for cell, code in enumerate(screen) if code != 32}, len(strays)
 
 

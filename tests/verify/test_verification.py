@@ -10,10 +10,10 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.errors import TigenError
 from tigen.families.contract import Move
-from tigen.verify import faults
-from tigen.verify.checks import Effort, checks
-from tigen.verify.session import Bench
-from tigen.verify.trees import check_tree, grow
+from tigen.verify.checks.plan import Effort, checks
+from tigen.verify.checks.trees import as_tree, check_tree
+from tigen.verify.harness import rules
+from tigen.verify.harness.session import Harness
 from tigen.verify.verification import verify_subjects
 from tigen.verify.workers import Workers
 
@@ -21,11 +21,11 @@ from tigen.verify.workers import Workers
 @pytest.mark.parametrize(
     ("lines", "rule", "words"),
     [
-        (["10 GOTO 10"], faults.HANGS, "line 10"),
-        (['10 PRINT "HELLO"'], faults.STOPS, "ends"),
-        (["10 GOSUB 10"], faults.STOPS, "MEMORY FULL"),
-        (["10 A=1/0", "20 INPUT A"], faults.WARNS, "NUMBER TOO BIG in line 10"),
-        (['10 INPUT "NAME":A$', "20 GOTO 10"], faults.NOT_THE_GAME, "title screen"),
+        (["10 GOTO 10"], rules.HANGS, "line 10"),
+        (['10 PRINT "HELLO"'], rules.STOPS, "ends"),
+        (["10 GOSUB 10"], rules.STOPS, "MEMORY FULL"),
+        (["10 A=1/0", "20 INPUT A"], rules.WARNS, "NUMBER TOO BIG in line 10"),
+        (['10 INPUT "NAME":A$', "20 GOTO 10"], rules.NOT_THE_GAME, "title screen"),
     ],
 )
 def test_another_program_gets_one_verdict_and_no_further_checks(lines, rule, words):
@@ -41,16 +41,16 @@ def test_a_gosub_that_never_returns_is_found_before_memory_runs_out():
         tokenise(line, Dialect.TI) for line in ("1 N=N+1", "2 IF N>2 THEN 4", "3 GOSUB 1", f"4 GOTO {first.number}")
     ]
     program = replace(subject.program, lines=(*leak, *subject.program.lines))
-    assert [fault.rule for fault in Bench(replace(subject, program=program)).start().faults] == [faults.STACK]
+    assert [fault.rule for fault in Harness(replace(subject, program=program)).start().violations] == [rules.STACK]
 
 
 def test_a_program_that_is_too_large_hears_by_how_much():
     subject = shipped()
-    free = Bench(subject).start().free_memory
+    free = Harness(subject).start().free_memory
     padding = tokenise(f"1 DIM PADDING({free // 8 + 50})", Dialect.TI)
-    start = Bench(replace(subject, program=replace(subject.program, lines=(padding, *subject.program.lines)))).start()
-    (fault,) = start.faults
-    assert (fault.rule, start.broken) == (faults.MEMORY, False)
+    start = Harness(replace(subject, program=replace(subject.program, lines=(padding, *subject.program.lines)))).start()
+    (fault,) = start.violations
+    assert (fault.rule, start.broken) == (rules.MEMORY, False)
     assert -500 < start.free_memory < -400
     assert f"{-start.free_memory} bytes short" in fault.message
 
@@ -58,7 +58,7 @@ def test_a_program_that_is_too_large_hears_by_how_much():
 def test_a_stray_character_is_traced_to_its_template_line(tmp_path):
     folder = edit_template(tmp_path, "pig/race.bas.j2", "PROC bank\n", "PROC bank\n  CALL HCHAR(24, 1, 65)\n")
     mismatch = first_mismatch(built_subject(spec_of("pig"), Dialect.XB, folder))
-    assert (mismatch.rule, mismatch.cells) == (faults.STRAY, (23 * 32,))
+    assert (mismatch.rule, mismatch.cells) == (rules.STRAY, (23 * 32,))
     assert mismatch.actual_screen[23].startswith("A")
     assert not mismatch.expected_screen[23].startswith("A")
     (line,) = mismatch.lines
@@ -79,8 +79,8 @@ def test_code_that_never_runs_is_listed_by_template_line(tmp_path):
 
 
 def test_plays_share_their_beginnings():
-    start = Bench(shipped()).start()
-    tally = check_tree(start, grow([Move("2"), Move("R", (face,))] for face in range(1, 7)))
+    start = Harness(shipped()).start()
+    tally = check_tree(start, as_tree([Move("2"), Move("R", (face,))] for face in range(1, 7)))
     assert (tally.moves, tally.events["turn"], tally.failures) == (7, 1, {})
 
 
@@ -94,7 +94,7 @@ def test_the_search_depends_on_its_seed_alone():
 def test_more_turns_can_be_asked_for():
     referee = shipped().referee()
     *_, last = (check for check in checks(referee, Effort(turns=300)) if check.name == "whole games")
-    assert 300 <= check_tree(Bench(shipped()).start(), grow(last.plays())).events["turn"] < 400
+    assert 300 <= check_tree(Harness(shipped()).start(), as_tree(last.plays())).events["turn"] < 400
 
 
 def test_a_scenario_of_the_users_own():

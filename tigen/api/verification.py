@@ -16,13 +16,12 @@ from tigen.errors import Place, TigenError
 from tigen.machine.watch import Site
 from tigen.schema import Spec
 from tigen.schema.loading import bundled_games
-from tigen.verify.checks import Effort
-from tigen.verify.mutation import mutate_runs
+from tigen.verify.checks.plan import Effort
+from tigen.verify.failures.replay import Replay, SavedFailures, read_replay
+from tigen.verify.harness.session import Subject
+from tigen.verify.mutation.suite import mutate_runs
 from tigen.verify.playthrough import Playthrough
-from tigen.verify.replay import Replay, read_replay
 from tigen.verify.results import Verification
-from tigen.verify.saved import SavedFailures
-from tigen.verify.session import Subject
 from tigen.verify.simulation import Simulation, simulate_spec
 from tigen.verify.verification import verify_subjects
 from tigen.verify.workers import Progress, Workers, stage

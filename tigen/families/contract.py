@@ -126,7 +126,7 @@ class Field:
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class PageLayout:
     """A layout of the screen. Make each once. Cells outside its fields must be blank."""
 
     name: str
@@ -141,10 +141,13 @@ class Page:
     animated: bool = False
 
 
+Page = PageLayout  # its name in the first release
+
+
 class View(NamedTuple):
     """What the screen should show when the program next waits for a key."""
 
-    page: Page
+    page: PageLayout
     values: tuple[Hashable, ...] = ()  # one for each of page.fields
     passing: tuple[tuple[Hashable, ...], ...] = ()  # for each of page.watched, its readings since the last key
     sounds: tuple[Chord, ...] | None = None  # all that the last key set off, without rests; None is not judged

@@ -8,24 +8,24 @@ from itertools import chain, repeat
 from tigen.errors import TigenError
 from tigen.families.contract import ENTER, Move, Touch, play, typed
 from tigen.schema.play import CUBE
-from tigen.verify.evidence import explain, sketches
-from tigen.verify.faults import Failure
-from tigen.verify.replay import checked_move
+from tigen.verify.failures.evidence import explain, sketches
+from tigen.verify.failures.replay import checked_move
+from tigen.verify.harness.rules import Failure
+from tigen.verify.harness.session import Harness, Subject
 from tigen.verify.reports.text import mismatch_rows
-from tigen.verify.session import Bench, Subject
 
 
 class Playthrough:
     """A game at its title screen. Every key is checked against the rules, and a mismatch is an AssertionError."""
 
     def __init__(self, subject: Subject) -> None:
-        self._session = Bench(subject).start()
+        self._session = Harness(subject).start()
         self._moves: list[Move] = []
         self._insist()
 
     def start(self, dice: Iterable[int] = ()) -> None:
         """Go from the title screen to the first move."""
-        self.press(self._session.bench.referee.opening(), dice)
+        self.press(self._session.harness.referee.opening(), dice)
 
     def press(self, keys: str, dice: Iterable[int] = ()) -> None:
         """Press each key; ENTER is "\\n". The last key rolls `dice`, and any that are missing are 1."""
@@ -48,7 +48,7 @@ class Playthrough:
     @property
     def shown(self) -> dict[str, Hashable]:
         """What the screen shows, by the names that mismatches use."""
-        view = self._session.bench.referee.view(self._session.game)  # which the screen has just been held to
+        view = self._session.harness.referee.view(self._session.game)  # which the screen has just been held to
         return {field.name: value for field, value in zip(view.page.fields, view.values, strict=True)}
 
     @property
@@ -68,6 +68,6 @@ class Playthrough:
                 raise TigenError(f"a die cannot show {die}: it must be a number from 1 to {most}")
 
     def _insist(self) -> None:
-        for fault in self._session.faults:
-            mismatch = explain(self._session.bench, Failure(fault, tuple(self._moves)))
+        for violation in self._session.violations:
+            mismatch = explain(self._session.harness, Failure(violation, tuple(self._moves)))
             raise AssertionError("\n".join([mismatch.rule, *mismatch_rows(mismatch)]))

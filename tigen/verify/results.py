@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tigen.errors import Diagnostic, Place
 from tigen.families.contract import TURN, Move
 from tigen.machine.video import Video
-from tigen.verify.session import Subject
+from tigen.verify.harness.session import Subject
 
 
 class SourceLine(NamedTuple):

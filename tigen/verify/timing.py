@@ -19,9 +19,7 @@ from tigen.machine.memory import Memory
 from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.machine.watch import Site
-from tigen.verify.dice import rnd_values
-from tigen.verify.driver import Patience, settle, stoppage
-from tigen.verify.plays import CENTRED, JOYSTICK
+from tigen.verify.harness.driver import JOYSTICK, Patience, hold, release, rnd_values, settle, stoppage
 
 
 @dataclass
@@ -73,13 +71,13 @@ def time_games(
         machine.random.forced.clear()
         machine.random.forced.extend(rnd_values(play(game, move), referee.dice_per_rnd, 0))
         if move.key in JOYSTICK:
-            machine.keyboard.joysticks[0] = JOYSTICK[move.key]
+            hold(machine, move.key)
         else:
             machine.keyboard.press(ord(move.key), up=0)
         down = machine.seconds
         seconds = _ready(machine, patience) - down
         if move.key in JOYSTICK:
-            machine.keyboard.joysticks[0] = CENTRED
+            release(machine)
             _ready(machine, patience)
         return seconds
 

@@ -10,16 +10,15 @@ from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic
 from tigen.families.contract import Move, improvise
 from tigen.machine.setup import Watch
-from tigen.verify import faults
-from tigen.verify.checks import Check, Effort, checks
-from tigen.verify.coverage import coverage
-from tigen.verify.evidence import explain
-from tigen.verify.faults import Failure, Fault, size
+from tigen.verify.checks.coverage import coverage
+from tigen.verify.checks.plan import Check, Effort, checks
+from tigen.verify.checks.trees import Tally, as_tree, check_tree
+from tigen.verify.failures.evidence import explain
+from tigen.verify.failures.shrink import shrink
+from tigen.verify.harness import rules
+from tigen.verify.harness.rules import Failure, Violation, size
+from tigen.verify.harness.session import Harness, Subject
 from tigen.verify.results import CheckResult, Mismatch, Run
-from tigen.verify.session import Bench, Subject
-from tigen.verify.shrink import shrink
-from tigen.verify.tally import Tally
-from tigen.verify.trees import check_tree, grow
 from tigen.verify.workers import Progress, Workers
 
 START = "start"
@@ -27,44 +26,32 @@ SAVED = "saved failures"
 
 
 class Examiner:
-    """A subject at its title screen. Each process keeps one for each subject, as loading costs many moves."""
+    """A subject at its title screen, from which checks are performed."""
 
     def __init__(self, subject: Subject) -> None:
-        self.bench = Bench(subject, Watch.COVERAGE)
-        self.start = self.bench.start()
+        self.harness = Harness(subject, Watch.COVERAGE)
+        self.start = self.harness.start()
         self.start_tally = self._with_coverage(Tally())
         self.start_tally.blame(self.start, ())
 
     def perform(self, check: Check) -> Tally:
-        if check.trial:
-            return self._with_coverage(check.trial(self.start))
-        return self._with_coverage(check_tree(self.start, grow(check.plays())))
+        self.harness.trace.reached.clear()
+        self.harness.trace.taken.clear()
+        tally = check.trial(self.start) if check.trial else check_tree(self.start, as_tree(check.plays()))
+        return self._with_coverage(tally)
 
     def _with_coverage(self, tally: Tally) -> Tally:
-        translation = self.bench.translation
-        tally.reached, tally.taken = set(translation.reached), set(translation.taken)
-        self.forget_coverage()
+        tally.reached, tally.taken = set(self.harness.trace.reached), set(self.harness.trace.taken)
         return tally
 
-    def forget_coverage(self) -> None:
-        self.bench.translation.reached.clear()
-        self.bench.translation.taken.clear()
 
-
-@lru_cache(maxsize=3)
-def _examiner(subject: Subject) -> Examiner:
-    return Examiner(subject)
-
-
-def examiner_of(subject: Subject) -> Examiner:
-    examiner = _examiner(subject)
-    examiner.forget_coverage()
-    return examiner
+# Each process keeps one for each subject of a game, as starting a program costs as much as many moves.
+examiner_of = lru_cache(maxsize=3)(Examiner)
 
 
 def _perform(twins: Sequence[Subject], effort: Effort, index: int) -> list[Tally]:
     """One check of a program in each BASIC that it runs in, or in the first alone. The plays are worked out once."""
-    check = checks(examiner_of(twins[0]).bench.referee, effort)[index]
+    check = checks(examiner_of(twins[0]).harness.referee, effort)[index]
     plays = list(check.plays())
     playing = twins[:1] if check.once and not effort.thorough else twins
     return [examiner_of(subject).perform(check._replace(plays=lambda: plays)) for subject in playing]
@@ -89,14 +76,14 @@ def verify_subjects(
         (twins, index, check.name)
         for dialect in Dialect
         if effort and (twins := [subject for subject in playable if subject.dialect is dialect])
-        for index, check in enumerate(checks(examiner_of(twins[0]).bench.referee, effort))
+        for index, check in enumerate(checks(examiner_of(twins[0]).harness.referee, effort))
     ]
     # The long checks come late in the list. Starting with them leaves short ones to even out the cores at the end.
     done = workers.map(_perform, [(twins, effort, index) for twins, index, _ in reversed(tasks)], progress)[::-1]
     for (twins, _, name), results in zip(tasks, done, strict=True):
         for subject, tally in zip(twins, results, strict=False):
             tallies[subject].setdefault(name, Tally()).add(tally)
-    totals = {subject: _total(by_check) for subject, by_check in tallies.items()}
+    totals = {subject: Tally.sum(by_check.values()) for subject, by_check in tallies.items()}
     mismatches = _mismatches(totals, workers if effort else None)
     runs = [_run(subject, tallies[subject], totals[subject], mismatches, bool(effort)) for subject in subjects]
     return runs, list({id(each): each for each in mismatches.values()}.values())
@@ -107,25 +94,26 @@ def _first_look(
 ) -> dict[str, Tally]:
     """Whether the program starts and is this game at all, and how the saved failures fare."""
     examiner = examiner_of(subject)
-    opening = Tally()
-    opening.add(examiner.start_tally)
+    opening = Tally.sum([examiner.start_tally])
     if _is_another_program(examiner):
         message = f"the program does not show the title screen of {subject.spec.name}, and does not start its game"
-        opening.failures = {faults.NOT_THE_GAME: Failure(Fault(faults.NOT_THE_GAME, message), ())}
-        opening.occurrences[faults.NOT_THE_GAME] = 1
+        opening.failures = {rules.NOT_THE_GAME: Failure(Violation(rules.NOT_THE_GAME, message), ())}
+        opening.occurrences[rules.NOT_THE_GAME] = 1
     tallies = {START: opening}
     if saved and _is_playable(opening):
-        tallies[SAVED] = examiner_of(subject).perform(Check(SAVED, lambda: saved))
+        tallies[SAVED] = examiner.perform(Check(SAVED, lambda: saved))
         if notify:
             for failure in tallies[SAVED].failures.values():
-                notify(Diagnostic(f"a saved failure still fails ({subject}): {failure.fault.rule}", severity="note"))
+                notify(
+                    Diagnostic(f"a saved failure still fails ({subject}): {failure.violation.rule}", severity="note")
+                )
     return tallies
 
 
 def _is_another_program(examiner: Examiner) -> bool:
     """Most of the title is wrong, and so is the first screen of play. An edited title alone is not enough."""
-    start, referee = examiner.start, examiner.bench.referee
-    if start.broken or 2 * len(start.faults) <= len(referee.view(start.game).page.fixed):
+    start, referee = examiner.start, examiner.harness.referee
+    if start.broken or 2 * len(start.violations) <= len(referee.view(start.game).page.fixed):
         return False
     session = start.copy()
     for move in improvise(start.game.copy(), referee.opening(), Random(0)):
@@ -136,14 +124,7 @@ def _is_another_program(examiner: Examiner) -> bool:
 
 
 def _is_playable(opening: Tally) -> bool:
-    return not any(failure.fault.fatal for failure in opening.failures.values())
-
-
-def _total(by_check: Mapping[str, Tally]) -> Tally:
-    total = Tally()
-    for tally in by_check.values():
-        total.add(tally)
-    return total
+    return not any(failure.violation.fatal for failure in opening.failures.values())
 
 
 def _mismatches(totals: Mapping[Subject, Tally], shrinkers: Workers | None) -> dict[str, Mismatch]:
@@ -158,10 +139,12 @@ def _mismatches(totals: Mapping[Subject, Tally], shrinkers: Workers | None) -> d
     shrunk = [(subject, failure) for (subject, _), failure in zip(examples, failures, strict=True)]
     by_cause: dict[str, Mismatch] = {}
     by_rule: dict[str, Mismatch] = {}
-    for subject, failure in sorted(shrunk, key=lambda example: (size(example[1].moves or ()), example[1].fault.rule)):
-        example = explain(examiner_of(subject).bench, failure)
+    for subject, failure in sorted(
+        shrunk, key=lambda example: (size(example[1].moves or ()), example[1].violation.rule)
+    ):
+        example = explain(examiner_of(subject).harness, failure)
         example.occurrences = 0
-        rule = failure.fault.rule
+        rule = failure.violation.rule
         mismatch = by_rule[rule] = by_cause.setdefault(example.rule, example)
         mismatch.occurrences += sum(total.occurrences[rule] for total in totals.values())
         mismatch.found_in = [each for each in totals if each in mismatch.found_in or rule in totals[each].failures]
@@ -171,8 +154,8 @@ def _mismatches(totals: Mapping[Subject, Tally], shrinkers: Workers | None) -> d
 def _run(
     subject: Subject, by_check: Mapping[str, Tally], total: Tally, mismatches: Mapping[str, Mismatch], complete: bool
 ) -> Run:
-    bench = examiner_of(subject).bench
-    goals = bench.referee.goals
+    harness = examiner_of(subject).harness
+    goals = harness.referee.goals
     return Run(
         subject,
         checks=[
@@ -181,6 +164,6 @@ def _run(
         ],
         events=dict(sorted(total.events.items())),
         missed_goals=tuple(goal for goal in goals if complete and not total.failures and not total.events[goal]),
-        coverage=coverage(subject, bench.translation, total),
+        coverage=coverage(subject, harness.trace, total),
         free_memory=total.free,
     )

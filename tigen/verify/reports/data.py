@@ -7,10 +7,10 @@ from typing import Any
 from xml.etree import ElementTree
 
 from tigen.schema.screen import COLUMNS
-from tigen.verify.replay import moves_as_json
+from tigen.verify.failures.replay import moves_as_json
+from tigen.verify.harness.session import Subject
 from tigen.verify.reports.text import facts, mismatch_rows
 from tigen.verify.results import Mismatch, Mutation, Run, SourceLine, Verification
-from tigen.verify.session import Subject
 
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 

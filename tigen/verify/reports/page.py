@@ -15,9 +15,9 @@ from tigen.basic.lister import list_line
 from tigen.errors import Place
 from tigen.families.contract import GAME_OVER, TURN, improvise
 from tigen.machine.video import Video
+from tigen.verify.harness.session import Harness, Subject
 from tigen.verify.reports import text
 from tigen.verify.results import Run, Verification
-from tigen.verify.session import Bench, Subject
 from tigen.verify.timing import time_games
 
 _TURNS_TIMED = 200
@@ -50,18 +50,18 @@ def as_html(verification: Verification, to_png: Callable[[Video], bytes]) -> byt
 
 def _screenshots(subject: Subject) -> dict[str, Video]:
     """The title, a game in progress and its end, as far as the program gets."""
-    session = Bench(subject).start()
-    referee, random, turns = session.bench.referee, Random(0), 0
-    pictures = {"Title": session.picture()}
+    session = Harness(subject).start()
+    referee, random, turns = session.harness.referee, Random(0), 0
+    pictures = {"Title": session.machine.video.copy()}
     while not session.broken and "Game over" not in pictures and turns < _MOST_TURNS:
         for move in improvise(session.game.copy(), referee.greedy_keys(session.game, random), random):
             if not session.broken:
                 session.play(move)
                 turns += TURN in session.game.events
                 if GAME_OVER in session.game.events:
-                    pictures["Game over"] = session.picture()
+                    pictures["Game over"] = session.machine.video.copy()
                 elif turns < _TURNS_SHOWN:
-                    pictures["In play"] = session.picture()
+                    pictures["In play"] = session.machine.video.copy()
     return pictures
 
 

@@ -23,8 +23,8 @@ FAIR_DICE = "fair dice"
 FRESH_DICE = "games differ"
 
 
-class Fault(NamedTuple):
-    """A broken rule. A play goes on after one that is not `fatal`, since the game itself is still right."""
+class Violation(NamedTuple):
+    """A play goes on after one that is not `fatal`, since the game itself is still right."""
 
     rule: str
     message: str
@@ -33,9 +33,9 @@ class Fault(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """A fault that shows after these moves from the title screen. With None for moves, no single play shows it."""
+    """A violation that shows after these moves from the title screen. With None for moves, no single play shows it."""
 
-    fault: Fault
+    violation: Violation
     moves: tuple[Move, ...] | None
 
 

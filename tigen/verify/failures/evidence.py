@@ -9,51 +9,56 @@ from tigen.families.reading import UNREADABLE, text
 from tigen.machine.video import CELLS
 from tigen.machine.watch import Site, Write
 from tigen.schema.screen import COLUMNS
-from tigen.verify import faults
-from tigen.verify.coverage import source_line
-from tigen.verify.faults import Failure, plainly
+from tigen.verify.checks.coverage import source_line
+from tigen.verify.harness import rules
+from tigen.verify.harness.rules import Failure, plainly
+from tigen.verify.harness.screen import with_sprites
+from tigen.verify.harness.session import Harness, Session
 from tigen.verify.results import Mismatch
-from tigen.verify.session import Bench, Session
-from tigen.verify.sprites import with_sprites
 
 _PICTURE = "#"
 _MOST_LINES = 4
-_OF_ANY_PROGRAM = (faults.STOPS, faults.HANGS, faults.WARNS, faults.STACK, faults.NOT_THE_GAME)
+_OF_ANY_PROGRAM = (rules.STOPS, rules.HANGS, rules.WARNS, rules.STACK, rules.NOT_THE_GAME)
 
 
-def explain(bench: Bench, failure: Failure) -> Mismatch:
+def explain(harness: Harness, failure: Failure) -> Mismatch:
     """Play a shrunken failure once more, and note all there is to see."""
-    fault, moves = failure
+    violation, moves = failure
     mismatch = Mismatch(
-        _rule(bench, failure), fault.message, bench.subject, moves, cells=fault.cells, found_in=[bench.subject]
+        _rule(harness, failure),
+        violation.message,
+        harness.subject,
+        moves,
+        cells=violation.cells,
+        found_in=[harness.subject],
     )
     if moves is None:
         return mismatch
-    session = bench.start()
+    session = harness.start()
     writes = list(session.machine.writes)
-    frames = [session.picture()]
+    frames = [session.machine.video.copy()]
     for move in moves:
         session.play(move)
         writes += session.machine.writes
-        frames.append(session.picture())
+        frames.append(session.machine.video.copy())
     mismatch.frames = tuple(frames)
     mismatch.expected_screen, mismatch.actual_screen = sketches(session)
-    sites = _stopping_place(session) if fault.rule in _OF_ANY_PROGRAM else _writers(writes, fault.cells)
-    mismatch.lines = tuple(source_line(bench.subject, site) for site in sites)
+    sites = _stopping_place(session) if violation.rule in _OF_ANY_PROGRAM else _writers(writes, violation.cells)
+    mismatch.lines = tuple(source_line(harness.subject, site) for site in sites)
     return mismatch
 
 
-def _rule(bench: Bench, failure: Failure) -> str:
+def _rule(harness: Harness, failure: Failure) -> str:
     """If the same keys pass when they are plainly pressed, the fault lies in the reading of keys."""
     moves = failure.moves or ()
     odd = next((move for move in reversed(moves) if move != plainly(move)), None)
     if odd is None:
-        return failure.fault.rule
-    session = bench.start()
+        return failure.violation.rule
+    session = harness.start()
     for move in moves:
-        if failure.fault.rule in (fault.rule for fault in session.play(plainly(move))) or session.broken:
-            return failure.fault.rule
-    return {Touch.HELD: faults.HELD_KEY, Touch.HASTY: faults.HASTY_KEY, Touch.TAP: faults.LOWER_CASE}[odd.touch]
+        if failure.violation.rule in (violation.rule for violation in session.play(plainly(move))) or session.broken:
+            return failure.violation.rule
+    return {Touch.HELD: rules.HELD_KEY, Touch.HASTY: rules.HASTY_KEY, Touch.TAP: rules.LOWER_CASE}[odd.touch]
 
 
 def _stopping_place(session: Session) -> list[Site]:
@@ -77,10 +82,10 @@ def _writers(writes: Sequence[Write], cells: Sequence[int]) -> list[Site]:
 
 def sketches(session: Session) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The expected and the actual screen as text. A die is its number, and any other picture is #."""
-    bench, video = session.bench, session.picture()
-    view, look = bench.referee.view(session.game), bench.looks.of(video)
-    reader, screen = look.reader(view.page), with_sprites(video, look)[0]
-    plain = list(text([look.cell(code) for code in screen]).replace(UNREADABLE, _PICTURE))
+    harness, video = session.harness, session.machine.video
+    view, characters = harness.referee.view(session.game), harness.character_sets.of(video)
+    reader, screen = characters.reader(view.page), with_sprites(video, characters)[0]
+    plain = list(text([characters.cell(code) for code in screen]).replace(UNREADABLE, _PICTURE))
     actual, expected = list(plain), [" "] * CELLS
     for field in view.page.watched if view.page.animated else ():
         for cell in field.cells:

@@ -14,7 +14,7 @@ from tigen.basic.parser import parse_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line, Program
 from tigen.machine.watch import Site
-from tigen.verify.declarations import only_for_prescan
+from tigen.verify.checks.coverage import only_for_prescan
 
 _OTHER_OPERATORS = {
     "+": ("-",),

@@ -9,10 +9,10 @@ from random import Random
 
 from tigen.families.contract import Move
 from tigen.schema.play import CUBE
-from tigen.verify.dice import dice_from
-from tigen.verify.faults import FAIR_DICE, FRESH_DICE, Failure, Fault
-from tigen.verify.session import Session
-from tigen.verify.tally import Tally
+from tigen.verify.checks.trees import Tally
+from tigen.verify.harness.driver import dice_from
+from tigen.verify.harness.rules import FAIR_DICE, FRESH_DICE, Failure, Violation
+from tigen.verify.harness.session import Session
 
 _DICE = 900
 _KEYS = 3000  # at most, to get so many dice
@@ -34,7 +34,7 @@ class _Player:
         """Play on until so many dice have been rolled, or something is wrong."""
         session = self.session
         while len(self.dice) < count and len(self.moves) < _KEYS:
-            for key in session.bench.referee.random_keys(session.game, self.keys):
+            for key in session.harness.referee.random_keys(session.game, self.keys):
                 self._press(key)
                 if session.broken:
                     return self.dice
@@ -42,14 +42,14 @@ class _Player:
 
     def _press(self, key: str) -> None:
         session, machine = self.session, self.session.machine
-        machine.run(machine.seconds + session.bench.patience.move, self.pace.randrange(24 if self.dice else 200))
+        machine.run(machine.seconds + session.harness.patience.move, self.pace.randrange(24 if self.dice else 200))
         session.screen = bytes(machine.video.cells)
         log = machine.random.log = []
         session.press(Move(key))
         values, rolled = iter(log), len(self.dice)
 
         def roll(count: int, sides: int = CUBE) -> list[int]:
-            throw = dice_from(values, count, sides, session.bench.referee.dice_per_rnd)
+            throw = dice_from(values, count, sides, session.harness.referee.dice_per_rnd)
             self.dice += throw
             self.by_sides[sides] += throw
             return throw + [1] * (count - len(throw))
@@ -109,4 +109,4 @@ def chi_square(outcomes: Sequence[int], kinds: int) -> float:
 
 def _fail(tally: Tally, rule: str, message: str) -> None:
     tally.occurrences[rule] += 1
-    tally.keep(Failure(Fault(rule, message), None))
+    tally.keep(Failure(Violation(rule, message), None))

@@ -1,43 +1,77 @@
-"""The plays that every family gets: all keys in all states, and whole games."""
+"""The checks that make a verification, with the plays that every game gets: all keys in all states, and whole games."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from tigen.families.contract import GAME_OVER, TURN, Game, Move, Referee, Touch, improvise, play
-from tigen.schema.play import FIRE, RESTART, RESTART_WITHOUT_DISK, STICK_DOWN, STICK_LEFT, STICK_RIGHT, STICK_UP
+from tigen.verify.checks.fairness import check_fair_dice, check_games_differ
+from tigen.verify.checks.trees import Tally
+from tigen.verify.harness.driver import keys_of
+from tigen.verify.harness.session import Session
 
-# CLEAR (2) breaks any program and QUIT (5) resets the console. The keyboard's upper-case mode lacks ` { | } ~.
-KEYS = "".join(map(chr, (1, 3, 4, *range(6, 16), *range(32, 96), *range(97, 123))))
-# What CALL JOYST gives across and up, and whether the button is down.
-JOYSTICK = {
-    STICK_UP: (0, 4, False),
-    STICK_DOWN: (0, -4, False),
-    STICK_LEFT: (-4, 0, False),
-    STICK_RIGHT: (4, 0, False),
-    FIRE: (0, 0, True),
-}
-CENTRED = (0, 0, False)
-RESTARTS = RESTART + RESTART_WITHOUT_DISK
+_TURNS_A_CHECK = 2500
+
 
 _IGNORED_KEYS_A_PLAY = 8
 _LONGEST_GAME = 5000  # keys, in case a spec makes a game that a player need never finish
 
 
-def keys_of(referee: Referee[Any]) -> str:
-    """All that a player of this game may press."""
-    return KEYS + "".join(JOYSTICK) * referee.joystick
+class Effort(NamedTuple):
+    """How much to try. `turns` is the least number to add in whole games; None leaves it to the family."""
+
+    seed: int = 0
+    thorough: bool = False
+    turns: int | None = None
 
 
-def after(referee: Referee[Any], moves: Sequence[Move]) -> Game:
-    """The reference model after some moves from the title screen."""
-    game: Game = referee.new_game()
-    for move in moves:
-        play(game, move)
-    return game
+class Check(NamedTuple):
+    """Either plays with forced dice, or a trial that plays in its own way."""
+
+    name: str
+    plays: Callable[[], Iterable[Sequence[Move]]] = list
+    once: bool = False  # as in a Scenario: played in only one BASIC, unless the verification is thorough
+    trial: Callable[[Session], Tally] | None = None
+
+
+def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
+    """The checks, which depend on the seed and never on how many cores share them."""
+    seed = effort.seed
+    turns = referee.thorough_turns * effort.thorough if effort.turns is None else effort.turns
+    found = [Check("whole games", partial(_games, referee, f"{seed} games", games=4))]
+    found += [
+        Check("every key in every state", partial(every_key, referee, way, f"{seed} {state}"))
+        for state, way in referee.input_states().items()
+    ]
+    found += [Check(*scenario) for scenario in referee.scenarios(effort.thorough)]
+    found += [
+        Check("stateful search", partial(_search, referee, 50 if effort.thorough else 20, f"{seed} search {part}"))
+        for part in range(10 if effort.thorough else 1)
+    ]
+    found += [
+        Check(
+            "whole games",
+            partial(_games, referee, f"{seed} games {done}", turns=min(_TURNS_A_CHECK, turns - done)),
+        )
+        for done in range(0, turns, _TURNS_A_CHECK)
+    ]
+    found.append(Check("the real RND", trial=partial(check_fair_dice, seed=f"{seed} dice")))
+    found.append(Check("the real RND", trial=partial(check_games_differ, seed=f"{seed} starts")))
+    return found
+
+
+def _games(referee: Referee[Any], seed: str, games: int = 0, turns: int = 0) -> list[list[Move]]:
+    return [whole_games(referee, seed, games=games, turns=turns)]
+
+
+def _search(referee: Referee[Any], examples: int, seed: str) -> list[list[Move]]:
+    from tigen.verify.checks.search import search  # Hypothesis is slow to import, and most workers never need it
+
+    return search(referee, examples, seed)
 
 
 def every_key(referee: Referee[Any], way: Sequence[Move], seed: str) -> Iterator[list[Move]]:
@@ -45,7 +79,9 @@ def every_key(referee: Referee[Any], way: Sequence[Move], seed: str) -> Iterator
 
     A legal move comes next, to show up a key that did harm unseen. Keys that mean nothing share one.
     """
-    state = after(referee, way)
+    state = referee.new_game()
+    for move in way:
+        play(state, move)
 
     def followed_up(keys: str) -> list[Move]:
         game, random = state.copy(), Random(seed)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from tigen.families.contract import Move, Touch, improvise, play
-from tigen.verify.faults import HANGS, Failure, plainly, size
-from tigen.verify.session import Session
+from tigen.verify.harness.rules import HANGS, Failure, plainly, size
+from tigen.verify.harness.session import Session
 
 _BUDGET = 6000  # moves on the machine, where a hang counts for many; not seconds, so that the result never varies
 _BUDGET_AFRESH = 3000
@@ -35,11 +35,11 @@ class _Shrinker:
             return False
         session = self._after(shared).copy()
         for at in range(shared, len(moves)):
-            faults = session.play(moves[at])
-            self.budget -= _MOVES_A_HANG if faults and faults[0].rule == HANGS else 1
-            for fault in faults:
-                if fault.rule == self.failure.fault.rule:
-                    return self._adopt(Failure(fault, used_dice(self.start, moves[: at + 1])), shared)
+            violations = session.play(moves[at])
+            self.budget -= _MOVES_A_HANG if violations and violations[0].rule == HANGS else 1
+            for violation in violations:
+                if violation.rule == self.failure.violation.rule:
+                    return self._adopt(Failure(violation, used_dice(self.start, moves[: at + 1])), shared)
             if session.broken:
                 break
         return False
@@ -77,7 +77,7 @@ class _Shrinker:
 
     def start_afresh(self) -> None:
         """Try short plays at random. Where dice move with every turn, no move can be dropped from a longer one."""
-        random, referee, known = Random(0), self.start.bench.referee, self.moves
+        random, referee, known = Random(0), self.start.harness.referee, self.moves
         self.budget += _BUDGET_AFRESH
         for _ in range(_BUDGET_AFRESH // _A_FEW):
             if len(self.moves) <= _A_FEW:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tigen.families.contract import Chord
 from tigen.machine.runtime.sound import QUIETEST
 from tigen.machine.watch import Sound
-from tigen.verify.faults import TUNES, Fault
+from tigen.verify.harness.rules import TUNES, Violation
 
 _CLOCK = 111_860.8  # a tone is this divided by a whole number
 _FRAMES_A_SECOND = 60
@@ -37,7 +37,7 @@ class _Heard(NamedTuple):
         return f"{' with '.join(voices)} for {round(1000 * self.frames / _FRAMES_A_SECOND)} ms"
 
 
-def wrong_sound(expected: Sequence[Chord], made: Sequence[Sound]) -> tuple[Fault, ...]:
+def wrong_sound(expected: Sequence[Chord], made: Sequence[Sound]) -> tuple[Violation, ...]:
     """The first difference that could be heard, if there is one. Silences are left out on both sides."""
     wanted = (_Heard.of(chord.milliseconds * _FRAMES_A_SECOND // 1000, chord.voices) for chord in expected)
     heard = (
@@ -48,5 +48,5 @@ def wrong_sound(expected: Sequence[Chord], made: Sequence[Sound]) -> tuple[Fault
     for number, (right, actual) in enumerate(pairs, 1):
         if right != actual:
             message = f"sound {number} should be {right or 'silence'}, but is {actual or 'silence'}"
-            return (Fault(TUNES, message, fatal=False),)
+            return (Violation(TUNES, message, fatal=False),)
     return ()

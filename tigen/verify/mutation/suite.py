@@ -1,8 +1,8 @@
-"""Mutation testing: how many wrong programs would the verifier's checks let through?"""
+"""Playing the default checks on each mutant, and sorting those that survive."""
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -13,12 +13,12 @@ from tigen.basic import syntax as s
 from tigen.families.contract import Move
 from tigen.machine.setup import Watch
 from tigen.machine.watch import Site
-from tigen.verify.checks import Effort, checks
-from tigen.verify.coverage import source_line
-from tigen.verify.mutants import Mutant, mutants
+from tigen.verify.checks.coverage import source_line
+from tigen.verify.checks.plan import Effort, checks
+from tigen.verify.checks.trees import Tree, as_tree, walk
+from tigen.verify.harness.session import Harness, Session, Subject
+from tigen.verify.mutation.mutants import Mutant, mutants
 from tigen.verify.results import Mutation, Run, Survivor
-from tigen.verify.session import Bench, Session, Subject
-from tigen.verify.trees import Tree, grow, walk
 from tigen.verify.workers import Progress, Workers, stage
 
 # The kinds of survivor, by the first difference from the shipped program that can be observed.
@@ -31,7 +31,7 @@ _AFTERMATH = 3  # moves that such a play goes on for
 _MUTANTS_A_TASK = 10
 
 
-class _Conduct(NamedTuple):
+class _Behaviour(NamedTuple):
     """All that a program does in some plays, judged or not."""
 
     pictures: int
@@ -44,23 +44,23 @@ class Suite:
     """The checks of a default verification, and which of their moves run which statements."""
 
     def __init__(self, subject: Subject, effort: Effort) -> None:
-        self.bench = Bench(subject, Watch.COVERAGE)
-        self.profiled = Bench(subject, Watch.PROFILE, like=self.bench)
-        listed = checks(self.bench.referee, effort)
+        self.harness = Harness(subject, Watch.COVERAGE)
+        self.profiled = Harness(subject, Watch.PROFILE, like=self.harness)
+        listed = checks(self.harness.referee, effort)
         self.trials = [check.trial for check in listed if check.trial]
-        self.bits = {site: 1 << index for index, site in enumerate(self.bench.translation.statements)}
+        self.bits = {site: 1 << index for index, site in enumerate(self.harness.trace.statements)}
         self._after: dict[int, int] = {}  # by id(node): what runs on the way to it, or after it
         self._shortest: dict[int, list[Move]] = {}  # by what one move runs: a play with such a move
-        start = self.bench.start()
+        start = self.harness.start()
         self._at_start = self._take_coverage()
-        trees = [grow(check.plays()) for check in listed if not check.trial]
+        trees = [as_tree(check.plays()) for check in listed if not check.trial]
         self.games = trees[0]
         self.trees = [
             tree for _, _, tree in sorted((self._survey(start, tree), at, tree) for at, tree in enumerate(trees))
         ]
 
     def _take_coverage(self) -> int:
-        reached = self.bench.translation.reached
+        reached = self.harness.trace.reached
         bits = sum(map(self.bits.__getitem__, reached))
         reached.clear()
         return bits
@@ -85,14 +85,14 @@ class Suite:
         reaches = self._reaches(mutant.site)
         if not any(reaches(node) for tree in self.trees for node in tree.values()):
             return UNREACHED
-        subject = replace(self.bench.subject, program=mutant.applied_to(self.bench.subject.program))
-        start = Bench(subject, like=self.bench).start()
+        subject = replace(self.harness.subject, program=mutant.applied_to(self.harness.subject.program))
+        start = Harness(subject, like=self.harness).start()
         sample = [self._witnesses(mutant.site), self.games]
-        if start.faults or _fails(start, sample):
+        if start.violations or _fails(start, sample):
             return None
-        changed = Bench(subject, Watch.PROFILE, like=self.bench)
-        statement = self.bench.translation.statements.get(mutant.site)
-        kind = _difference(mutant, statement, _conduct(self.profiled, sample), _conduct(changed, sample))
+        changed = Harness(subject, Watch.PROFILE, like=self.harness)
+        statement = self.harness.trace.statements.get(mutant.site)
+        kind = _difference(mutant, statement, _behaviour(self.profiled, sample), _behaviour(changed, sample))
         if kind == SOUND:
             return kind  # were it killed later, that could only raise the score
         if any(trial(start).failures for trial in self.trials) or _fails(start, self.trees, reaches):
@@ -110,7 +110,7 @@ class Suite:
         everywhere = bool(self._at_start & bit)
         plays = sorted((moves for bits, moves in self._shortest.items() if everywhere or bits & bit), key=len)
         soon = plays[: max(_WITNESSES, len(plays) // 2)]
-        return grow(soon[:: 1 + len(soon) // _WITNESSES])
+        return as_tree(soon[:: 1 + len(soon) // _WITNESSES])
 
 
 def _first_moves(node: Tree) -> list[Move]:
@@ -121,9 +121,7 @@ def _first_moves(node: Tree) -> list[Move]:
     return moves
 
 
-@lru_cache(maxsize=1)
-def _suite(subject: Subject, effort: Effort) -> Suite:
-    return Suite(subject, effort)
+_suite = lru_cache(maxsize=1)(Suite)  # a worker tries many batches of one program
 
 
 def _try_mutants(subject: Subject, effort: Effort, batch: Sequence[Mutant]) -> list[str | None]:
@@ -131,10 +129,10 @@ def _try_mutants(subject: Subject, effort: Effort, batch: Sequence[Mutant]) -> l
 
 
 def _fails(start: Session, trees: Iterable[Tree], wanted: Callable[[Tree], bool] | None = None) -> bool:
-    return any(session.faults for tree in trees for session, _, _ in walk(start, tree, wanted))
+    return any(session.violations for tree in trees for session, _, _ in walk(start, tree, wanted))
 
 
-def _difference(mutant: Mutant, statement: s.Statement | None, shipped: _Conduct, changed: _Conduct) -> str:
+def _difference(mutant: Mutant, statement: s.Statement | None, shipped: _Behaviour, changed: _Behaviour) -> str:
     if shipped.pictures != changed.pictures:
         return DECORATION
     if shipped.sounds != changed.sounds or (isinstance(statement, s.Call) and statement.name == "SOUND"):
@@ -154,16 +152,12 @@ def _draws_constants(statement: s.Statement | None) -> bool:
     return not any(isinstance(node, s.Name | s.Element | s.Function) for node in s.walk(statement))
 
 
-def _by_line(counts: dict[Site, int]) -> dict[int, int]:
-    lines: dict[int, int] = defaultdict(int)
-    for site, count in counts.items():
-        if count:
-            lines[site.line] += count
-    return lines
+def _by_line(counts: dict[Site, int]) -> Counter[int]:
+    return sum((Counter({site.line: count}) for site, count in counts.items()), Counter())
 
 
-def _conduct(bench: Bench, trees: Sequence[Tree]) -> _Conduct:
-    before = dict(bench.translation.counts)
+def _behaviour(harness: Harness, trees: Sequence[Tree]) -> _Behaviour:
+    before = dict(harness.trace.counts)
     pictures, sounds, writes = [], [], []
 
     def observe(session: Session) -> None:
@@ -173,13 +167,13 @@ def _conduct(bench: Bench, trees: Sequence[Tree]) -> _Conduct:
         sounds.append(tuple(sound[1:] for sound in machine.sounds))
         writes.append(tuple(write[2:] for write in machine.writes))
 
-    start = bench.start()
+    start = harness.start()
     observe(start)
     for tree in trees:
         for session, _, _ in walk(start, tree):
             observe(session)
-    counts = {site: count - before.get(site, 0) for site, count in bench.translation.counts.items()}
-    return _Conduct(hash(tuple(pictures)), hash(tuple(sounds)), hash(tuple(writes)), counts)
+    counts = {site: count - before.get(site, 0) for site, count in harness.trace.counts.items()}
+    return _Behaviour(hash(tuple(pictures)), hash(tuple(sounds)), hash(tuple(writes)), counts)
 
 
 def mutate_runs(

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from tigen.families.contract import Move, Referee, Touch, improvise, play
-from tigen.verify.plays import keys_of
+from tigen.verify.harness.driver import keys_of
 
 _STEPS = 25
 

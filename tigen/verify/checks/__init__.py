@@ -1,0 +1,1 @@
+"""What a verification plays, and how much of the program that reaches."""

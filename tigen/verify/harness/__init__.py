@@ -1,0 +1,1 @@
+"""One program and its reference model, played together: pressing keys, reading the screen, and comparing."""

@@ -1,0 +1,1 @@
+"""Mutation testing: how many wrong programs would the checks let through?"""
