@@ -11,6 +11,7 @@ import pytest
 
 from tigen.emulator.cartridge import Cartridge
 from tigen.emulator.console import Emulator
+from tigen.emulator.hardware import WAIT
 from tigen.emulator.probes import JUMP_OVER_WORD, Probe
 from tigen.tms9900.instructions import BANK_SIZE, BANK_START, INSTRUCTIONS, Form, decode
 
@@ -42,7 +43,7 @@ def executed(code, status, memory, single=True):
         console.write(address, word, 0)
     console.status, console.cycles, console.key = status, 0, START + console.context
     if single:
-        address, cycles = console.execute(words(code)[0], START + 2), console.cycles
+        address, cycles = console.execute(words(code)[0], START + 2), console.cycles + WAIT  # for its fetch
     else:
         console.run()
         address, cycles = (console.key & 0xFFFF) - len(END), console.cycles - 14
