@@ -1,4 +1,4 @@
-"""The joystick, tunes, the disk and dice that are not cubes, each in a tiny game with a referee of its own."""
+"""The joystick, tunes, pauses, the disk and dice that are not cubes, each in a tiny game with a referee of its own."""
 
 from copy import copy
 from dataclasses import replace
@@ -18,13 +18,16 @@ PROGRAM = """\
 30 DISPLAY AT(1,1):STR$(N)
 40 RANDOMIZE :: CALL KEY(1,K,S) :: CALL JOYST(1,X,Y) :: IF Y=4 AND L=0 THEN L=1 :: N=INT(RND*20)+1 :: GOTO 30
 50 L=Y :: P=F :: F=K :: IF K<>18 OR P=18 THEN 40
+55 DISPLAY AT(1,1):"99" :: FOR D=1 TO 200 :: NEXT D :: DISPLAY AT(1,1):STR$(N)
 60 CALL SOUND(100,440,2,-5,6) :: CALL SOUND(50,110,30) :: ON ERROR 40
 70 OPEN #1:"DSK1.N",OUTPUT :: PRINT #1:N :: CLOSE #1 :: GOTO 40"""
-PAGE = Page("play", 8, (Field("the die", "dice", reading.area(1, 3, 2), lambda cells: int(reading.text(cells))),))
+PAGE = Page(
+    "play", 8, (Field("the die", "dice", reading.area(1, 3, 2), lambda cells: int("0" + reading.text(cells).strip())),)
+)
 
 
 class Game:
-    """The stick rolls a die of twenty sides, and the button saves it."""
+    """The stick rolls a die of twenty sides, and the button flashes 99 and saves it."""
 
     events = scores = sounds = ()
     die = saved = 0
@@ -52,7 +55,7 @@ class StickReferee(Referee):
         return Game()
 
     def view(self, game):
-        return View(PAGE, (game.die,), sounds=game.sounds)
+        return View(PAGE, (game.die,), sounds=game.sounds, stills=((View(PAGE, (99,)), 0.5),) * bool(game.sounds))
 
     def random_keys(self, game, random):
         return STICK_UP
@@ -92,6 +95,8 @@ def test_a_pitch_that_the_chip_plays_the_same_is_the_same():
         ("100,440", "120,440", "tunes"),
         ("110,30", "110,28", "tunes"),
         ("-5,6", "-5,8", "tunes"),
+        ('"99"', '"98"', "dice"),
+        ("TO 200", "TO 20", "dice"),
         ("PRINT #1:N", "PRINT #1:0", "dice"),
         (" :: ON ERROR 40", " :: ON ERROR STOP", "no error or end"),
         ("L=Y ::", "L=0 ::", "dice"),

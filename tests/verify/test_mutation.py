@@ -81,9 +81,18 @@ def test_survivors_are_sorted_by_what_can_be_observed(padded, change, kind):
     assert suite.fate(mutant) == kind
 
 
+def test_a_survivor_that_can_be_seen_is_not_cosmetic():
+    subject = replace(shipped(), judge_wording=False)  # so that wrong words survive
+    mutant = next(
+        each for each in mutants(subject.program, Dialect.TI) if "IRST TO" in list_line(each.line, Dialect.TI)
+    )
+    assert Suite(subject, Effort()).fate(mutant) == "picture"
+
+
 @pytest.mark.parametrize(("game", "dialect"), [("dice-factory", Dialect.XB), ("yachtzee", Dialect.TI)])
 def test_a_seeded_sample_of_mutants_is_killed(game, dialect):
     result = mutate(shipped(game, dialect), 0, 20, Workers(1), None)
     assert result.tried == 20
     assert result.killed >= 12
+    assert result.score >= result.score_of_all == result.killed / 20
     assert len(result.survivors) - result.cosmetic <= 2

@@ -40,6 +40,7 @@ class Touch(StrEnum):
     TAP = "tap"
     HELD = "held"  # down until the program waits again, and a while longer
     HASTY = "hasty"  # followed at once by keys that mean nothing, which end any pause
+    LATE = "late"  # after a long wait
 
 
 class Move(NamedTuple):
@@ -151,6 +152,8 @@ class View(NamedTuple):
     values: tuple[Hashable, ...] = ()  # one for each of page.fields
     passing: tuple[tuple[Hashable, ...], ...] = ()  # for each of page.watched, its readings since the last key
     sounds: tuple[Chord, ...] | None = None  # all that the last key set off, without rests; None is not judged
+    # Whole screens on the way here, such as announcements: in order, each with the seconds that it must stand.
+    stills: tuple[tuple[View, float], ...] = ()
 
 
 def lasting(*tunes: Iterable[Note]) -> float:

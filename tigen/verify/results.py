@@ -87,6 +87,11 @@ class Mutation:
         return self.killed / serious if serious else 1.0
 
     @property
+    def score_of_all(self) -> float:
+        """The share killed, of all that were tried."""
+        return self.killed / self.tried if self.tried else 1.0
+
+    @property
     def kinds(self) -> Mapping[str, int]:
         return Counter(survivor.kind for survivor in self.survivors)
 

@@ -11,7 +11,7 @@ from tigen.families.contract import Move
 from tigen.schema.play import CUBE
 from tigen.verify.checks.trees import Tally
 from tigen.verify.harness.driver import dice_from
-from tigen.verify.harness.rules import FAIR_DICE, FRESH_DICE, Failure, Violation
+from tigen.verify.harness.rules import FAIR_DICE, FRESH_DICE
 from tigen.verify.harness.session import Session
 
 _DICE = 900
@@ -70,9 +70,9 @@ def check_fair_dice(start: Session, seed: str) -> Tally:
         among = f"in {len(dice)} dice from the real RND"
         if _uneven(dice, sides):
             counts = ", ".join(str(dice.count(face)) for face in range(1, sides + 1))
-            _fail(tally, FAIR_DICE, f"{among}, the faces 1 to {sides} came up {counts} times")
+            tally.fail(FAIR_DICE, f"{among}, the faces 1 to {sides} came up {counts} times")
         elif _uneven(pairs, sides**2):
-            _fail(tally, FAIR_DICE, f"{among}, a die depends on the one before it")
+            tally.fail(FAIR_DICE, f"{among}, a die depends on the one before it")
     return tally
 
 
@@ -84,8 +84,7 @@ def check_games_differ(start: Session, seed: str) -> Tally:
         for each in range(_STARTS)
     ]
     if all(len(dice) == _DICE_A_START for dice in games) and (different := len(set(games))) < _STARTS_DIFFERENT:
-        _fail(
-            tally,
+        tally.fail(
             FRESH_DICE,
             f"{_STARTS} starts that differ only in the player's timing gave {different} different sequence"
             f"{'s' * (different > 1)} of dice; RANDOMIZE belongs inside the loop that waits for a key",
@@ -105,8 +104,3 @@ def _uneven(outcomes: Sequence[int], kinds: int) -> bool:
 def chi_square(outcomes: Sequence[int], kinds: int) -> float:
     """How far `outcomes` are from showing each of so many kinds equally often."""
     return sum(count**2 for count in Counter(outcomes).values()) * kinds / len(outcomes) - len(outcomes)
-
-
-def _fail(tally: Tally, rule: str, message: str) -> None:
-    tally.occurrences[rule] += 1
-    tally.keep(Failure(Violation(rule, message), None))

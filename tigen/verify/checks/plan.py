@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from tigen.families.contract import GAME_OVER, TURN, Game, Move, Referee, Touch, improvise, play
 from tigen.verify.checks.fairness import check_fair_dice, check_games_differ
+from tigen.verify.checks.leaks import check_memory
 from tigen.verify.checks.trees import Tally
-from tigen.verify.harness.driver import keys_of
+from tigen.verify.harness.driver import BRISK_TOUCHES, keys_of
 from tigen.verify.harness.session import Session
 
 _TURNS_A_CHECK = 2500
@@ -59,6 +60,7 @@ def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
         )
         for done in range(0, turns, _TURNS_A_CHECK)
     ]
+    found.append(Check("the same game again", once=True, trial=partial(check_memory, seed=f"{seed} memory")))
     found.append(Check("the real RND", trial=partial(check_fair_dice, seed=f"{seed} dice")))
     found.append(Check("the real RND", trial=partial(check_games_differ, seed=f"{seed} starts")))
     return found
@@ -77,7 +79,8 @@ def _search(referee: Referee[Any], examples: int, seed: str) -> list[list[Move]]
 def every_key(referee: Referee[Any], way: Sequence[Move], seed: str) -> Iterator[list[Move]]:
     """After `way`, every key. For each different outcome, one key is also held, and one followed by hasty keys.
 
-    A legal move comes next, to show up a key that did harm unseen. Keys that mean nothing share one.
+    A legal move comes next, to show up a key that did harm unseen. Keys that mean nothing share one. One legal move
+    is made after a long wait.
     """
     state = referee.new_game()
     for move in way:
@@ -96,9 +99,11 @@ def every_key(referee: Referee[Any], way: Sequence[Move], seed: str) -> Iterator
     ignored = keys_by_outcome.pop((referee.view(state)[:2], ()), "")
     for start in range(0, len(ignored), _IGNORED_KEYS_A_PLAY):
         yield [*way, *followed_up(ignored[start : start + _IGNORED_KEYS_A_PLAY])]
+    first, *rest = followed_up(referee.random_keys(state.copy(), Random(seed)))
+    yield [*way, first._replace(touch=Touch.LATE), *rest]
     for keys in keys_by_outcome.values():
         first, *rest = followed_up(keys[0])
-        yield from ([*way, first._replace(touch=touch), *rest] for touch in Touch)
+        yield from ([*way, first._replace(touch=touch), *rest] for touch in BRISK_TOUCHES)
         yield from ([*way, first._replace(key=key)] for key in keys[1:])
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from tigen.families.contract import Move, Referee, Touch, improvise, play
-from tigen.verify.harness.driver import keys_of
+from tigen.verify.harness.driver import BRISK_TOUCHES, keys_of
 
 _STEPS = 25
 
@@ -52,7 +52,7 @@ def search(referee: Referee[Any], examples: int, seed_text: str) -> list[list[Mo
         def begin(self, luck: str) -> None:
             self.follow(referee.random_keys, Random(luck))
 
-        @rule(key=st.sampled_from(keys_of(referee)), luck=_SEEDS, touch=st.sampled_from(Touch))
+        @rule(key=st.sampled_from(keys_of(referee)), luck=_SEEDS, touch=st.sampled_from(BRISK_TOUCHES))
         def press_any_key(self, key: str, luck: str, touch: Touch) -> None:
             self.make([move._replace(touch=touch) for move in improvise(self.game.copy(), key, Random(luck))])
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from tigen.families.contract import Move
 from tigen.machine.watch import Site
-from tigen.verify.harness.rules import HANGS, Failure, size
+from tigen.verify.harness.rules import HANGS, Failure, Violation, size
 from tigen.verify.harness.session import Session
 
 
@@ -45,6 +45,11 @@ class Tally:
             known = self.failures.get(violation.rule)
             if known is None or len(path) <= len(known.moves or ()):
                 self.keep(Failure(violation, tuple(path)))
+
+    def fail(self, rule: str, message: str) -> None:
+        """Note a violation that no single play shows."""
+        self.occurrences[rule] += 1
+        self.keep(Failure(Violation(rule, message), None))
 
     def keep(self, failure: Failure) -> None:
         known = self.failures.get(failure.violation.rule)

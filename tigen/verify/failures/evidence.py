@@ -18,6 +18,12 @@ from tigen.verify.results import Mismatch
 
 _PICTURE = "#"
 _MOST_LINES = 4
+_BY_TOUCH = {
+    Touch.TAP: rules.LOWER_CASE,
+    Touch.HELD: rules.HELD_KEY,
+    Touch.HASTY: rules.HASTY_KEY,
+    Touch.LATE: rules.LONG_WAIT,
+}
 _OF_ANY_PROGRAM = (rules.STOPS, rules.HANGS, rules.WARNS, rules.STACK, rules.NOT_THE_GAME)
 
 
@@ -58,7 +64,7 @@ def _rule(harness: Harness, failure: Failure) -> str:
     for move in moves:
         if failure.violation.rule in (violation.rule for violation in session.play(plainly(move))) or session.broken:
             return failure.violation.rule
-    return {Touch.HELD: rules.HELD_KEY, Touch.HASTY: rules.HASTY_KEY, Touch.TAP: rules.LOWER_CASE}[odd.touch]
+    return _BY_TOUCH[odd.touch]
 
 
 def _stopping_place(session: Session) -> list[Site]:

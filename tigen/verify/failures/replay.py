@@ -19,7 +19,7 @@ from tigen.verify.harness.driver import JOYSTICK, KEYS, RESTARTS
 from tigen.verify.results import Mismatch
 
 FORMAT = "tigen replay"
-VERSION = 2  # version 1 has only the keyboard, and dice up to 6
+VERSION = 2  # version 1 has only the keyboard, dice up to 6, and no long waits
 _LARGEST = 10_000_000  # bytes
 
 
@@ -48,7 +48,7 @@ class Replay:
 
 
 def _fits_version_1(move: Move) -> bool:
-    return move.key in KEYS and all(die <= CUBE for die in move.dice)
+    return move.key in KEYS and move.touch is not Touch.LATE and all(die <= CUBE for die in move.dice)
 
 
 def moves_as_json(moves: Sequence[Move]) -> list[dict[str, object]]:
@@ -79,7 +79,7 @@ def read_replay(path: Path) -> Replay:
         for number, move in enumerate(replay.moves, 1):
             _require(
                 version == VERSION or _fits_version_1(move),
-                f"move {number}: the dice must be from 1 to 6, and the key on the keyboard",
+                f"move {number}: the dice must be from 1 to 6, and its key and touch among those of version 1",
             )
         return replay
     except ValueError as error:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from tigen.families.contract import Referee, Throw
+from tigen.families.contract import Referee, Throw, Touch
 from tigen.machine.console import Console, State
 from tigen.schema.play import FIRE, RESTART, RESTART_WITHOUT_DISK, STICK_DOWN, STICK_LEFT, STICK_RIGHT, STICK_UP
 
@@ -21,6 +21,7 @@ JOYSTICK = {
     STICK_RIGHT: (4, 0, False),
     FIRE: (0, 0, True),
 }
+BRISK_TOUCHES = (Touch.TAP, Touch.HELD, Touch.HASTY)
 RESTARTS = RESTART + RESTART_WITHOUT_DISK
 
 _SCALE = 10**14  # RND has fourteen digits
@@ -31,6 +32,10 @@ _LONGEST_START = 300.0
 _LONGEST_MOVE = 120.0
 _LONGEST_PAUSE = 2.5
 _LONGEST_SHOW = 60.0  # of polling and drawing by turns
+
+# A long wait, in keyboard scans. BASIC makes about 1,200 a minute. The longer one overflows a 16-bit counter too.
+_WAIT_IN_A_LOOP, _WAIT_WHILE_COUNTING = 600, 66_000
+_LONGEST_LOOP = 200
 
 
 def keys_of(referee: Referee[Any]) -> str:
@@ -93,6 +98,18 @@ def settle(machine: Console, patience: Patience, at_poll: Callable[[], object] |
             return since
         if machine.run(deadline, 1) is not State.WAITING:
             return None
+
+
+def wait_long(machine: Console, patience: Patience) -> None:
+    """Press nothing. A program that comes back to a poll with every variable as it was needs only a short trial."""
+    start, scans = machine.fingerprint(), _WAIT_WHILE_COUNTING
+    for _ in range(_LONGEST_LOOP):
+        if machine.run(machine.seconds + patience.move, 1) is not State.WAITING:
+            return
+        if machine.fingerprint() == start:
+            scans = _WAIT_IN_A_LOOP
+            break
+    machine.run(machine.seconds + patience.move + scans, scans)
 
 
 def stoppage(machine: Console) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from math import inf
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -134,6 +135,16 @@ class PageReader:
         return [
             index for index, field in enumerate(self._page.watched) if any(start <= cell < end for cell in field.cells)
         ]
+
+
+def screens_shown(before: bytes, writes: Sequence[Write]) -> Iterator[tuple[bytes, float]]:
+    """The screen `before`, and each that `writes` made of it, with the seconds for which it stood."""
+    screen, since = bytearray(before), -inf
+    for seconds, _, start, codes in writes:
+        if screen[start : start + len(codes)] != codes:
+            yield bytes(screen), seconds - since
+            screen[start : start + len(codes)], since = codes, seconds
+    yield bytes(screen), inf
 
 
 def difference(field: Field, expected: Hashable, actual: Hashable) -> str:

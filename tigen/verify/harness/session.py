@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import ne
 from typing import Any
 
 from tigen.basic.dialect import Dialect
@@ -21,9 +22,27 @@ from tigen.machine.watch import Site
 from tigen.schema import Spec
 from tigen.schema.play import RESTART
 from tigen.verify.harness import rules
-from tigen.verify.harness.driver import JOYSTICK, RESTARTS, Patience, hold, release, rnd_values, settle, stoppage
+from tigen.verify.harness.driver import (
+    JOYSTICK,
+    RESTARTS,
+    Patience,
+    hold,
+    release,
+    rnd_values,
+    settle,
+    stoppage,
+    wait_long,
+)
 from tigen.verify.harness.rules import Violation
-from tigen.verify.harness.screen import CharacterSets, PageReader, describe, difference, with_sprites
+from tigen.verify.harness.screen import (
+    CharacterSet,
+    CharacterSets,
+    PageReader,
+    describe,
+    difference,
+    screens_shown,
+    with_sprites,
+)
 from tigen.verify.harness.tunes import wrong_sound
 
 _IDLE_KEYS = "?@#"  # a hasty player presses the first of these that the game ignores
@@ -81,7 +100,7 @@ class Session:
 
     def __init__(self, harness: Harness, machine: Console, game: Game, screen: bytes) -> None:
         self.harness, self.machine, self.game, self.screen = harness, machine, game, screen
-        self.violations: Sequence[Violation] = ()
+        self.violations: tuple[Violation, ...] = ()
 
     @property
     def broken(self) -> bool:
@@ -99,6 +118,13 @@ class Session:
 
     def play(self, move: Move) -> Sequence[Violation]:
         """Make a move with forced dice on both sides, and compare."""
+        if move.touch is Touch.LATE:
+            self.violations = ()
+            wait_long(self.machine, self.harness.patience)
+            self.run()
+            self.compare(None)
+            if self.broken:
+                return self.violations
         forced = self.machine.random.forced
         if throws := play(self.game, move):
             forced.extend(rnd_values(throws, self.harness.referee.dice_per_rnd, ord(move.key)))
@@ -154,29 +180,53 @@ class Session:
             message = "a GOSUB was left without RETURN and made again, so the stack grows until MEMORY FULL"
             self.violations = (Violation(rules.STACK, message),)
 
-    def compare(self, touch: Touch = Touch.TAP) -> None:
-        """Hold the screen and the sounds to the reference model's view of them."""
+    def compare(self, touch: Touch | None = Touch.TAP) -> None:
+        """Hold the console to the reference model's view, after a key that was so pressed, or after none."""
         if self.violations:
             return
         harness, video = self.harness, self.machine.video
         view = harness.referee.view(self.game)
         characters = harness.character_sets.of(video)
         reader, before = characters.reader(view.page), self.screen
-        screen, stray_sprites = with_sprites(video, characters)
-        self.screen = screen
+        self.screen, stray_sprites = with_sprites(video, characters)
+        unhurried = touch is Touch.TAP or touch is Touch.LATE  # otherwise tunes and pauses may be cut short
         if harness.subject.judge_wording:
-            self.violations = reader.fixed_violations(screen) + stray_sprites
-        if view.sounds is not None and touch is Touch.TAP:  # a key that is still down may cut a tune short
-            self.violations = (*self.violations, *wrong_sound(view.sounds, self.machine.sounds))
+            self.violations = reader.fixed_violations(self.screen) + stray_sprites
+        if view.sounds is not None and unhurried:
+            self.violations += wrong_sound(view.sounds, self.machine.sounds)
         if self.free_memory < 0:
             message = (
                 f"with a disk controller the console stops with MEMORY FULL: it is {-self.free_memory:,} bytes short"
             )
-            self.violations = (*self.violations, Violation(rules.MEMORY, message, fatal=False))
-        if (values := reader.values(screen)) != view.values:
-            self.violations = (self._wrong_field(view, values), *self.violations)
-        elif view.page.watched and (violation := self._wrong_in_passing(view, reader, before)):
-            self.violations = (violation, *self.violations)
+            self.violations += (Violation(rules.MEMORY, message, fatal=False),)
+        wrong = self._wrong_still(view, characters, before, unhurried) if view.stills and touch else None
+        if not wrong and (values := reader.values(self.screen)) != view.values:
+            wrong = self._wrong_field(view, values)
+        if not wrong and view.page.watched and touch:
+            wrong = self._wrong_in_passing(view, reader, before)
+        if wrong:
+            self.violations = (wrong, *self.violations)
+
+    def _wrong_still(self, view: View, characters: CharacterSet, before: bytes, unhurried: bool) -> Violation | None:
+        """The first screen that should have stood on the way and did not, described by the nearest to it that did."""
+        stood = list(screens_shown(before, self.machine.writes))
+        for number, (still, seconds) in enumerate(view.stills, 1):
+            reader = characters.reader(still.page)
+            nearest = None
+            for at, (screen, lasted) in enumerate(stood):
+                if lasted >= seconds * unhurried:
+                    values = reader.values(screen)
+                    wrong = sum(map(ne, values, still.values))
+                    strays = reader.fixed_violations(screen) if self.harness.subject.judge_wording else ()
+                    if not wrong and not strays:
+                        del stood[:at]
+                        break
+                    if nearest is None or wrong + len(strays) < nearest[0]:
+                        nearest = wrong + len(strays), self._wrong_field(still, values) if wrong else strays[0]
+            else:
+                assert nearest  # as the last screen stands for ever
+                return nearest[1]._replace(message=f"at pause {number} of the move, {nearest[1].message}", fatal=True)
+        return None
 
     def _wrong_field(self, view: View, values: Sequence[Hashable]) -> Violation:
         wrong, expected, actual = next(

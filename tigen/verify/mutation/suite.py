@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
-from tigen.families.contract import Move
+from tigen.families.contract import Cell, Move
+from tigen.families.reading import plain_colour
 from tigen.machine.setup import Watch
 from tigen.machine.watch import Site
 from tigen.verify.checks.coverage import source_line
@@ -22,7 +23,7 @@ from tigen.verify.results import Mutation, Run, Survivor
 from tigen.verify.workers import Progress, Workers, stage
 
 # The kinds of survivor, by the first difference from the shipped program that can be observed.
-DECORATION, SOUND, OVERDRAW, DELAY = "decoration", "sound", "overdraw", "delay"
+PICTURE, DECORATION, SOUND, OVERDRAW, DELAY = "picture", "decoration", "sound", "overdraw", "delay"
 SILENT, UNREACHED = "silent", "unreached"
 _COSMETIC = (DECORATION, SOUND, OVERDRAW, DELAY)
 
@@ -34,7 +35,8 @@ _MUTANTS_A_TASK = 10
 class _Behaviour(NamedTuple):
     """All that a program does in some plays, judged or not."""
 
-    pictures: int
+    pictures: int  # what can be seen, but for cells that flash
+    characters: int  # the codes, patterns and colours that make it
     sounds: int
     writes: int
     counts: dict[Site, int]
@@ -134,10 +136,12 @@ def _fails(start: Session, trees: Iterable[Tree], wanted: Callable[[Tree], bool]
 
 def _difference(mutant: Mutant, statement: s.Statement | None, shipped: _Behaviour, changed: _Behaviour) -> str:
     if shipped.pictures != changed.pictures:
+        return PICTURE
+    if shipped.characters != changed.characters:
         return DECORATION
     if shipped.sounds != changed.sounds or (isinstance(statement, s.Call) and statement.name == "SOUND"):
         return SOUND  # which may be the same to the ear, as the console rounds durations to frames
-    if shipped.writes != changed.writes or _draws_constants(statement):
+    if shipped.writes != changed.writes:
         return OVERDRAW
     # Any change moves the clock a little. Only work done a different number of times counts as delay.
     if mutant.change == "statement dropped":
@@ -145,25 +149,39 @@ def _difference(mutant: Mutant, statement: s.Statement | None, shipped: _Behavio
     return DELAY if _by_line(shipped.counts) != _by_line(changed.counts) else SILENT
 
 
-def _draws_constants(statement: s.Statement | None) -> bool:
-    """Whether a statement does the same to the screen every time, and nothing else."""
-    if not (isinstance(statement, s.Print) or (isinstance(statement, s.Call) and statement.name in ("HCHAR", "VCHAR"))):
-        return False
-    return not any(isinstance(node, s.Name | s.Element | s.Function) for node in s.walk(statement))
-
-
 def _by_line(counts: dict[Site, int]) -> Counter[int]:
     return sum((Counter({site.line: count}) for site, count in counts.items()), Counter())
 
 
+def _picture(session: Session) -> Hashable:
+    """The spec speaks of every cell of a waiting screen, except of which moment of an animation it shows."""
+    page, characters = (
+        session.harness.referee.view(session.game).page,
+        session.harness.character_sets.of(session.machine.video),
+    )
+    looks = {code: _look(characters.cell(code)) for code in set(session.screen)}
+    cells = list(map(looks.get, session.screen))
+    for field in page.watched if page.animated else ():
+        for cell in field.cells:
+            cells[cell] = None
+    return hash(tuple(cells))
+
+
+def _look(cell: Cell) -> Hashable:
+    return plain_colour(cell) or (cell.pattern or cell.code, cell.ink, cell.paper)
+
+
 def _behaviour(harness: Harness, trees: Sequence[Tree]) -> _Behaviour:
     before = dict(harness.trace.counts)
-    pictures, sounds, writes = [], [], []
+    pictures, characters, sounds, writes = [], [], [], []
 
     def observe(session: Session) -> None:
         machine = session.machine
         video = machine.video
-        pictures.append((session.screen, frozenset(video.patterns.items()), tuple(video.colours), video.screen_colour))
+        pictures.append(_picture(session))
+        characters.append(
+            (session.screen, frozenset(video.patterns.items()), tuple(video.colours), video.screen_colour)
+        )
         sounds.append(tuple(sound[1:] for sound in machine.sounds))
         writes.append(tuple(write[2:] for write in machine.writes))
 
@@ -173,7 +191,7 @@ def _behaviour(harness: Harness, trees: Sequence[Tree]) -> _Behaviour:
         for session, _, _ in walk(start, tree):
             observe(session)
     counts = {site: count - before.get(site, 0) for site, count in harness.trace.counts.items()}
-    return _Behaviour(hash(tuple(pictures)), hash(tuple(sounds)), hash(tuple(writes)), counts)
+    return _Behaviour(hash(tuple(pictures)), hash(tuple(characters)), hash(tuple(sounds)), hash(tuple(writes)), counts)
 
 
 def mutate_runs(

@@ -75,7 +75,10 @@ def _run(run: Run) -> dict[str, Any]:
 
 def _mutation(mutation: Mutation) -> dict[str, Any]:
     return {
-        **{name: getattr(mutation, name) for name in ("possible", "tried", "killed", "cosmetic", "score")},
+        **{
+            name: getattr(mutation, name)
+            for name in ("possible", "tried", "killed", "cosmetic", "score", "score_of_all")
+        },
         "survivors": [
             {"kind": each.kind, "cosmetic": each.cosmetic, "change": each.change, **_line(each.line)}
             for each in mutation.survivors

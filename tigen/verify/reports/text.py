@@ -75,7 +75,8 @@ def _memory(free: int) -> str:
 def _score(mutation: Mutation) -> str:
     apart = ", ".join(f"{kind} {count}" for kind, count in sorted(mutation.kinds.items()))
     return (
-        f"killed {_share(mutation.killed, mutation.tried - mutation.cosmetic)} that are not cosmetic; "
+        f"killed {_share(mutation.killed, mutation.tried - mutation.cosmetic)} that are not cosmetic, "
+        f"and {_share(mutation.killed, mutation.tried)} in all; "
         f"tried {mutation.tried:,} of {mutation.possible:,}" + f"; survivors: {apart}" * bool(apart)
     )
 

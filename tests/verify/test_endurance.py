@@ -1,0 +1,64 @@
+"""Faults that show only after wide numbers, many games or long waits; and slow programs that are right."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.verify.subjects import edit_template, first_mismatch, shipped
+from tigen.api.verification import built_subject, spec_of
+from tigen.basic.dialect import Dialect
+from tigen.families.contract import Move, Touch
+from tigen.schema import Note
+from tigen.verify.checks.leaks import check_memory
+from tigen.verify.harness import rules
+from tigen.verify.harness.session import Harness
+
+NEW_RACE = "PROC new_race\n"
+WAIT_ENDS = "LOOP UNTIL _s > 0"
+
+
+def edited_pig(folder, template, old, new):
+    return built_subject(spec_of("pig"), Dialect.XB, edit_template(folder, template, old, new), optimise=False)
+
+
+def test_a_digit_that_is_left_of_a_wide_number_is_seen(tmp_path):
+    wipe = "total.column, total.width - 1"
+    subject = edited_pig(tmp_path, "pig/turn.bas.j2", wipe, "total.column + 1, total.width - 2")
+    assert first_mismatch(subject).rule == "turn total"
+
+
+@pytest.mark.parametrize(
+    ("keeping", "kept"),
+    [
+        ('games = games + 1\nhoard$(games) = RPT$("X", 250)', "254"),
+        ('odd = 1 - odd\nIF odd THEN hoard$(0) = hoard$(0) & "X"', "0.5"),
+    ],
+)
+def test_memory_that_is_kept_from_each_game_is_found(keeping, kept, tmp_path):
+    subject = edited_pig(tmp_path, "pig/race.bas.j2", NEW_RACE, f"DIM hoard$(99)\n{NEW_RACE}{keeping}\n")
+    mismatch = first_mismatch(subject)
+    assert (mismatch.rule, mismatch.moves) == (rules.LEAK, None)
+    assert f"keeps {kept} more bytes" in mismatch.message
+
+
+def test_memory_that_levels_off_is_no_leak(tmp_path):
+    last_few = 'games = -(games < 7) * (games + 1)\nhoard$(games) = RPT$("X", 250)\n'
+    subject = edited_pig(tmp_path, "pig/race.bas.j2", NEW_RACE, f"DIM hoard$(7)\n{NEW_RACE}{last_few}")
+    assert not check_memory(Harness(subject).start(), "seed").failures
+
+
+@pytest.mark.parametrize(("scans", "then"), [(300, "STOP"), (40_000, "STOP"), (300, "CALL CLEAR")])
+def test_every_state_must_outlast_a_long_wait(scans, then, tmp_path):
+    impatient = f"idle = -(_s = 0) * (idle + 1)\nIF idle = {scans} THEN {then}\n{WAIT_ENDS}"
+    mismatch = first_mismatch(edited_pig(tmp_path, "library/keys.j2", WAIT_ENDS, impatient))
+    assert mismatch.rule == rules.LONG_WAIT
+    assert Touch.LATE in [move.touch for move in mismatch.moves]
+
+
+def test_the_time_limit_follows_from_the_tunes():
+    spec, tune = shipped().spec, (Note(2100, 440),) * 7
+    slow = replace(spec, tunes=replace(spec.tunes, **dict.fromkeys(vars(spec.tunes), tune)))
+    session = Harness(built_subject(slow, Dialect.XB, optimise=False)).start()
+    session.play(Move("1"))
+    assert not session.play(Move("R", (1, *[2] * 10)))
+    assert session.machine.seconds > 180
