@@ -96,7 +96,7 @@ def word_table(values: Iterable[int]) -> Any:
 
 
 def resident(routine: Routine) -> Routine:
-    """Always in its caller's bank, with all that it calls: for what is small and busy, or is handed a table."""
+    """Always in its caller's bank: for what is small and busy, or is handed a table."""
     vars(routine)["placement"] = "resident"
     return routine
 

@@ -1,0 +1,119 @@
+"""Makes a cartridge of a lowered program and as much of the runtime as it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tigen.native import ir
+from tigen.native.banks import FAR_CALL_BYTES, Banks, name_in
+from tigen.native.frontend import LanguageError, Modules
+from tigen.native.ir import Access
+from tigen.native.language import Area
+from tigen.native.layout import Block, Layout, lay_out, size_of
+from tigen.native.library import Library, Unit
+from tigen.tms9900.assembler import Assembled, assemble
+from tigen.tms9900.assembly import Bytes, Equate, Label, Sym
+
+_LARGEST_TABLE = 1024
+_BUSY = 8.0  # From this heat up, a piece is worth the space of reaching video RAM without a call.
+
+
+@dataclass
+class Program:
+    """`pieces` start with the first. `routines` come after those that they call. `variables` are words, busiest first.
+
+    `heat` guesses how often each piece runs.
+    """
+
+    pieces: Sequence[ir.Routine]
+    flags: frozenset[str] = frozenset()
+    routines: Sequence[ir.Routine] = ()
+    variables: Sequence[str] = ()
+    blocks: Mapping[str, Block] = field(default_factory=dict)
+    heat: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Linked:
+    assembled: Assembled
+    banks: Banks
+
+    def places(self, name: str) -> list[tuple[int, int]]:
+        """The bank and address of each copy of a routine, or of a piece of the program."""
+        return [(bank, self.assembled.symbols[name_in(bank, name)]) for bank in self.banks.copies_of(name)]
+
+
+def link_routine(name: str, flags: Iterable[str] = (), modules: Modules | None = None) -> Linked:
+    """A cartridge that sets up memory and calls one routine of the runtime's language, which must not return."""
+    code = ir.Builder("main")
+    code.routine.returns = False
+    code.emit(ir.Call(name, returns=False))
+    return link(Program([code.routine], frozenset(flags)), "TEST", modules)
+
+
+def link(program: Program, title: str, modules: Modules | None = None) -> Linked:
+    """The program's variables get what is left of the scratchpad. How much that is shows only when all is linked."""
+    library = Library(program.flags, modules)
+    ram32k = "ram32k" in program.flags
+    statements = (each for part in (*program.pieces, *program.routines) for each in (*part.body, *part.aside))
+    called = {each.routine for each in statements if isinstance(each, ir.Call)}
+    called |= {"memory.clear", "memory.save", *["system.demand_expansion"] * ram32k}
+    runtime = library.reached_from(sorted(called))
+    frames_end, far_levels = max(unit.frame_end for unit in runtime), 2
+    fixed = sum(size_of(area) + size_of(area) % 2 for area in _areas(library, runtime, "scratch").values())
+    while True:
+        room = ir.SCRATCHPAD_END - FAR_CALL_BYTES * far_levels - frames_end - fixed
+        if room < 0:
+            raise LanguageError(f"the runtime needs {-room} bytes more than the scratchpad has")
+        fast = set(program.variables[: room // 2])
+        access = {name: Access.WORD if name in fast else ir.data_access(ram32k) for name in program.variables}
+        for routine in program.routines:
+            library.add(library.compile(routine, access, compact=True))
+        pieces = [library.compile(each, access, program.heat.get(each.name, 0) < _BUSY) for each in program.pieces]
+        units = [*pieces, *library.reached_from(name for piece in pieces for name in piece.references), *runtime]
+        blocks: dict[str, Block] = {**_areas(library, units, "scratch"), **_areas(library, units, "data")}
+        blocks |= {name: Area("scratch" if name in fast else "data", bytes(2)) for name in program.variables}
+        names = {name for unit in units for name in unit.references}
+        layout = lay_out(blocks | dict(program.blocks), frames_end, ram32k, names)
+        start_up = _start_up(library, layout, blocks, pieces[0].name)
+        for name, area in _areas(library, units, "rom").items():
+            library.add(_table(name, area.content))
+        banks = Banks(library, [*start_up, *pieces], program.heat)
+        needed = max(unit.frame_end for unit in units), banks.far_levels
+        if needed[0] <= frames_end and needed[1] <= far_levels:
+            break
+        frames_end, far_levels = max(frames_end, needed[0]), max(far_levels, needed[1])
+    known = (name for name in sorted(names | set(layout.addresses)) if name.removesuffix(".box") in layout.addresses)
+    equates = [Equate(name, layout.address_of(name)) for name in known]
+    return Linked(assemble([*equates, *banks.common(title)], banks.items()), banks)
+
+
+def _areas(library: Library, units: Iterable[Unit], space: str) -> dict[str, Area]:
+    areas = library.modules.areas
+    names = sorted({name for unit in units for name in unit.references if name in areas})
+    return {name: areas[name] for name in names if areas[name].space == space}
+
+
+def _table(name: str, content: bytes) -> Unit:
+    return Unit(name, [Label(name), Bytes(content)], placement="resident")
+
+
+def _start_up(library: Library, layout: Layout, blocks: Mapping[str, Block], first: str) -> list[Unit]:
+    """The pieces that bring memory to its starting state. Each has one table, so that they can spread over banks."""
+    steps: list[ir.Statement] = [ir.Call("boot.clear_scratchpad")]
+    steps += [ir.Call("system.demand_expansion")] * ("ram32k" in library.flags and "system.demand_expansion" in library)
+    for name, block in blocks.items():
+        if isinstance(block, Area) and block.space == "scratch" and any(block.content):
+            steps.append(ir.Store(Access.WORD, Sym(name), int.from_bytes(block.content, "big")))
+    steps += [ir.Call("memory.clear", blank) for blank in layout.blanks if blank[1]]
+    for address, content in layout.contents:
+        for start in range(0, len(content), _LARGEST_TABLE):
+            part, name = content[start : start + _LARGEST_TABLE], f"constants.{len(steps)}"
+            library.add(_table(name, part))
+            steps.append(ir.Call("memory.save", (Sym(name), address + start, len(part))))
+    names = [*(f"start_up.{number}" for number in range(len(steps))), first]
+    return [
+        library.compile(ir.Routine(name, body=[step, ir.Jump(following)], returns=False))
+        for name, step, following in zip(names, steps, names[1:], strict=False)
+    ]
