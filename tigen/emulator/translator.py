@@ -116,13 +116,13 @@ class Code:
 
     def _search(self, address: int, unknown: frozenset[str], steps: int) -> frozenset[str]:
         step = self.decoded(address)
-        if not unknown or not steps or step is None or step.switches_bank or address < self.shared_end:
+        if not unknown or steps <= 0 or step is None or step.switches_bank or address < self.shared_end:
             return unknown
         name = step.instruction.name
         if name in _CONDITIONS:
             read = unknown & _READS[name]
             ways = [step.target] if name == "JMP" else [step.target, step.next]
-            return read.union(*(self._search(way, unknown - read, steps // len(ways) - (steps > 1)) for way in ways))
+            return read.union(*(self._search(way, unknown - read, steps // len(ways) - 1) for way in ways))
         if name in ("B", "BL") and step.word & 0x3F == 0x20:
             return self._search(step.more[0], unknown, steps - 1)
         return (
