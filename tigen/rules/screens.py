@@ -1,0 +1,193 @@
+"""Where everything of a rule game stands: worked out once from the spec, and checked."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from tigen.rules import art
+from tigen.rules.game import Game
+from tigen.rules.moves import Move
+from tigen.rules.panels import KIND, Icons, Legal, Part, Texts
+from tigen.rules.widgets import Box, Setting, ShowDice, Widget
+from tigen.schema.art import Ink
+from tigen.schema.lettering import LETTER_HEIGHT, large_lines
+from tigen.schema.record import SpecError
+from tigen.schema.scene import BRICK, Banner, Characters, Picture, Scene, Tile, characters, check_scenes
+from tigen.schema.screen import FIRST_SAFE_COLUMN, ROWS, SAFE_WIDTH, At, Label, Region, centred, check_width, fill_in
+
+_LEFT = FIRST_SAFE_COLUMN
+_TITLE_ROWS = range(3, 19)  # for the large title, the dice and the subtitle
+_PROMPT_ROW, _HELP_ROW = 20, 22
+_TEXT_ROWS = range(4, 22)  # of a page of instructions
+_LARGE_LETTERS_ACROSS = 7
+_DICE_ON_THE_TITLE = 6
+
+
+class Screens:
+    """The screens of one dialect's program.
+
+    ``title`` shows with ``prompt`` and perhaps then ``computers_prompt``, and each of ``help`` by itself. A game is
+    ``board`` with ``hints``, and then with ``ending``. The ``message`` and the ``result`` are words that are centred
+    in their rows: they start in the column ``centred(len(words))``.
+    """
+
+    def __init__(self, spec: Game, dialect: str) -> None:
+        self.spec, self.dialect = spec, dialect
+        self.accent = Ink(spec.accent_colour)
+        words = spec.words
+
+        fewest, most = spec.players
+        ask = f"{words.how_many} {fewest}-{most}" if fewest < most else words.start
+        self.title = self._title()
+        self.prompt = self._heading("words.how_many" if fewest < most else "words.start", ask, _PROMPT_ROW)
+        self.help = self._instructions()
+
+        rows = self._hint_rows()
+        top = ROWS + 1 - max(len(rows), 2)
+        self.hints = sum((self._hint_row(moves, row) for row, moves in enumerate(rows, top)), Part())
+        self.hint_area = Region("the key hints", top, _LEFT, SAFE_WIDTH, ROWS + 1 - top)
+        self.message = Region("the message", top - 1, _LEFT, SAFE_WIDTH)
+        self.result = Region("the result", top, _LEFT, SAFE_WIDTH)
+        self.ending = self._heading("words.again", words.again, ROWS) + Scene(regions=(self.result,))
+        self.board = (
+            self._line("title", 1, spec.title)
+            + self._line("the line above the message", top - 2)
+            + Part(Scene(regions=(self.message,)))
+            + sum((self._part(f"screen[{n}]", item) for n, item in enumerate(spec.screen)), Part())
+        )
+
+    def computers_prompt(self, players: int) -> Scene:
+        """The question that follows the choice of so many players."""
+        question = f"{self.spec.words.how_many_computers} 0-{players - 1}"
+        return self._heading("words.how_many_computers", question, _PROMPT_ROW)
+
+    def scenes(self) -> list[Scene]:
+        """Each whole screen."""
+        prompts = [self.prompt, *[self.computers_prompt(self.spec.seats)] * self.spec.has_computer]
+        games = [self.board.scene + self.hints.scene, self.board.scene + self.ending]
+        return [*(self.title + prompt for prompt in prompts), *self.help, *games]
+
+    def characters(self, messages: Iterable[str] = ()) -> Characters:
+        """The character set, given the words of the rules' own messages."""
+        spec, panels = self.spec, self.board.panels + self.hints.panels
+        words = [*messages, "0123456789-", *spec.seat_names.values()]
+        words += [spec.words.wins, spec.words.you_win, spec.words.tie, spec.words.game_over]
+        words += [word for panel in panels if isinstance(panel.look, Texts) for word in panel.look.words.values()]
+        return characters(self.scenes(), words, [shape for panel in panels for shape in panel.shapes], spec.text_colour)
+
+    def check(self) -> None:
+        spec = self.spec
+        inks = {"text_colour": Ink(spec.text_colour), "accent_colour": self.accent}
+        inks |= {f"{panel.field} ({shape.ink})": shape.ink for panel in self.board.panels for shape in panel.shapes}
+        check_scenes(self.scenes(), inks, spec.screen_colour)
+        for name in spec.seat_names.values():
+            check_width("words.wins", f"{name} {spec.words.wins}", SAFE_WIDTH, "the screen")
+        self.characters()
+
+    def _setting(self, field: str) -> Setting:
+        spec = self.spec
+        return Setting(field, self.dialect, spec.rules, spec.seats, spec.seat_names, self.accent, spec.placeholders())
+
+    def _part(self, field: str, item: Widget | Label | Picture) -> Part:
+        if isinstance(item, Widget):
+            return item.part(self._setting(field)) if item.only in (None, self.dialect) else Part()
+        if isinstance(item, Picture):
+            return Part(item.scene(field))
+        return Part(Scene.of_label(field, Label(fill_in(item.text, self.spec.placeholders()), item.row, item.column)))
+
+    def _heading(self, field: str, text: str, row: int) -> Scene:
+        text = fill_in(text, self.spec.placeholders())
+        check_width(field, text, SAFE_WIDTH, "the screen")
+        return Scene.of_heading(field, text, row)
+
+    def _line(self, field: str, row: int, label: str = "") -> Part:
+        spaced = f" {label} " if 0 < len(label) <= SAFE_WIDTH - 2 else label
+        return Box(At(row, _LEFT), SAFE_WIDTH, label=spaced).part(self._setting(field))
+
+    def _title(self) -> Scene:
+        spec = self.spec
+        scene = self._heading("words.help", spec.words.help, _HELP_ROW) if spec.instructions.strip() else Scene()
+        if spec.title_page is not None:
+            return scene + spec.title_page.scene("title_page", spec.placeholders())
+        setting = self._setting("the title screen")
+        for row in (1, ROWS):
+            scene += setting.tiles(art.BAND, At(row, _LEFT), SAFE_WIDTH).scene
+        two_lines = len(spec.title) > _LARGE_LETTERS_ACROSS and len(large_lines(spec.title, BRICK, 2) or ()) == 2
+        banner_rows = LETTER_HEIGHT + two_lines * (LETTER_HEIGHT + 1)
+        row = _TITLE_ROWS[0] + 2 * (not two_lines)
+        scene += Banner(self.accent, row, lines=1 + two_lines).scene("title", spec.placeholders())
+        row += banner_rows + 2 * (not two_lines)
+        if dice := next((item for item in spec.screen if isinstance(item, ShowDice) and item.only is None), None):
+            scene += self._dice_on_show(dice, row + (dice.step < 3))
+        return scene + self._heading("subtitle", spec.subtitle, _TITLE_ROWS[-1] - (not two_lines))
+
+    def _dice_on_show(self, dice: ShowDice, row: int) -> Scene:
+        """A row of the faces of the game's own dice."""
+        setting = self._setting("the title screen")
+        look = dice.look(setting)
+        if look.height > 3:
+            return Scene()
+        values = sorted(look.pictures, key=lambda value: (value % KIND + value // KIND) % len(dice.kinds()))
+        faces = [picture for value in values if (picture := look.pictures[value])]
+        faces = faces[: min(_DICE_ON_THE_TITLE, SAFE_WIDTH // dice.step)]
+        first, borders = dice.places(setting, At(row, centred(len(faces) * dice.step - 1)), len(faces))
+        scene = borders.scene
+        for n, picture in enumerate(faces):
+            region = Region(setting.field, first.row, first.column + n * dice.step, look.width, look.height)
+            tiles = tuple(Tile(*cell, shape) for cell, shape in zip(region.cells(), picture, strict=True))
+            scene += Scene(tiles=tiles, regions=(region,))
+        return scene
+
+    def _instructions(self) -> list[Scene]:
+        """Paragraphs, filled to the screen's width, on as many pages as they need. An indented one keeps its lines."""
+        spec = self.spec
+        pages: list[list[str]] = []
+        for paragraph in re.split(r"\n\s*\n", textwrap.dedent(fill_in(spec.instructions, spec.placeholders()))):
+            lines = textwrap.wrap(" ".join(paragraph.split()), SAFE_WIDTH)
+            if lines and paragraph.strip("\n")[0].isspace():
+                lines = textwrap.dedent(paragraph.strip("\n")).rstrip().expandtabs().split("\n")
+            if pages and lines and len(pages[-1]) + 1 + len(lines) <= len(_TEXT_ROWS):
+                pages[-1] += ["", *lines]
+            else:
+                pages += [lines[start : start + len(_TEXT_ROWS)] for start in range(0, len(lines), len(_TEXT_ROWS))]
+        frame = self._line("words.help_title", 2, spec.words.help_title) + self._line("the instructions", ROWS - 2)
+        frame += Part(self._heading("words.any_key", spec.words.any_key, ROWS - 1))
+        scenes = []
+        for page in pages:
+            for line in page:
+                check_width("instructions", line, SAFE_WIDTH, "the screen")
+            labels = [Label(line, row, _LEFT) for row, line in zip(_TEXT_ROWS, page, strict=False) if line]
+            scenes.append(sum((Scene.of_label("instructions", label) for label in labels), frame.scene))
+        return scenes
+
+    def _hint_rows(self) -> list[list[Move]]:
+        """The moves that have hints, in as few rows as they fit. Each has a cell for its lamp and a space after it."""
+        rows: list[list[Move]] = []
+        for move in self.spec.rules.declared.moves:
+            if not move.label:
+                continue
+            if _hints_width([move]) > SAFE_WIDTH:
+                raise SpecError("rules", f"the label of the move {move.name} is too long for the screen")
+            if not rows or _hints_width([*rows[-1], move]) > SAFE_WIDTH:
+                rows.append([])
+            rows[-1].append(move)
+        return rows
+
+    def _hint_row(self, moves: list[Move], row: int) -> Part:
+        """Extended BASIC shows only the legal moves. TI BASIC spells too slowly for that, so it lights their lamps."""
+        setting, part, column = self._setting("the key hints"), Part(), centred(_hints_width(moves))
+        for move in moves:
+            if self.dialect == "xb":
+                part += setting.panel(Legal(move), At(row, column + 1), Texts({0: "", 1: move.hint}))
+            else:
+                lamp = Icons({0: (setting.shape(art.LAMP_OFF),), 1: (setting.shape(art.LAMP_ON),)})
+                part += setting.panel(Legal(move), At(row, column), lamp)
+                part += Part(Scene.of_label(setting.field, Label(move.hint, row, column + 1)))
+            column += len(move.hint) + 2
+        return part
+
+
+def _hints_width(moves: list[Move]) -> int:
+    return sum(len(move.hint) + 2 for move in moves) - 1
