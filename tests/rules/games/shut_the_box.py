@@ -1,0 +1,90 @@
+"""Shut the Box: shut tiles that add up to each roll, and leave as little open as you can."""
+
+from tigen.rules import At, Box, Colour, Dice, Die, Game, Ink, List, Note, Number, PerPlayer, Rules, move
+from tigen.rules import Scores, Show, ShowDice
+
+INSTRUCTIONS = """
+    ROLL THE DICE, THEN SHUT ANY TILES THAT ADD UP TO THE ROLL. FOR AN 8, SHUT THE 8, OR 5 AND 3, OR 1, 3 AND 4.
+
+    WHEN THE OPEN TILES COME TO 6 OR LESS, YOU ROLL ONE DIE.
+
+    IF NO TILES FIT, YOUR ROUND ENDS, AND YOU SCORE THOSE STILL OPEN. THE LOWEST SCORE WINS.
+
+    SHUT ALL NINE TO WIN AT ONCE!
+"""
+CLACK = (Note(50, (-5, 880), 2),)
+STUCK = (Note(180, 262), Note(360, 196))
+
+
+class ShutTheBox(Rules):
+    tiles = List(Number(0, 9), 9, start=range(1, 10))  # 0 when shut
+    dice = Dice(2)
+    owed = Number(0, 12)  # the part of the roll that is still to be shut
+    score = PerPlayer(Number(-1, 45, start=-1))
+
+    def start_turn(self) -> None:
+        self.tiles.reset()
+        self.dice.reset()
+
+    @move("SPACE", "ROLL")
+    def roll(self) -> None:
+        self.require(self.owed == 0, "SHUT TILES")
+        left = sum(self.tiles)
+        if left > 6:
+            self.dice.roll()
+        else:
+            self.dice.roll(0)
+            self.dice[1] = 0
+        if self.tiles_make(sum(self.dice), 0):
+            self.owed = sum(self.dice)
+        else:
+            self.score[self.player] = left
+            self.announce("NO FIT", STUCK)
+            if self.player < self.players - 1:
+                self.pause(2)
+                self.end_turn()
+            elif self.players > 1:
+                self.win_lowest(self.score)
+            else:
+                self.end_game()
+
+    @move("1-9", "SHUT")
+    def shut(self, place: int) -> None:
+        self.require(self.owed > 0, "ROLL FIRST")
+        tile = self.tiles[place]
+        self.require(tile > 0)
+        self.require(tile == self.owed or self.tiles_make(self.owed - tile, tile), "NO FIT")
+        self.play_tune(CLACK)
+        self.tiles[place] = 0
+        self.owed -= tile
+        if self.owed == 0 and not any(self.tiles):
+            self.score[self.player] = 0
+            self.announce("THE BOX IS SHUT!")
+            self.win(self.player)
+
+    def tiles_make(self, total: int, without: int) -> bool:
+        """Whether open tiles add up to the total: take the largest that fits, and go back if that leads nowhere."""
+        tile, taken = min(total, 9), 0  # the digits of `taken` are the tiles so far
+        while tile > 0 or taken > 0:
+            if tile <= 0:
+                tile, taken = taken % 10, taken // 10
+                total += tile
+            elif self.tiles[tile - 1] and tile != without:
+                if tile == total:
+                    return True
+                total, taken = total - tile, taken * 10 + tile
+            tile = min(tile - 1, total)
+        return False
+
+
+SPEC = Game(
+    name="shut-the-box", title="SHUT THE BOX", file="SHUTBOX", rules=ShutTheBox, players=(1, 4),
+    subtitle="THE SAILORS' PUB GAME", instructions=INSTRUCTIONS, screen_colour=Colour.DARK_GREEN,
+    screen=(
+        ShowDice(At(3, 3), ShutTheBox.tiles, die=Die(9, Ink(Colour.LIGHT_YELLOW)), size=1),
+        Box(At(7, 7), 20, 7),
+        ShowDice(At(8, 14), ShutTheBox.dice, size=2),
+        Show(At(12, 12), ShutTheBox.owed, "TO SHUT"),
+        Scores(At(16, 10), ShutTheBox.score, blank=-1),
+    ),
+)
