@@ -1,4 +1,4 @@
-"""The language in which one file is a whole dice game. See docs/rules.md."""
+"""The language in which one file is a whole dice game."""
 
 from tigen.rules.art import Die, Icon
 from tigen.rules.base import Rules, example, invariant

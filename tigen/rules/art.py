@@ -15,7 +15,7 @@ _MOST_PIPS = 6
 
 @dataclass(frozen=True)
 class Icon(Record):
-    """A picture that a widget shows, of 8x8 pixels or any number of such cells. With no ink it has the accent colour."""
+    """A widget's picture, of 8x8 pixels or any number of such cells. With no ink it has the accent colour."""
 
     art: str
     ink: Ink | None = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 from tigen.rules.moves import Action, Binding, Move, bindings, move_of
 from tigen.rules.state import Choice, Number, Scalar, Variable
 from tigen.rules.values import Numbers, RuleError, checked
-from tigen.schema.keys import name_of_code
+from tigen.schema.keys import key_code
 from tigen.schema.record import SpecError, suggestion
 from tigen.schema.sound import Note
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 MOST_PLAYERS = 4
 HOOKS = ("start_game", "start_turn", "computer")
+
+_NAMED_KEYS = ("SPACE", "ENTER", "LEFT", "RIGHT", "UP", "DOWN", "ERASE")
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -215,7 +217,7 @@ def _bindings(moves: Sequence[Move], variables: dict[str, Variable[Any]]) -> tup
             shared = set(binding.codes) & set(other.codes)
             same = binding.action is not Action.MAKE and binding._replace(move=other.move) == other
             if shared and not same and (first & second or not first or not second):
-                key = name_of_code(min(shared))
+                key = next((name for name in _NAMED_KEYS if key_code(name) in shared), chr(min(shared)))
                 hint = "Give one of them another key, or give them different phases with during=."
                 problem = f"the key {key} belongs both to {other.move.name} and to {binding.move.name!r}"
                 raise SpecError("", problem, hint)

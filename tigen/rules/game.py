@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, TypeAlias
 
 from tigen.rules.base import MOST_PLAYERS, Rules
+from tigen.rules.screens import Screens
 from tigen.rules.state import Dice, Variable
 from tigen.rules.widgets import Widget, seat_names
 from tigen.schema.art import Colour
 from tigen.schema.keys import Key, check_keys, key_name
 from tigen.schema.record import Record, SpecError
 from tigen.schema.scene import Page, Picture
-from tigen.schema.screen import SAFE_WIDTH, Label, Placeholders, Words, check_characters
+from tigen.schema.screen import SAFE_WIDTH, Label, Placeholders, Words, check_characters, check_width, fill_in
 from tigen.schema.sound import Note, Tune
 from tigen.schema.spec import FileName, Spec
 from tigen.schema.validation import Between, validate
@@ -22,6 +25,8 @@ from tigen.schema.validation import Between, validate
 Line: TypeAlias = Annotated[Words, Between(0, SAFE_WIDTH)]
 PlayerName: TypeAlias = Annotated[Words, Between(1, 12)]
 Count: TypeAlias = Annotated[int, Between(1, MOST_PLAYERS)]
+
+_LINES_ON_A_PAGE = 18
 
 
 def _check_paragraphs(text: str) -> None:
@@ -101,6 +106,20 @@ class Game(Spec):
     def seat_names(self) -> dict[int, str]:
         return seat_names(self.words.names, self.words.computer, self.seats, self.has_computer)
 
+    @cached_property
+    def instruction_pages(self) -> list[list[str]]:
+        """Paragraphs, filled to the screen's width, on as many pages as they need. An indented one keeps its lines."""
+        pages: list[list[str]] = []
+        for paragraph in re.split(r"\n\s*\n", textwrap.dedent(fill_in(self.instructions, self.placeholders()))):
+            lines = textwrap.wrap(" ".join(paragraph.split()), SAFE_WIDTH)
+            if lines and paragraph.strip("\n")[0].isspace():
+                lines = textwrap.dedent(paragraph.strip("\n")).rstrip().expandtabs().split("\n")
+            if pages and lines and len(pages[-1]) + 1 + len(lines) <= _LINES_ON_A_PAGE:
+                pages[-1] += ["", *lines]
+            else:
+                pages += [lines[start : start + _LINES_ON_A_PAGE] for start in range(0, len(lines), _LINES_ON_A_PAGE)]
+        return pages
+
     def placeholders(self) -> Placeholders:
         return {**super().placeholders(), "start": key_name(self.start_key), "help": key_name(self.help_key)}
 
@@ -122,4 +141,10 @@ class Game(Spec):
                 try:
                     validate(kind)
                 except SpecError as error:
-                    raise SpecError("rules", f"a die of {dice.name}: {error.field}: {error.problem}", error.hint) from None
+                    raise SpecError(
+                        "rules", f"a die of {dice.name}: {error.field}: {error.problem}", error.hint
+                    ) from None
+        for line in (line for page in self.instruction_pages for line in page):
+            check_width("instructions", line, SAFE_WIDTH, "the screen")
+        for dialect in ("ti", "xb"):
+            Screens(self, dialect).check()

@@ -72,8 +72,8 @@ def move(
 ) -> Callable[[_Method], _Method]:
     """Make a method a move, which the player makes with `keys`. The hints show `label`, unless that is empty.
 
-    `keys` is a key ("R", "SPACE"), a range ("1-9", "A-F"), a Cursor or a Typed, or a tuple of such alternatives. A range
-    or a cursor gives the method a place, counted from 0, and a Typed gives it the number.
+    `keys` is a key ("R", "SPACE"), a range ("1-9", "A-F"), a Cursor or a Typed, or a tuple of such alternatives.
+    A range or a cursor gives the method a place, counted from 0, and a Typed gives it the number.
     `during` names the phases in which the keys mean this move: members of an enum that one Choice holds.
     """
     inputs = keys if isinstance(keys, tuple) else (keys,)

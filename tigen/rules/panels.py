@@ -111,7 +111,7 @@ class Axis(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """``field`` names its widget in the spec. With ``of_player``, the player to move comes before the slot's indexes."""
+    """``field`` names its widget. With ``of_player``, the player to move comes before the slot's indexes."""
 
     field: str
     source: Source
@@ -132,7 +132,7 @@ class Panel:
                 return f"the hint for {move.name}"
             case Name():
                 return "the players' names"
-        return str(self.source.__name__)
+        return str(getattr(self.source, "__name__", ""))
 
     def slots(self, players: int | None = None) -> Iterator[tuple[int, ...]]:
         """The indexes of each slot, for so many players or for the most."""

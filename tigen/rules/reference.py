@@ -107,7 +107,6 @@ class Play:
         self.spec = spec
         self.stage = Stage.TITLE
         self.page = 0  # of the instructions
-        self.pages = 0  # how many there are, which the screens decide
         self.players = self.people = 0  # the computer has the seats from `people` on
         self.message = ""
         self.winners: frozenset[int] = frozenset()
@@ -196,7 +195,7 @@ class Play:
                 self._obey(binding, code - binding.codes[0])
         elif self.stage is Stage.HELP:
             self.page += 1
-            if self.page >= self.pages:
+            if self.page >= len(spec.instruction_pages):
                 self._show_title()
         elif self.stage is Stage.OVER:
             if code == key_code(spec.start_key):
@@ -205,7 +204,7 @@ class Play:
             if 0 <= digit < self.players:
                 self.people = self.players - digit
                 self._start()
-        elif code == key_code(spec.help_key) and spec.instructions.strip():
+        elif code == key_code(spec.help_key) and spec.instruction_pages:
             self.stage, self.page = Stage.HELP, 0
         elif fewest <= digit <= most if fewest < most else code == key_code(spec.start_key):
             self.players = self.people = digit if fewest < most else most

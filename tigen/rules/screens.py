@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
-import textwrap
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from tigen.rules import art
-from tigen.rules.game import Game
 from tigen.rules.moves import Move
 from tigen.rules.panels import KIND, Icons, Legal, Part, Texts
 from tigen.rules.widgets import Box, Setting, ShowDice, Widget
@@ -17,10 +15,13 @@ from tigen.schema.record import SpecError
 from tigen.schema.scene import BRICK, Banner, Characters, Picture, Scene, Tile, characters, check_scenes
 from tigen.schema.screen import FIRST_SAFE_COLUMN, ROWS, SAFE_WIDTH, At, Label, Region, centred, check_width, fill_in
 
+if TYPE_CHECKING:
+    from tigen.rules.game import Game
+
 _LEFT = FIRST_SAFE_COLUMN
 _TITLE_ROWS = range(3, 19)  # for the large title, the dice and the subtitle
 _PROMPT_ROW, _HELP_ROW = 20, 22
-_TEXT_ROWS = range(4, 22)  # of a page of instructions
+_FIRST_TEXT_ROW = 4  # of a page of instructions
 _LARGE_LETTERS_ACROSS = 7
 _DICE_ON_THE_TITLE = 6
 
@@ -141,26 +142,14 @@ class Screens:
         return scene
 
     def _instructions(self) -> list[Scene]:
-        """Paragraphs, filled to the screen's width, on as many pages as they need. An indented one keeps its lines."""
-        spec = self.spec
-        pages: list[list[str]] = []
-        for paragraph in re.split(r"\n\s*\n", textwrap.dedent(fill_in(spec.instructions, spec.placeholders()))):
-            lines = textwrap.wrap(" ".join(paragraph.split()), SAFE_WIDTH)
-            if lines and paragraph.strip("\n")[0].isspace():
-                lines = textwrap.dedent(paragraph.strip("\n")).rstrip().expandtabs().split("\n")
-            if pages and lines and len(pages[-1]) + 1 + len(lines) <= len(_TEXT_ROWS):
-                pages[-1] += ["", *lines]
-            else:
-                pages += [lines[start : start + len(_TEXT_ROWS)] for start in range(0, len(lines), len(_TEXT_ROWS))]
-        frame = self._line("words.help_title", 2, spec.words.help_title) + self._line("the instructions", ROWS - 2)
-        frame += Part(self._heading("words.any_key", spec.words.any_key, ROWS - 1))
-        scenes = []
-        for page in pages:
-            for line in page:
-                check_width("instructions", line, SAFE_WIDTH, "the screen")
-            labels = [Label(line, row, _LEFT) for row, line in zip(_TEXT_ROWS, page, strict=False) if line]
-            scenes.append(sum((Scene.of_label("instructions", label) for label in labels), frame.scene))
-        return scenes
+        words = self.spec.words
+        frame = self._line("words.help_title", 2, words.help_title) + self._line("the instructions", ROWS - 2)
+        frame += Part(self._heading("words.any_key", words.any_key, ROWS - 1))
+        pages = [
+            [Label(line, row, _LEFT) for row, line in enumerate(page, _FIRST_TEXT_ROW) if line]
+            for page in self.spec.instruction_pages
+        ]
+        return [sum((Scene.of_label("instructions", label) for label in page), frame.scene) for page in pages]
 
     def _hint_rows(self) -> list[list[Move]]:
         """The moves that have hints, in as few rows as they fit. Each has a cell for its lamp and a space after it."""

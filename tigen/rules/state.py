@@ -15,7 +15,8 @@ from tigen.schema.keys import key_code
 from tigen.schema.record import SpecError
 
 if TYPE_CHECKING:
-    from tigen.rules.values import Array, BagOfDice, RolledDice
+    from tigen.rules.base import Rules
+    from tigen.rules.values import Array, BagOfDice, RolledDice  # noqa: F401 (the bases below name them in quotes)
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
@@ -59,9 +60,9 @@ class Variable(Generic[T]):
     if TYPE_CHECKING:
 
         @overload
-        def __get__(self, game: None, owner: type) -> Self: ...
+        def __get__(self, game: Rules, owner: type) -> T: ...
         @overload
-        def __get__(self, game: object, owner: type) -> T: ...
+        def __get__(self, game: object, owner: type) -> Self: ...
         def __get__(self, game: object, owner: type) -> Self | T: ...
         def __set__(self, game: object, value: T) -> None: ...
 
@@ -139,7 +140,7 @@ class Choice(Scalar[E]):
             raise SpecError("", f"a Choice takes an Enum with members, not {enum!r}", "Write Choice(Phase).")
         if start is not None and not isinstance(start, enum):
             raise SpecError("", f"the start, {start!r}, is not a member of {enum.__name__}")
-        self.enum = enum
+        self.enum, self.members = enum, list(enum)
         numbers = [number_of(member) for member in enum]
         super().__init__(min(numbers), max(numbers), next(iter(enum)) if start is None else start)
 
@@ -172,7 +173,7 @@ class Many(Variable[T]):
         return item
 
 
-class List(Many["Array[T]"]):
+class List(Many["Array[T]"], Generic[T]):
     """So many items, counted from 0. They start as ``item`` does, or as the values of ``start``."""
 
     def __init__(self, item: Variable[T], length: int, *, start: Sequence[T] | None = None) -> None:
@@ -187,14 +188,14 @@ class List(Many["Array[T]"]):
                 raise SpecError("", f"an item of this List cannot start as {value!r}")
 
 
-class Grid(List["Array[T]"]):
+class Grid(List["Array[T]"], Generic[T]):
     """Rows of items: ``self.board[row][column]``."""
 
     def __init__(self, item: Variable[T], rows: int, columns: int) -> None:
         super().__init__(List(item, columns), rows)
 
 
-class PerPlayer(Many["Array[T]"]):
+class PerPlayer(Many["Array[T]"], Generic[T]):
     """An item for each of those who are playing: ``self.score[self.player]``."""
 
     def __init__(self, item: Variable[T]) -> None:
@@ -202,7 +203,7 @@ class PerPlayer(Many["Array[T]"]):
 
 
 class Dice(Many["RolledDice"]):
-    """So many dice, each showing a face, or 0 before it is rolled. With several ``kinds``, they start as each in turn."""
+    """So many dice, each showing a face, or 0 before it is rolled. They start as each of the ``kinds`` in turn."""
 
     def __init__(self, count: int, *kinds: Die) -> None:
         _check_count("Dice", count, MOST_DICE)

@@ -92,7 +92,7 @@ class Setting(NamedTuple):
             raise SpecError(self.field, f"{source.name or 'this'} is not a variable of {self.rules.__name__}")
         return source.shape if isinstance(source, Many) else ()
 
-    def count(self, source: Shown, given: int | None, index: int = -1) -> int:
+    def length(self, source: Shown, given: int | None, index: int = -1) -> int:
         """How many items a widget has along one of its source's indexes."""
         lengths = self.lengths(source)
         if count := (lengths[index] if len(lengths) >= -index else None) or given:
@@ -139,7 +139,9 @@ def _width(setting: Setting, labels: Sequence[str]) -> int:
 def _labels(setting: Setting, labels: Sequence[str], at: At, axis: Axis) -> Part:
     if labels and len(labels) != axis.length:
         raise SpecError(f"{setting.field}.labels", f"has {len(labels)} labels for {axis.length} items")
-    parts = (setting.label(label, at.row + n * axis.down, at.column + n * axis.across) for n, label in enumerate(labels))
+    parts = (
+        setting.label(label, at.row + n * axis.down, at.column + n * axis.across) for n, label in enumerate(labels)
+    )
     return sum(parts, Part())
 
 
@@ -183,7 +185,10 @@ class Box(Widget):
         part += setting.tiles(art.ACROSS, self._shifted(0, before + len(label)), width - before - len(label) - inset)
         if height > 1:
             part += setting.tiles(art.ACROSS, self._shifted(height - 1, 1), width - 2)
-            for across, top, bottom in ((0, art.TOP_LEFT, art.BOTTOM_LEFT), (width - 1, art.TOP_RIGHT, art.BOTTOM_RIGHT)):
+            for across, top, bottom in (
+                (0, art.TOP_LEFT, art.BOTTOM_LEFT),
+                (width - 1, art.TOP_RIGHT, art.BOTTOM_RIGHT),
+            ):
                 part += setting.tiles(top, self._shifted(0, across))
                 part += setting.tiles(art.DOWN, self._shifted(1, across), 1, height - 2)
                 part += setting.tiles(bottom, self._shifted(height - 1, across))
@@ -209,7 +214,7 @@ class Show(Widget):
 
 @dataclass(frozen=True)
 class ShowWord(Widget):
-    """One of ``words``, after its label, for each value from the lowest. A Choice or the player has names of its own."""
+    """One of ``words``, after its label, for each value from the lowest. A Choice and the player have their own."""
 
     value: Shown
     words: tuple[Words, ...] = ()
@@ -222,7 +227,7 @@ class ShowWord(Widget):
             return label + Part.of(Panel(setting.field, Name(), at, Texts(setting.names), of_player=True))
         words = self.words
         if isinstance(scalar, Choice):
-            words = words or tuple(member.name.replace("_", " ") for member in scalar.enum)
+            words = words or tuple(member.name.replace("_", " ") for member in scalar.members)
         if not any(words):
             raise SpecError(f"{setting.field}.words", "needs a word for each value")
         look = Texts(dict(zip(_values(setting, self.value, len(words), "words"), words, strict=True)))
@@ -233,7 +238,7 @@ def _values(setting: Setting, source: Shown, count: int, field: str) -> Sequence
     """The values that so many words or icons stand for."""
     if (scalar := _scalar(source)) is None:
         return range(count)
-    values = [*map(number_of, scalar.enum)] if isinstance(scalar, Choice) else range(scalar.low, scalar.high + 1)
+    values = [*map(number_of, scalar.members)] if isinstance(scalar, Choice) else range(scalar.low, scalar.high + 1)
     if len(values) != count:
         raise SpecError(f"{setting.field}.{field}", f"has {count} {field} for {len(values)} values")
     return values
@@ -282,7 +287,7 @@ class ShowDice(Widget):
         return first, Part(Scene(tiles=tiles, regions=tuple(At(*tile[:2]).region(setting.field, 1) for tile in tiles)))
 
     def part(self, setting: Setting) -> Part:
-        look, axis = self.look(setting), Axis(setting.count(self.value, self.count), 0, self.step)
+        look, axis = self.look(setting), Axis(setting.length(self.value, self.count), 0, self.step)
         first, part = self.places(setting, self.at, axis.length)
         if isinstance(self.value, Dice) and len(self.kinds()) > 1:
             setting.lengths(self.value)
@@ -317,9 +322,11 @@ class Lamps(Widget):
         labels = (self.labels,) if isinstance(self.labels, str) else self.labels
         look = setting.icons({0: self.off, 1: self.on})
         if (scalar := _scalar(self.value)) and not isinstance(scalar, Flag):
-            raise SpecError(setting.field, "lamps show flags", "Give it a Flag, or a method that returns True or False.")
+            raise SpecError(
+                setting.field, "lamps show flags", "Give it a Flag, or a method that returns True or False."
+            )
         several = any(length is not None for length in setting.lengths(self.value))
-        count = setting.count(self.value, self.count or len(labels)) if several else 1
+        count = setting.length(self.value, self.count or len(labels)) if several else 1
         axis = Axis(count, 0, self.across) if self.across else Axis(count, look.height, 0)
         lamps = setting.panel(self.value, self.at, look, *[axis] * several)
         return lamps + _labels(setting, labels, self._shifted(0, look.width + 1), axis)
@@ -361,7 +368,7 @@ class ShowList(Widget):
     count: Width | None = None
 
     def part(self, setting: Setting) -> Part:
-        count = setting.count(self.value, self.count or len(self.labels))
+        count = setting.length(self.value, self.count or len(self.labels))
         axis = Axis(count, 0, self.across) if self.across else Axis(count, self.step, 0)
         indent, look = self.cursor is not None, Digits(setting.digits(self.value, self.digits), blank=self.blank)
         numbers = setting.panel(self.value, self._shifted(0, indent + _width(setting, self.labels)), look, axis)
@@ -392,10 +399,10 @@ class ShowGrid(Widget):
         if self.icons:
             values = _values(setting, self.value, len(self.icons), "icons")
             look = setting.icons(dict(zip(values, self.icons, strict=True)))
-        axes = [Axis(setting.count(self.value, self.columns), 0, look.width + self.gap)]
+        axes = [Axis(setting.length(self.value, self.columns), 0, look.width + self.gap)]
         if sum(length is not None for length in setting.lengths(self.value)) > 1:
             height = look.height if isinstance(look, Icons) else 1
-            axes.insert(0, Axis(setting.count(self.value, self.rows, -2), height + self.gap, 0))
+            axes.insert(0, Axis(setting.length(self.value, self.rows, -2), height + self.gap, 0))
         cells = setting.panel(self.value, self._shifted(0, self.cursor is not None), look, *axes)
         return cells + setting.pointer(self.cursor, self.at, *axes)
 

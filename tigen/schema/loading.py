@@ -6,6 +6,7 @@ import ast
 import codecs
 import contextlib
 import importlib.util
+import linecache
 import os
 import pkgutil
 import re
@@ -82,6 +83,8 @@ def _read(path: Path) -> str:
 
 def _run(path: Path, source: str) -> dict[str, object]:
     names: dict[str, object] = {"__name__": "__spec__", "__file__": str(path)}
+    # The text of a game's methods is read again later, and must be this text, whatever the file's encoding.
+    linecache.cache[str(path)] = (len(source), None, [f"{row}\n" for row in source.split("\n")], str(path))
     try:
         with _importing_from(path.absolute().parent):
             exec(compile(source, str(path), "exec", dont_inherit=True), names)

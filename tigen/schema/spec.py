@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, TypeAlias
 
 from tigen.schema.record import Record, SpecError
 from tigen.schema.screen import SAFE_WIDTH, Placeholders, Words
@@ -25,6 +25,10 @@ def _check_file(name: str) -> None:
         raise SpecError("", f"the name {name!r} is reserved")
 
 
+# A TI file's name has ten characters, and the Extended BASIC program's adds an X.
+FileName: TypeAlias = Annotated[str, Between(1, 9), _check_file]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Spec(Record):
     """A game. Each family has a subclass, and ``family`` names its package and its folder of templates."""
@@ -33,8 +37,7 @@ class Spec(Record):
 
     name: Annotated[str, Between(1, 64), _check_name]
     title: Annotated[Words, Between(1, SAFE_WIDTH)]
-    # A TI file's name has ten characters, and the Extended BASIC program's adds an X.
-    file: Annotated[str, Between(1, 9), _check_file]
+    file: FileName
 
     def placeholders(self) -> Placeholders:
         """What a label may name in angle brackets, so that it stays true in a variant. Each family adds its own."""

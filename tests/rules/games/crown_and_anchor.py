@@ -8,8 +8,8 @@ FORTUNE = 1000
 MOST = 4 * (FORTUNE - 1)
 
 INSTRUCTIONS = f"""
-    YOU HAVE A PURSE OF {PURSE}. CHOOSE A SIGN BY ITS LETTER, TYPE A STAKE AND PRESS ENTER. BACK AS MANY SIGNS AS YOU LIKE,
-    THEN ROLL.
+    YOU HAVE A PURSE OF {PURSE}. CHOOSE A SIGN BY ITS LETTER, TYPE A STAKE AND PRESS ENTER. BACK AS MANY SIGNS AS
+    YOU LIKE, THEN ROLL.
 
     A SIGN THAT SHOWS PAYS ITS STAKE ONCE FOR EACH DIE, AND THE STAKE COMES BACK. THE OTHER STAKES ARE LOST.
 
@@ -119,7 +119,9 @@ SPEC = rules.Game(
     screen=(
         rules.ShowDice(At(2, 12), CrownAndAnchor.dice, step=4),
         rules.Box(At(7, 3), 28, 8, " PLACE YOUR STAKES "),
-        rules.ShowDice(At(8, 6), CrownAndAnchor.face, die=SIGNS, count=6, step=4, keys="A-F", cursor=CrownAndAnchor.sign),
+        rules.ShowDice(
+            At(8, 6), CrownAndAnchor.face, die=SIGNS, count=6, step=4, keys="A-F", cursor=CrownAndAnchor.sign
+        ),
         rules.ShowList(At(13, 5), CrownAndAnchor.stakes, across=4, blank=0),
         rules.Show(At(16, 12), CrownAndAnchor.amount, "STAKE?"),
         rules.Show(At(19, 4), CrownAndAnchor.purse, "PURSE"),

@@ -1,7 +1,23 @@
 """Shut the Box: shut tiles that add up to each roll, and leave as little open as you can."""
 
-from tigen.rules import At, Box, Colour, Dice, Die, Game, Ink, List, Note, Number, PerPlayer, Rules, move
-from tigen.rules import Scores, Show, ShowDice
+from tigen.rules import (
+    At,
+    Box,
+    Colour,
+    Dice,
+    Die,
+    Game,
+    Ink,
+    List,
+    Note,
+    Number,
+    PerPlayer,
+    Rules,
+    Scores,
+    Show,
+    ShowDice,
+    move,
+)
 
 INSTRUCTIONS = """
     ROLL THE DICE, THEN SHUT ANY TILES THAT ADD UP TO THE ROLL. FOR AN 8, SHUT THE 8, OR 5 AND 3, OR 1, 3 AND 4.
@@ -78,8 +94,14 @@ class ShutTheBox(Rules):
 
 
 SPEC = Game(
-    name="shut-the-box", title="SHUT THE BOX", file="SHUTBOX", rules=ShutTheBox, players=(1, 4),
-    subtitle="THE SAILORS' PUB GAME", instructions=INSTRUCTIONS, screen_colour=Colour.DARK_GREEN,
+    name="shut-the-box",
+    title="SHUT THE BOX",
+    file="SHUTBOX",
+    rules=ShutTheBox,
+    players=(1, 4),
+    subtitle="THE SAILORS' PUB GAME",
+    instructions=INSTRUCTIONS,
+    screen_colour=Colour.DARK_GREEN,
     screen=(
         ShowDice(At(3, 3), ShutTheBox.tiles, die=Die(9, Ink(Colour.LIGHT_YELLOW)), size=1),
         Box(At(7, 7), 20, 7),
