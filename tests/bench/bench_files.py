@@ -1,4 +1,4 @@
-"""A listing to a disk image beside xdt99, and the decoding of long tapes."""
+"""Converting one listing and a hundred beside xdt99, and the decoding of long tapes."""
 
 import statistics
 import subprocess
@@ -48,9 +48,28 @@ def seconds(commands, folder):
     return time.perf_counter() - start
 
 
+def listing(count, first=1000):
+    """With another `first`, every line but NEXT I is different."""
+    numbers = range(first, first + 10 * count, 10)
+    return "".join(f"{n} {STATEMENTS[at % 10].format(n=n, k=(first + at) % 997)}\n" for at, n in enumerate(numbers))
+
+
+def hundred_listings(folder, peer):
+    """From 10 lines to 300."""
+    names = [f"p{number}.bas" for number in range(100)]
+    for number, name in enumerate(names):
+        (folder / name).write_text(listing(10 + 290 * number // 99, 1000 + 61 * number))
+    ways = [[[TIGEN, "convert", *names, f"out{turn}/", "--to", "program"]] for turn in range(5)]
+    ours = statistics.median(seconds(way, folder) for way in ways)
+    figure = f"{ours:.2f} s"
+    if peer:
+        theirs = seconds([[sys.executable, peer / "xbas99.py", name] for name in names], folder)
+        figure += f"; xbas99.py, one by one, takes {theirs:.1f} s: {theirs / ours:.0f} times as long"
+    return "a hundred listings of 10 to 300 lines, in one command", figure
+
+
 def listing_to_disk(folder, peer):
-    lines = (f"{n} " + STATEMENTS[index % 10].format(n=n, k=index % 7) for index, n in enumerate(range(1000, 4000, 10)))
-    (folder / "game.bas").write_text("\n".join(lines) + "\n")
+    (folder / "game.bas").write_text(listing(300))
     ways = [[[TIGEN, "convert", "game.bas", "game.dsk"]]]
     if peer:
         tokenise = [sys.executable, peer / "xbas99.py", "game.bas"]
@@ -87,6 +106,7 @@ def measure(peer):
         folder = Path(scratch)
         return [
             listing_to_disk(folder, peer),
+            hundred_listings(folder, peer),
             tape(folder, clean, 3, "clean tape"),
             tape(folder, clean, 30, "clean tape"),
             tape(folder, worn, 30, "worn tape, in stereo"),
