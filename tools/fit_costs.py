@@ -67,8 +67,7 @@ def observe(row: Row, figures: Vector) -> Observation:
 
 
 def observe_all(rows: list[Row], figures: Vector) -> dict[str, Observation]:
-    """Leaves out the programs that use PEEK: they have a time on the console, but tigen refuses to run them."""
-    return {row["id"]: observe(row, figures) for row in rows if "PEEK" not in "".join(row["program"])}
+    return {row["id"]: observe(row, figures) for row in rows}
 
 
 def nonnegative_least_squares(matrix: Vector, wanted: Vector) -> Vector:

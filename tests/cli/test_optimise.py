@@ -84,7 +84,7 @@ def test_a_message_in_the_trial_keeps_its_line_number(optimise, text):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("100 PRINT 1\n110 GOTO 100\n", "neither ends nor waits"), ('100 CALL SAY("HELLO")\n', "speech")],
+    [("100 PRINT 1\n110 GOTO 100\n", "neither ends nor waits"), ('100 CALL LINK("HELLO")\n', "machine code")],
 )
 def test_a_program_that_cannot_be_timed_is_still_optimised(optimise, text, words):
     result = optimise("90 REM NOTE\n" + text)

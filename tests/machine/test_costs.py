@@ -22,7 +22,11 @@ def error(row):
     return abs(machine.seconds / row["seconds"] - 1)
 
 
-@pytest.mark.parametrize("row", [row for row in rows("timing.jsonl") if "/mixed-" in row["id"]], ids=lambda r: r["id"])
+@pytest.mark.parametrize(
+    "row",
+    [row for row in rows("timing.jsonl") + rows("timing-extra.jsonl") if "/mixed-" in row["id"]],
+    ids=lambda r: r["id"],
+)
 def test_programs_left_out_of_the_fit_are_within_five_percent(row):
     assert error(row) <= 0.05
 
@@ -30,5 +34,5 @@ def test_programs_left_out_of_the_fit_are_within_five_percent(row):
 @pytest.mark.parametrize("name", ["timing.jsonl", "timing-extra.jsonl"])
 def test_nearly_all_single_constructs_are_within_five_percent(name):
     fitted = [row for row in rows(name) if "/mixed-" not in row["id"]]
-    misses = [row["id"] for row in fitted if "PEEK" in "".join(row["program"]) or error(row) > 0.05]
+    misses = [row["id"] for row in fitted if error(row) > 0.05]
     assert len(misses) <= 0.03 * len(fitted), misses

@@ -4,7 +4,7 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.editor import type_in
 from tigen.errors import TigenError
 from tigen.machine.files.drives import Drive, mount
-from tigen.machine.files.records import FileFault
+from tigen.machine.files.records import FileError
 from tigen.machine.files.statements import Files
 from tigen.machine.numbers import ignore
 from tigen.media.disk import Disk
@@ -40,7 +40,7 @@ def on(drive):
 
 
 def message(action):
-    with pytest.raises(FileFault) as caught:
+    with pytest.raises(FileError) as caught:
         action()
     return caught.value.message
 
@@ -48,7 +48,7 @@ def message(action):
 def test_append_adds_to_the_end():
     files = on(Drive([TEXT]))
     write(files, "DSK1.TEXT", -3, attributes="APPEND")
-    assert files.drive.find("TEXT").records() == [b"ONE", b"TWO", b"-3 "]
+    assert files.drives["DSK1"].find("TEXT").records() == [b"ONE", b"TWO", b"-3 "]
 
 
 def test_a_relative_file_grows_to_the_record_written():
@@ -112,7 +112,7 @@ def test_a_folder_is_read_written_and_deleted_from(tmp_path):
     write(files, "DSK1.TEXT", "THREE", attributes="APPEND")
     write(files, "DSK1./TMP/X", "HERE")
     files.delete("DSK1.OLD")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["TEXT", "~TMP~X"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["TEXT", "~TMP.X"]
     assert (tmp_path / "TEXT").read_bytes() == to_v9t9(TIFile.of_records("TEXT", [b"ONE", b"TWO", b"THREE"], 80))
     assert mount(tmp_path).find("/TMP/X").records() == [b"HERE"]
 
@@ -150,3 +150,33 @@ def test_mounting_something_else_names_it(tmp_path, contents):
         path.write_bytes(contents)
     with pytest.raises(TigenError, match=r"wrong\.dsk"):
         mount(path)
+
+
+def test_each_drive_has_its_own_files_and_answers_to_its_volume():
+    files = on(Drive())
+    files.drives["DSK3"] = Drive(volume="DATA")
+    write(files, "DSK.DATA.TEXT", "ONE")
+    assert (list(files.drives["DSK1"].files), list(files.drives["DSK3"].files)) == ([], ["TEXT"])
+
+
+@pytest.mark.parametrize(
+    ("path", "paper"), [("PIO", b"A\r\nB\r\n"), ("RS232/2.BA=9600.LF", b"A\rB\r"), ("PIO.CR", b"AB")]
+)
+def test_a_printer_takes_records_with_the_ending_that_its_switches_ask_for(path, paper):
+    files = on(None)
+    files.paper = b""
+    write(files, path, "A")
+    files.open(2, path, [])
+    files.begin_print(2)
+    files.print_value(2, "B")
+    files.end_print(2, pending=False)
+    assert files.printed() == paper
+
+
+def test_a_mounted_image_keeps_what_was_put_on_it_during_the_run(tmp_path):
+    path = tmp_path / "a.dsk"
+    path.write_bytes(Disk.blank("A").to_bytes())
+    first, second = on(mount(path)), on(mount(path))
+    write(first, "DSK1.ONE", 1)
+    write(second, "DSK1.TWO", 2)
+    assert Disk(path.read_bytes()).names() == ["ONE", "TWO"]

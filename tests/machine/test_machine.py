@@ -163,10 +163,57 @@ def test_messages_are_data():
     assert (machine.error, len(machine.stack)) == (machine.messages[-1], 2)
 
 
-@pytest.mark.parametrize("call", ['LINK("A")', "LOAD(1,2)", "PEEK(1,A)", 'SAY("HELLO")', 'SPGET("A",A$)', "INIT"])
-def test_what_it_lacks_is_refused_by_name(call):
-    with pytest.raises(Unsupported, match=f"line 110: CALL {call.partition('(')[0]} needs"):
-        started(["100 ON ERROR 100", f"110 CALL {call}"], "xb", ram32k=True).run()
+@pytest.mark.parametrize(
+    ("call", "needs"),
+    [
+        ('LINK("A")', "LINK needs machine code"),
+        ('LOAD("DSK1.CODE")', "LOAD needs the machine code in DSK1.CODE"),
+        ("LOAD(-31806,16,0,0,36)", "LOAD needs address -31805"),
+        ("LOAD(-31931,16)", "LOAD needs the value 16 at address -31931"),
+        ("LOAD(-30,1)", "LOAD needs address -30"),  # the program's own text
+        ("PEEK(1,A)", "PEEK needs address 1"),
+        ("PEEK(8200,A)", "PEEK needs address 8200"),  # machine code that INIT loads
+    ],
+)
+def test_what_it_lacks_is_refused_by_name(call, needs):
+    with pytest.raises(Unsupported, match=f"line 110: CALL {needs},"):
+        started(["100 ON ERROR 100 :: CALL INIT", f"110 CALL {call}"], "xb", ram32k=True).run()
+
+
+@pytest.mark.parametrize(("flags", "state"), [(16, "ended"), (32, "timeout"), (128, "timeout")])
+def test_a_second_sound_waits_for_ever_while_sound_is_switched_off(flags, state):
+    lines = [f"100 CALL INIT :: CALL LOAD(-31806,{flags})", "110 CALL SOUND(100,440,0) :: CALL SOUND(-100,440,0)"]
+    assert started(lines, "xb", ram32k=True).run(20) == state
+
+
+def test_a_copy_keeps_its_own_bytes():
+    lines = ["100 CALL INIT", "110 CALL KEY(0,K,S) :: IF S<1 THEN 110", "120 CALL LOAD(12288,K)"]
+    machine = started(lines, "xb", ram32k=True)
+    machine.run()
+    twin = machine.copy()
+    twin.keyboard.type("A")
+    twin.run()
+    assert (twin.poked[12288], 12288 in machine.poked) == (65, False)
+
+
+@pytest.mark.parametrize(
+    ("statement", "equipment", "absent"),
+    [
+        ('OPEN #1:"SPEECH",OUTPUT', {}, ("SPEECH",)),
+        ('OPEN #1:"CS1",INPUT,FIXED', {}, ("CS1",)),
+        ('OPEN #1:"PIO"', {"disk": True}, ("PIO",)),
+        ('RUN "DSK2.A"', {"disk": True}, ("DSK2",)),
+        ('RUN "DSK1.A"', {"disk": True}, ()),
+        ('CALL TIPI("A")', {}, ("CALL TIPI",)),
+        ("CALL INIT", {}, ("the memory expansion",)),
+        ("CALL LOAD(-31806,16)", {"ram32k": True}, ("CALL INIT",)),
+    ],
+)
+def test_an_error_for_want_of_equipment_names_what_is_absent(statement, equipment, absent):
+    machine = started([f"100 {statement}"], "xb", **equipment)
+    machine.run()
+    assert machine.error is not None
+    assert machine.absent == absent
 
 
 @pytest.mark.parametrize("dialect", ["ti", "xb"])

@@ -11,7 +11,7 @@ from tigen.machine.machine import Machine, State
 from tigen.machine.setup import Watch
 from tigen.player.picture import render
 
-PROBES = [RECORDINGS.parent / "data" / name for name in ("corners.jsonl", "probes.jsonl")]
+PROBES = [RECORDINGS.parent / "data" / name for name in ("addresses.jsonl", "corners.jsonl", "probes.jsonl")]
 ALL = [*recordings(), *(json.loads(row) for path in PROBES for row in path.read_bytes().splitlines())]
 SUITES = defaultdict(list)
 for each in ALL:

@@ -183,8 +183,12 @@ class Parser(ExpressionParser):
         name = self._subprogram_name()
         if not self.accept("("):
             return s.Call(name)
-        *first, last = self.separated(self._argument)
+        *first, last = self.separated(self._speech if name == "SAY" else self._argument)
         return s.Call(name, (*first, self.followed_by(")", last)))
+
+    # SAY alone may have nothing before a comma.
+    def _speech(self) -> s.Expression:
+        return s.Keyword("", at=self.at) if self.peek() == "," else self._argument()
 
     def _subprogram_name(self) -> str:
         self.take()

@@ -54,7 +54,7 @@ def expression_tokens(node: s.Expression, before: int = 0, after: int = 0) -> by
         case s.Sprite(number):
             return _words("#") + expression_tokens(number)
         case s.Keyword(word):
-            return _words(word)
+            return _words(word) if word else b""
     raise ValueError(f"{node} has no tokens")
 
 

@@ -110,7 +110,10 @@ class Sprite(Expression):
 
 @dataclass(frozen=True, slots=True)
 class Keyword(Expression):
-    """A word that stands as an argument: ALL in a CALL; UALPHA, DIGIT or NUMERIC in VALIDATE."""
+    """A word that stands as an argument: ALL in a CALL; UALPHA, DIGIT or NUMERIC in VALIDATE.
+
+    An empty one is an argument that CALL SAY leaves out.
+    """
 
     word: str
 

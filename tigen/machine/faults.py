@@ -67,11 +67,14 @@ class Message(NamedTuple):
 
 
 class BasicError(Exception):
-    """Abandons the running statement. `detail` follows the text, and `file` is the number of the file at fault."""
+    """Abandons the running statement. `detail` follows the text, and `file` is the number of the file at fault.
 
-    def __init__(self, cause: Cause, detail: str = "", file: int = -1) -> None:
-        super().__init__(cause, detail, file)
-        self.cause, self.detail, self.file = cause, detail, file
+    `absent` names what a console with more equipment would have had, and so not failed: a device, or a subprogram.
+    """
+
+    def __init__(self, cause: Cause, detail: str = "", file: int = -1, absent: str = "") -> None:
+        super().__init__(cause, detail, file, absent)
+        self.cause, self.detail, self.file, self.absent = cause, detail, file, absent
 
 
 class Halt(Exception):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tigen.machine.console import State as State
 from tigen.machine.faults import BasicError, Cause, Halt
 from tigen.machine.files.drives import Drive
-from tigen.machine.files.records import FileFault
+from tigen.machine.files.records import FileError
 from tigen.machine.files.statements import Files
 from tigen.machine.keyboard import CLEAR, Keyboard
 from tigen.machine.memory import Memory, capacity
@@ -42,8 +42,9 @@ class Machine(MachineState):
         self, translation: Translation, frame: int = 0, seed: int = rnd.POWER_ON_SEED, drive: Drive | None = None
     ) -> None:
         self.ticks = self.deadline = self.polls_left = self.at = self.moved_until = self.frozen = self.sound_ends = 0
-        self.first_frame = frame
-        self.ended = self.counts_sound_scans = self.tracing = False
+        self.first_frame, self.last_moving, self.interrupt_flags = frame, 0, 0
+        self.poked, self.absent = {}, ()
+        self.ended = self.counts_sound_scans = self.tracing = self.sound_stuck = False
         self.video = starting.first_screen(translation.setup)
         self.sprites = {}
         self.keyboard = Keyboard()
@@ -68,7 +69,7 @@ class Machine(MachineState):
 
     def restarted(self, *, disk: bool) -> Machine:
         machine = Machine(self.translation)
-        machine.files.drive = self.files.copy().drive if disk else None
+        machine.files.drives = self.files.copy().drives if disk else {}
         return machine
 
     def run(self, until: float = 600.0, polls: int | None = 0, *, count_sound_scans: bool = False) -> State:
@@ -105,7 +106,7 @@ class Machine(MachineState):
             self._run_blocks(self.translation.single_steps if stepping else self.translation.blocks)
         except BasicError as error:
             self.address = ending.fail(self, error)
-        except FileFault as fault:
+        except FileError as fault:
             self.address = ending.fail(self, filing.as_basic_error(fault))
         except BadArgument as error:
             cause = Cause.BAD_POWER if isinstance(error, BadPower) else Cause.BAD_ARGUMENT
@@ -149,7 +150,7 @@ class Machine(MachineState):
     def fingerprint(self) -> Hashable:
         """Equal at two polls if the program has only gone round a waiting loop between them."""
         reply = self.editor and self.editor.text(self.video)
-        return self.address, self.data_index, reply, tuple(self.stack), tuple(self.values)
+        return self.address, self.data_index, reply, tuple(self.stack), tuple(self.values), *self.poked.items()
 
     def memory(self) -> Memory:
         translation = self.translation

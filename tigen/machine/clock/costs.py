@@ -103,7 +103,7 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "power":               (   8499,     544,    1281),  # ^
     "power_whole":         (   6237,       0,       0),  # and if the exponent is whole and not 0
     "power_step":          (  14214,    3803,    3902),  # and then for each multiplication
-    "power_fraction":      ( 330045,  182432,  182432),  # or, if the exponent is not whole
+    "power_fraction":      ( 155821,   39171,   37514),  # or, if the exponent is not whole
     "compare":             (    856,    1030,    1104),  # a relation
     "compare_double":      (     79,     129,     124),  # and if it has two signs
     "compare_strings":     (    150,     211,      77),  # and if it is between strings
@@ -113,15 +113,15 @@ TABLE: dict[str, tuple[int, int, int]] = {
     # Functions
     "abs":                 (   4401,     613,     614),
     "asc":                 (   6940,    3787,    3512),
-    "atn":                 ( 138430,   81086,   80144),
+    "atn":                 (  62475,   11348,   12001),
     "chr":                 (  15113,    9513,    9366),
-    "cos":                 ( 130413,   66689,   67367),
+    "cos":                 (  63379,    5502,    6201),
     "eof":                 (  20000,   20000,   20000),
-    "exp":                 ( 149623,   71258,   77383),
+    "exp":                 (  79035,   15545,   15566),
     "int":                 (   7877,    1218,    1188),
     "int_nonzero":         (   9083,    1000,    1000),  # and if the result is not 0
     "len":                 (   6397,    3007,    2960),
-    "log":                 ( 182150,  102373,  103875),
+    "log":                 (  80356,   20946,   20717),
     "max":                 (      0,    6578,    6578),
     "min":                 (      0,    7318,    7318),
     "pi":                  (      0,    1677,    1677),
@@ -131,11 +131,14 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "rpt":                 (      0,   11682,   11887),
     "seg":                 (  25180,   20165,   19296),
     "sgn":                 (   5959,     709,     709),
-    "sin":                 ( 123063,   61404,   62392),
-    "sqr":                 ( 110901,   56717,   57432),
+    "sin":                 (  58178,    5584,    6246),
+    "sqr":                 (  47703,   21834,   20740),
     "str":                 (  29286,   11071,   11579),
-    "tan":                 ( 262170,  136821,  136821),
+    "tan":                 ( 122223,   17156,   18043),
     "val":                 (  17882,   13795,   13947),
+    "series_step":         (   1491,    1015,    1010),  # each sum, product or quotient inside SIN and the like
+    "series_digit":        (     82,      91,      92),  # each pair of digits that they multiply
+    "series_divisor":      (   1396,     580,     650),  # each digit of their divisors
     # Strings and DATA, by the amount of work
     "string_byte":         (     84,      95,      94),  # each character copied
     "compare_byte":        (    122,     140,     100),  # each character compared
@@ -193,16 +196,25 @@ TABLE: dict[str, tuple[int, int, int]] = {
     "call_err":            (      0,   19490,   19841),
     "call_gchar":          (  43520,   15220,   15220),
     "call_hchar":          (  43893,   15036,   15135),
+    "call_init":           (      0,  123015,  123015),
     "call_joyst":          (  45706,   20385,   20385),
     "call_key":            (  39314,   18803,   19554),
     "key_down":            (  16948,   17660,   16763),  # and if a key is down
+    "call_load":           (      0,    9852,    9852),
+    "load_byte":           (      0,    3568,    3568),  # each byte that it stores
     "call_locate":         (      0,    5603,    5603),
     "call_magnify":        (      0,    7679,    7875),
     "call_motion":         (      0,    4444,    4434),
     "call_pattern":        (      0,    5667,    5672),
+    "call_peek":           (      0,    7029,    7092),
+    "peek_byte":           (      0,    6052,    6138),  # each byte that it reads
     "call_position":       (      0,    5224,    5546),
+    "call_say":            (      0,   19161,   19341),
+    "speech_letter":       (      0, 1031487, 1034762),  # each letter that SAY looks for, with no synthesiser
     "call_screen":         (  33390,    7585,    7585),
     "call_sound":          (  44835,   26767,   26767),
+    "call_spget":          (      0,   13114,   13277),
+    "spget_word":          (      0,  898506,  901693),  # and if it has a word to look for
     "call_sprite":         (      0,    5369,    5497),
     "call_vchar":          (  44212,   15231,   15018),
     "color_group":         (  21681,    8185,    8028),  # each set or sprite in one COLOR

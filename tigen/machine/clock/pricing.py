@@ -33,12 +33,12 @@ def symbols_of(statements: Iterable[ast.Statement]) -> list[str]:
     return list(dict.fromkeys(name for statement in statements for name in names_in(statement)))
 
 
-def _is_string(expression: ast.Node) -> bool:
+def is_string(expression: ast.Node) -> bool:
     match expression:
         case ast.Name(name) | ast.Element(name) | ast.Function(name):
             return name.endswith("$")
         case ast.Brackets(inner):
-            return _is_string(inner)
+            return is_string(inner)
         case ast.Binary(operator):
             return operator == "&"
     return isinstance(expression, ast.String)
@@ -114,7 +114,7 @@ class Pricer:
             case ast.Print():
                 return self._print(statement)
             case ast.Read(targets):
-                return rates.read + sum(rates.read_string if _is_string(t) else rates.read_number for t in targets)
+                return rates.read + sum(rates.read_string if is_string(t) else rates.read_number for t in targets)
             case ast.Restore(target, None):
                 return rates.restore + (target is not None) * rates.restore_line
             case ast.Randomize(seed):
@@ -136,7 +136,7 @@ class Pricer:
     def _assignment(self, statement: ast.Assign) -> int:
         rates = self.rates
         ticks = statement.let * rates.let
-        if not _is_string(statement.value):
+        if not is_string(statement.value):
             return ticks + len(statement.targets) * rates.assign
         value = statement.value
         while isinstance(value, ast.Brackets):
@@ -159,6 +159,8 @@ class Pricer:
                 pitches = call.arguments[1::2]
                 noises = sum(isinstance(pitch, ast.Unary) for pitch in pitches)
                 return ticks + noises * rates.sound_noise + (len(pitches) - noises) * rates.sound_tone
+            case "load" | "peek":
+                return ticks + max(count - 1, 0) * rates.ticks[f"{name}_byte"]
             case "char":
                 return ticks + count // 2 * rates.char_group
             case "coinc" if sprites:
@@ -183,7 +185,7 @@ class Pricer:
             elif statement.using is not None:
                 ticks += rates.using_value
             else:
-                ticks += rates.print_string if _is_string(item) else rates.print_number
+                ticks += rates.print_string if is_string(item) else rates.print_number
         return ticks
 
     def expression(self, expression: ast.Expression) -> int:
@@ -217,5 +219,5 @@ class Pricer:
         rates, operator = self.rates, binary.operator
         if operator not in _OPERATORS:
             double = (len(operator) - 1) * rates.compare_double
-            return rates.compare + double + _is_string(binary.left) * rates.compare_strings
+            return rates.compare + double + is_string(binary.left) * rates.compare_strings
         return rates.ticks[_OPERATORS[operator]]

@@ -1,15 +1,16 @@
-"""DSK1: files held in memory, which may stand for a folder or a disk image on the host.
+"""A disk drive: files held in memory, which may stand for a folder or a disk image on the host.
 
 A program names only TI files, so the folder or the image is all of the host that it can reach.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from tigen.atomic import write_file
+from tigen.atomic import locked, write_file
 from tigen.errors import Place, TigenError
 from tigen.machine.files.records import internal_item
 from tigen.media import names
@@ -96,24 +97,32 @@ def _sectors_of(files: Iterable[TIFile]) -> int:
 class _Image:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.disk = Disk(path.read_bytes())
 
     def drive(self) -> Drive:
-        files = [self.disk.read_entry(entry) for entry in self.disk.entries() if not entry.damage]
-        return Drive(files, self.disk.name, self.disk.free + _sectors_of(files), self)
+        disk = Disk(self.path.read_bytes())
+        files = [disk.read_entry(entry) for entry in disk.entries() if not entry.damage]
+        return Drive(files, disk.name, disk.free + _sectors_of(files), self)
 
     def save(self, file: TIFile) -> bool:
         try:
-            self.disk.add(file, replace=True)
+            with self._changing() as disk:
+                disk.add(file, replace=True)
         except DiskFull:
             return False
-        write_file(self.path, self.disk.to_bytes())
         return True
 
     def remove(self, name: str) -> None:
-        if name in self.disk.names():
-            self.disk.remove(name)
-            write_file(self.path, self.disk.to_bytes())
+        with self._changing() as disk:
+            if name in disk.names():
+                disk.remove(name)
+
+    @contextmanager
+    def _changing(self) -> Iterator[Disk]:
+        """The image is read afresh, so that nothing is lost that another program has put on it meanwhile."""
+        with locked(self.path):
+            disk = Disk(self.path.read_bytes())
+            yield disk
+            write_file(self.path, disk.to_bytes())
 
 
 class _Folder:
@@ -151,7 +160,7 @@ class _Folder:
     def save(self, file: TIFile) -> bool:
         path = self.paths.get(file.name, self.path / names.host_name(file.name))
         if file.name not in self.paths and (path.exists() or path.is_symlink()):
-            raise TigenError(f"the program's file DSK1.{file.name} would overwrite this other file", Place(str(path)))
+            raise TigenError(f"the program's file {file.name} would overwrite this other file", Place(str(path)))
         write_file(path, to_v9t9(file) if file.name in self.v9t9 else to_tifiles(file))
         self.paths[file.name] = path
         return True
@@ -172,7 +181,7 @@ def mount(path: Path | str) -> Drive:
         return (_Folder(path) if path.is_dir() else _Image(path)).drive()
     except OSError as error:
         place = Place(str(error.filename or path))
-        raise TigenError(f"cannot use it as DSK1: {error.strerror}", place, "Give a folder or a disk image.") from error
+        raise TigenError(f"cannot mount it: {error.strerror}", place, "Give a folder or a disk image.") from error
     except TigenError as error:
         found = error.diagnostics[0]
         raise TigenError(found.message, found.place or Place(str(path)), found.hint) from error

@@ -35,16 +35,19 @@ class Reason(IntEnum):
     FILE = 7
 
 
-class FileFault(Exception):
-    """An error for the console to report: its `message`, and the `number` of the file if it is an I/O ERROR."""
+class FileError(Exception):
+    """An error for the console to report: its `message`, and the `number` of the file if it is an I/O ERROR.
 
-    def __init__(self, message: str = "FILE ERROR", number: int = 0) -> None:
-        super().__init__(message, number)
-        self.message, self.number = message, number
+    `absent` is the device, if the error comes because it is not attached.
+    """
+
+    def __init__(self, message: str = "FILE ERROR", number: int = 0, absent: str = "") -> None:
+        super().__init__(message, number, absent)
+        self.message, self.number, self.absent = message, number, absent
 
 
-def io_error(operation: Operation, reason: Reason, number: int = 0) -> FileFault:
-    return FileFault(f"I/O ERROR {operation}{reason}", number)
+def io_error(operation: Operation, reason: Reason, number: int = 0, absent: str = "") -> FileError:
+    return FileError(f"I/O ERROR {operation}{reason}", number, absent)
 
 
 def internal_item(value: Value | str) -> bytes:
@@ -60,7 +63,7 @@ class OpenFile:
     """
 
     number: int
-    name: str
+    path: str
     mode: str
     internal: bool
     variable: bool
@@ -76,7 +79,7 @@ class OpenFile:
     @property
     def memory(self) -> int:
         """The bytes that BASIC keeps for the file: a block that describes it, and room for a record."""
-        return _BLOCK_BYTES + len(f"DSK1.{self.name}") + self.length
+        return _BLOCK_BYTES + len(self.path) + self.length
 
     def copy(self) -> OpenFile:
         return replace(self, records=self.records.copy())
@@ -118,7 +121,7 @@ class OpenFile:
             item = internal_item(value)
             if self.column + len(item) > self.length:
                 self.output = None
-                raise FileFault
+                raise FileError
             self._add(item)
         elif isinstance(value, str):
             self._put_text(value)
@@ -145,7 +148,7 @@ class OpenFile:
 
     def tab(self, column: int) -> None:
         if self.internal:
-            raise FileFault
+            raise FileError
         wanted = (max(column, 1) - 1) % self.length
         if wanted < self.column:
             self.end_record()
@@ -166,7 +169,7 @@ class OpenFile:
     def take_internal(self, string: bool) -> Value | str:
         record = self.rest_of_record()
         if not record or record[0] >= len(record) or not (string or record[0] == _NUMBER_BYTES):
-            raise FileFault
+            raise FileError
         item, self.unread = record[1 : 1 + record[0]], record[1 + record[0] :] or None
         return item.decode("latin-1") if string else from_bytes(item)
 
@@ -175,7 +178,7 @@ class OpenFile:
         text = record.decode("latin-1")
         found = replies.item_at(text, 0)
         if found is None or replies.split(text) is None:
-            raise FileFault("INPUT ERROR")
+            raise FileError("INPUT ERROR")
         item, end = found
         self.unread = record[end + 1 :] if end < len(record) else None
         return item

@@ -1,17 +1,18 @@
-"""BASIC's file statements, on DSK1.
+"""BASIC's file statements, on disk drives and a printer.
 
 What BASIC itself checks was measured on the firmware. The I/O ERROR codes are those of TI's disk controller.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.errors import TigenError
 from tigen.machine.files.drives import Drive
-from tigen.machine.files.records import FileFault, OpenFile, Operation, Reason, io_error
+from tigen.machine.files.records import FileError, OpenFile, Operation, Reason, io_error
 from tigen.machine.numbers import Value, Warn
 from tigen.media.names import is_legal
 from tigen.media.programs import read_program
@@ -28,70 +29,88 @@ _GROUPS = {
 }  # fmt: skip
 _DEFAULT_LENGTH = 80
 _MOST_OPEN = 3
+_DRIVES = ("DSK1", "DSK2", "DSK3")
+_PRINTER = re.compile(r"(PIO(/[12])?|RS232(/[1-4])?)(\..*)?")
+_PAPER = 1 << 24  # the bytes that a printer takes
 _BYTE_MAX, _WORD_MAX = 255, 32767
 
 
 class Files:
-    """The open files of one machine. With no `drive` there is no disk controller."""
+    """The open files of one machine. With no `drives` there is no disk controller.
+
+    To attach a printer, set `paper` to empty bytes.
+    """
 
     def __init__(self, dialect: Dialect, drive: Drive | None) -> None:
         self.dialect = dialect
-        self.drive = drive
+        self.drives = {} if drive is None else {"DSK1": drive}
+        self.paper: bytes | None = None
         self.open_files: dict[int, OpenFile] = {}
 
     def copy(self) -> Files:
-        """An independent copy, whose drive never writes to the host."""
-        twin = Files(self.dialect, self.drive and self.drive.copy())
+        """An independent copy, whose drives never write to the host."""
+        twin = Files(self.dialect, None)
+        twin.drives, twin.paper = {device: drive.copy() for device, drive in self.drives.items()}, self.paper
         twin.open_files = {number: file.copy() for number, file in self.open_files.items()}
         return twin
 
+    def printed(self) -> bytes:
+        """All that the printer has been sent, through files that are still open too."""
+        return (self.paper or b"") + b"".join(map(_printed, filter(self._is_printer, self.open_files.values())))
+
+    def _is_printer(self, file: OpenFile) -> bool:
+        return self.paper is not None and bool(_PRINTER.fullmatch(file.path))
+
     def _file(self, number: int, lowest: int = 0) -> OpenFile:
         if not lowest <= number <= _BYTE_MAX:
-            raise FileFault("BAD VALUE")
+            raise FileError("BAD VALUE")
         if number not in self.open_files:
-            raise FileFault
+            raise FileError
         return self.open_files[number]
 
     def _locate(self, path: str, operation: Operation, number: int = 0) -> tuple[Drive, str]:
         """The drive and the file's name, from `DSK1.NAME` or `DSK.VOLUME.NAME`."""
         device, dot, name = path.partition(".")
         if device in ("CS1", "CS2"):  # Every console knows these, but no recorder is plugged in.
-            raise io_error(operation, Reason.NO_MEDIUM, number)
-        if self.drive is None or device not in ("DSK", "DSK1", "DSK2", "DSK3"):
-            raise io_error(operation, Reason.NO_DEVICE, number)
+            raise io_error(operation, Reason.NO_MEDIUM, number, device)
+        if not self.drives or device not in ("DSK", *_DRIVES):
+            raise io_error(operation, Reason.NO_DEVICE, number, device)
         if device == "DSK":
             volume, dot, name = name.partition(".")
-            device = "DSK1" if volume == self.drive.volume else device
-        if device != "DSK1":
-            raise io_error(operation, Reason.NO_MEDIUM, number)
+            holding = (each for each, drive in sorted(self.drives.items()) if drive.volume == volume)
+            device = next(holding, f"DSK.{volume}")
+        if device not in self.drives:
+            raise io_error(operation, Reason.NO_MEDIUM, number, device)
         if not dot or (name and not is_legal(name)):
             raise io_error(operation, Reason.FILE, number)
-        return self.drive, name
+        return self.drives[device], name
 
     # Opening and closing
 
     def open(self, number: int, path: str, clauses: Clauses) -> None:
         if abs(number) > _BYTE_MAX:
-            raise FileFault("BAD VALUE")
+            raise FileError("BAD VALUE")
         if number < 1 or number in self.open_files:
-            raise FileFault
-        file = self._described(number, clauses)
-        drive, file.name = self._locate(path, Operation.OPEN, number)
-        if len(self.open_files) == _MOST_OPEN:
-            raise io_error(Operation.OPEN, Reason.NO_SPACE, number)
-        reason = _attach(file, drive)
-        if reason is not None:
-            raise io_error(Operation.OPEN, reason, number)
+            raise FileError
+        file = self._described(number, path, clauses)
+        if self._is_printer(file):
+            file.length, file.room = file.length or _DEFAULT_LENGTH, _PAPER
+        else:
+            drive, name = self._locate(path, Operation.OPEN, number)
+            on_disk = sum(not self._is_printer(each) for each in self.open_files.values())
+            reason = Reason.NO_SPACE if on_disk == _MOST_OPEN else _attach(file, name, drive)
+            if reason is not None:
+                raise io_error(Operation.OPEN, reason, number)
         self.open_files[number] = file
 
-    def _described(self, number: int, clauses: Clauses) -> OpenFile:
+    def _described(self, number: int, path: str, clauses: Clauses) -> OpenFile:
         """A file with the attributes that OPEN asks for. A length of 0 leaves that to the disk."""
-        bad_syntax = FileFault("INCORRECT STATEMENT" if self.dialect is Dialect.TI else "SYNTAX ERROR")
+        bad_syntax = FileError("INCORRECT STATEMENT" if self.dialect is Dialect.TI else "SYNTAX ERROR")
         chosen: dict[str, str] = {}
         length = 0
         for word, size in clauses:
             if size is not None and abs(size) > _WORD_MAX:
-                raise FileFault("BAD VALUE")
+                raise FileError("BAD VALUE")
             group = _GROUPS[word]
             largest = _BYTE_MAX if group == "records" else _WORD_MAX
             if group in chosen or (size is not None and not 0 < size <= largest):
@@ -102,20 +121,24 @@ class Files:
         relative = chosen.get("organisation") == "RELATIVE"
         variable = chosen.get("records", "FIXED" if relative else "VARIABLE") == "VARIABLE"
         if relative and variable:
-            raise bad_syntax if self.dialect is Dialect.TI else FileFault()
+            raise bad_syntax if self.dialect is Dialect.TI else FileError()
         internal = chosen.get("type") == "INTERNAL"
-        return OpenFile(number, "", chosen.get("mode", "UPDATE"), internal, variable, relative, length, room=0)
+        return OpenFile(number, path, chosen.get("mode", "UPDATE"), internal, variable, relative, length, room=0)
 
     def close(self, number: int, delete: bool = False) -> None:
         file = self._file(number, lowest=-_BYTE_MAX)
-        assert self.drive is not None
         del self.open_files[number]
+        if self._is_printer(file):
+            file.flush()
+            self.paper = (self.paper or b"") + _printed(file)
+            return
+        drive, name = self._locate(file.path, Operation.CLOSE, number)
         try:
             file.flush()
         finally:
-            stored = delete or not file.changed or self.drive.store(_as_stored(file))
+            stored = delete or not file.changed or drive.store(_as_stored(file, name))
         if delete:
-            self.delete(f"DSK1.{file.name}")
+            self.delete(file.path)
         if not stored:
             raise io_error(Operation.CLOSE, Reason.NO_SPACE, number)
 
@@ -124,7 +147,7 @@ class Files:
         for number in list(self.open_files):
             try:
                 self.close(number)
-            except FileFault:
+            except FileError:
                 continue
 
     def delete(self, path: str) -> None:
@@ -166,7 +189,7 @@ class Files:
     def begin_print(self, number: int, record: int | None = None, using: bool = False) -> None:
         file = self._file(number)
         if file.mode == "INPUT" or (using and file.internal):
-            raise FileFault
+            raise FileError
         file.unread = None
         if record is not None:
             file.seek(_checked_record(file, record))
@@ -190,7 +213,7 @@ class Files:
     def begin_input(self, number: int, record: int | None = None) -> None:
         file = self._file(number)
         if file.mode in ("OUTPUT", "APPEND"):
-            raise FileFault
+            raise FileError
         file.flush()
         if record is not None:
             file.seek(_checked_record(file, record))
@@ -204,10 +227,10 @@ class Files:
         if overflows:
             warn()
             if self.dialect is Dialect.TI:
-                raise FileFault("INPUT ERROR")
+                raise FileError("INPUT ERROR")
             warn()  # Extended BASIC converts the number twice: to check it, and to assign it.
         if value is None:
-            raise FileFault("INPUT ERROR")
+            raise FileError("INPUT ERROR")
         return value
 
     def end_input(self, number: int, pending: bool) -> None:
@@ -218,22 +241,22 @@ class Files:
     def input_line(self, number: int) -> str:
         file = self._file(number)
         if file.internal:
-            raise FileFault
+            raise FileError
         return file.rest_of_record().decode("latin-1")
 
 
 def _checked_record(file: OpenFile, record: int) -> int:
     if not file.relative:
-        raise FileFault
+        raise FileError
     if not 0 <= record <= _WORD_MAX:
-        raise FileFault("BAD VALUE")
+        raise FileError("BAD VALUE")
     return record
 
 
-def _attach(file: OpenFile, drive: Drive) -> Reason | None:
+def _attach(file: OpenFile, name: str, drive: Drive) -> Reason | None:
     """Give the file its records from the disk, or say why the controller refuses."""
-    stored = drive.find(file.name) if file.name else drive.catalog()
-    if file.mode != "INPUT" and not file.name:
+    stored = drive.find(name) if name else drive.catalog()
+    if file.mode != "INPUT" and not name:
         return Reason.ATTRIBUTES
     if file.mode != "INPUT" and stored is not None and stored.protected:
         return Reason.PROTECTED
@@ -243,7 +266,7 @@ def _attach(file: OpenFile, drive: Drive) -> Reason | None:
         return Reason.ATTRIBUTES
     if stored is None or file.mode == "OUTPUT":
         file.length, file.changed = file.length or _DEFAULT_LENGTH, True
-        if not drive.store(_as_stored(file), finished=False):
+        if not drive.store(_as_stored(file, name), finished=False):
             return Reason.NO_SPACE
     elif _matches(file, stored):
         file.length, file.records = stored.record_length, stored.records()
@@ -254,10 +277,17 @@ def _attach(file: OpenFile, drive: Drive) -> Reason | None:
     return None
 
 
+def _printed(file: OpenFile) -> bytes:
+    """The RS232 card ends each record of text with CR and LF. The switch .LF drops the LF, and .CR drops both."""
+    switches = file.path.split(".")[1:]
+    ending = b"" if file.internal or "CR" in switches else b"\r" if "LF" in switches else b"\r\n"
+    return b"".join(record + ending for record in file.records)
+
+
 def _matches(file: OpenFile, stored: TIFile) -> bool:
     same_kind = not stored.is_program and (stored.internal, stored.variable) == (file.internal, file.variable)
     return same_kind and stored.record_length > 0 and file.length in (0, stored.record_length)
 
 
-def _as_stored(file: OpenFile) -> TIFile:
-    return TIFile.of_records(file.name, file.records, file.length, variable=file.variable, internal=file.internal)
+def _as_stored(file: OpenFile, name: str) -> TIFile:
+    return TIFile.of_records(name, file.records, file.length, variable=file.variable, internal=file.internal)

@@ -4,11 +4,12 @@ The console approximates these by polynomials, rounding at every step, and progr
 and COS(0) is not 1. So each function takes the same steps with the same coefficients, in the same arithmetic.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
 
-from tigen.machine.numbers.arithmetic import add, divide, floor, multiply, subtract
-from tigen.machine.numbers.values import LAST_DIGIT, Value, Warn, ignore, join, overflow, split
+from tigen.machine.numbers import arithmetic
+from tigen.machine.numbers.values import LAST_DIGIT, Value, Warn, digits, ignore, join, overflow, split
 
 PI = 3.14159265359
 
@@ -38,8 +39,6 @@ _ATN = (
     -0.14285712697596, 0.19999999978996, -0.33333333333225, 1,
 )  # fmt: skip
 
-_remembered = lru_cache(maxsize=4096)
-
 
 class BadArgument(ArithmeticError):
     """A function has no value there."""
@@ -47,6 +46,51 @@ class BadArgument(ArithmeticError):
 
 class BadPower(BadArgument):
     """A power has no value there, which the dialects report differently."""
+
+
+@dataclass(slots=True)
+class Effort:
+    """The arithmetic inside a function. The console's time follows it, so SIN(PI/10) is quicker than SIN(1)."""
+
+    steps: int = 0
+    digit_pairs: int = 0
+    divisor_digits: int = 0
+
+
+_effort: ContextVar[Effort] = ContextVar("effort")
+
+
+def with_effort(function: Callable[..., Value], *arguments: object) -> tuple[Value, Effort]:
+    """Call one of this module's functions, and count its arithmetic."""
+    effort = Effort()
+    token = _effort.set(effort)
+    try:
+        return function(*arguments), effort
+    finally:
+        _effort.reset(token)
+
+
+def _count(a: Value, b: Value, digit_pairs: int = 0, divisor_digits: int = 0) -> None:
+    """The console has a short way wherever an operand is zero."""
+    if a and b and (effort := _effort.get(None)):
+        effort.steps += 1
+        effort.digit_pairs += digit_pairs
+        effort.divisor_digits += divisor_digits
+
+
+def add(a: Value, b: Value) -> Value:
+    _count(a, b)
+    return arithmetic.add(a, b)
+
+
+def multiply(a: Value, b: Value, warn: Warn = ignore) -> Value:
+    _count(a, b, digit_pairs=digits(a) * digits(b))
+    return arithmetic.multiply(a, b, warn)
+
+
+def divide(a: Value, b: Value, warn: Warn = ignore) -> Value:
+    _count(a, b, divisor_digits=digits(b))
+    return arithmetic.divide(a, b, warn)
 
 
 def _polynomial(coefficients: Sequence[Value], x: Value) -> Value:
@@ -103,7 +147,6 @@ def _whole_power(a: Value, b: int, warn: Warn) -> Value:
     return overflow(result < 0, warn) if overflows else result
 
 
-@_remembered
 def sqr(a: Value) -> Value:
     if a < 0:
         raise BadArgument
@@ -121,42 +164,40 @@ def _power_of_ten(tens: int) -> Value:
     return join(10 ** (tens % 2), tens // 2)
 
 
-@_remembered
 def log(a: Value) -> Value:
     if a <= 0:
         raise BadArgument
     mantissa, scale = split(a)
-    digits = len(str(mantissa))
-    fraction = join(mantissa * 10 ** (14 - digits), -1 - LAST_DIGIT)
+    length = len(str(mantissa))
+    fraction = join(mantissa * 10 ** (14 - length), -1 - LAST_DIGIT)
     x = _centred(multiply(_ROOT_TEN, fraction))
     near = divide(_odd_polynomial(_LOG[0], x), _polynomial(_LOG[1], multiply(x, x)))
-    return add(near, multiply(_LOG_TEN, digits + 2 * scale - 0.5))
+    return add(near, multiply(_LOG_TEN, length + 2 * scale - 0.5))
 
 
 def exp(a: Value, warn: Warn = ignore) -> Value:
     exponent = multiply(_LOG10_E, a)
-    tens = int(floor(exponent))
+    tens = int(arithmetic.floor(exponent))
     if tens > 127:
         return overflow(False, warn)
     if tens < -127:
         return 0
-    x = subtract(exponent, tens)
+    x = add(exponent, -tens)
     upper_half = x >= 0.5
     if upper_half:
         x = add(x, -0.5)
     odd, even = _odd_polynomial(_EXP[0], x), _polynomial(_EXP[1], multiply(x, x))
-    ratio = divide(add(odd, even), subtract(even, odd))
+    ratio = divide(add(odd, even), add(even, -odd))
     return multiply(_power_of_ten(tens), multiply(_ROOT_TEN, ratio) if upper_half else ratio, warn)
 
 
-@_remembered
 def sin(a: Value) -> Value:
     turns = abs(multiply(_TWO_OVER_PI, a))
     if turns >= _MOST_QUARTER_TURNS:
         raise BadArgument
     quarter = int(turns)
-    x = subtract(turns, quarter)
-    size = _odd_polynomial(_SIN, subtract(1, x) if quarter & 1 else x)
+    x = add(turns, -quarter)
+    size = _odd_polynomial(_SIN, add(1, -x) if quarter & 1 else x)
     return -size if bool(quarter & 2) != (a < 0) else size
 
 
@@ -168,7 +209,6 @@ def tan(a: Value, warn: Warn = ignore) -> Value:
     return divide(sin(a), cos(a), warn)
 
 
-@_remembered
 def atn(a: Value) -> Value:
     x = abs(a)
     if x <= _TAN_EIGHTH_PI:

@@ -17,7 +17,8 @@ def _step(seed: int) -> int:
     return (seed * 28645 + 31417) & 0xFFFF
 
 
-def _digit(seed: int) -> int:
+def last_digit(seed: int) -> int:
+    """The number from 0 to 99 that the 16-bit generator gave on reaching this state."""
     return ((seed & 0xFF) << 8 | seed >> 8) % 100
 
 
@@ -61,12 +62,12 @@ def _draw(word: int) -> tuple[Value, int]:
     """TI BASIC's number from this state, and the state after it. Programs stay on a cycle of 9,348 of them."""
     scale = -1 - LAST_DIGIT
     word = _step(word)
-    while not (mantissa := _digit(word)):
+    while not (mantissa := last_digit(word)):
         scale -= 1
         word = _step(word)
     for _ in range(LAST_DIGIT):
         word = _step(word)
-        mantissa = mantissa * 100 + _digit(word)
+        mantissa = mantissa * 100 + last_digit(word)
     return join(mantissa, scale), word
 
 
@@ -117,7 +118,7 @@ class ExtendedGenerator(Generator):
         half = 1
         for _ in range(2):
             self.poll()
-            half = half * 100 + _digit(self.word) // 4
+            half = half * 100 + last_digit(self.word) // 4
         return half
 
     def restart(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 
 Value = int | float
 Warn = Callable[[], object]
@@ -92,3 +93,9 @@ def from_bytes(data: bytes) -> Value:
     for digit in data[2:8]:
         mantissa = mantissa * 100 + digit
     return join(-mantissa if word < 0 else mantissa, exponent - BIAS - LAST_DIGIT)
+
+
+@lru_cache(maxsize=1024)
+def digits(value: Value) -> int:
+    """About how many of its seven base-100 digits the number uses."""
+    return (len(repr(value).partition("e")[0].replace(".", "").strip("-0")) + 1) // 2

@@ -12,7 +12,7 @@ from tigen.machine.runtime.state import MachineState
 from tigen.machine.video import CYAN
 from tigen.machine.watch import RESUME, address_of, line_of, scope_of
 
-_ERROR_SEVERITY = 9
+_ERROR_SEVERITY, _OVERFLOW_SEVERITY = 9, 1
 
 
 def finish(m: MachineState, values: list[Any]) -> NoReturn:
@@ -31,7 +31,10 @@ def fail(m: MachineState, error: BasicError) -> int:
     """Go to the ON ERROR handler, or else stop with the error's message."""
     line = messages.current_line(m)
     text = f"{error.cause.text(m.translation.setup.dialect)} {error.detail}".rstrip()
-    m.last_error = error.cause.code, error.file, _ERROR_SEVERITY, line
+    severity = _OVERFLOW_SEVERITY if error.cause is Cause.OVERFLOW else _ERROR_SEVERITY
+    m.last_error = error.cause.code, error.file, severity, line
+    if error.absent and error.absent not in m.absent:
+        m.absent += (error.absent,)
     m.editor = m.video.cursor = None
     if m.handler is None:
         _stop(m, Message("error", text, line), messages.located(m, f"* {text}"))

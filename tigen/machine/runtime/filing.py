@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause
-from tigen.machine.files.records import FileFault
+from tigen.machine.files.records import FileError
 from tigen.machine.files.statements import Clauses
 from tigen.machine.numbers import Value
 from tigen.machine.runtime.printing import Output, Printer
@@ -19,10 +19,10 @@ _CAUSES = {
 }
 
 
-def as_basic_error(fault: FileFault) -> BasicError:
+def as_basic_error(fault: FileError) -> BasicError:
     if fault.message in _CAUSES:
         return BasicError(_CAUSES[fault.message])
-    return BasicError(Cause.DEVICE, fault.message.rpartition(" ")[2], fault.number)
+    return BasicError(Cause.DEVICE, fault.message.rpartition(" ")[2], fault.number, fault.absent)
 
 
 def open_file(m: MachineState, number: int, path: str, clauses: Clauses) -> None:

@@ -30,6 +30,10 @@ class Motion(NamedTuple):
         return (self.y // FINE, self.x // FINE) == (_PARKED, 0)
 
     @property
+    def moves(self) -> bool:
+        return bool(self.down or self.right)
+
+    @property
     def point(self) -> Point:
         """The row and column that BASIC knows."""
         return (self.y // FINE + 1) % 256 + 1, self.x // FINE + 1

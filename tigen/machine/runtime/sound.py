@@ -8,6 +8,7 @@ from tigen.machine.runtime.state import MachineState
 from tigen.machine.watch import Sound, Voice
 
 LONGEST, QUIETEST = 4250, 30
+_SOUND_OFF = 128 | 32  # the interrupt flags that stop sounds from starting and ending
 
 
 def duration(milliseconds: Value) -> int:
@@ -41,7 +42,7 @@ def play(m: MachineState, milliseconds: int, *voices: Voice) -> bool:
             tones, noise = voices[:index] + voices[index + 1 :], voice
     # The console counts a duration in whole frames.
     seconds = max(abs(milliseconds) * 6 // 100, 1) / 60
-    if milliseconds < 0 or m.ticks >= m.sound_ends:
+    if not m.sound_stuck and (milliseconds < 0 or m.ticks >= m.sound_ends):
         _start(m, seconds, tones, noise)
         return True
     m.next_sound = Sound(0, seconds, tones, noise)
@@ -50,6 +51,8 @@ def play(m: MachineState, milliseconds: int, *voices: Voice) -> bool:
 
 def wait(m: MachineState) -> bool:
     """Scan the keyboard until the last sound is over, as the console does, and start the next."""
+    if m.sound_stuck:
+        m.sound_ends = max(m.ticks, m.deadline) + 1
     rates, keyboard, until = m.translation.rates, m.keyboard, min(m.sound_ends, m.deadline)
     while keyboard.queue and m.ticks < until:
         m.ticks += rates.sound_poll + (keyboard.scan()[1] == 1) * rates.key_down
@@ -60,7 +63,7 @@ def wait(m: MachineState) -> bool:
         m.polls_left -= scans
     keyboard.ignore(scans)
     m.ticks = min(m.ticks + scans * rates.sound_poll, max(m.ticks, m.sound_ends))
-    if m.ticks < m.sound_ends:
+    if m.ticks < m.sound_ends or m.sound_stuck:
         return False
     assert m.next_sound is not None
     _start(m, *m.next_sound[1:])
@@ -70,8 +73,21 @@ def wait(m: MachineState) -> bool:
 
 def _start(m: MachineState, seconds: float, tones: tuple[Voice, ...], noise: Voice | None) -> None:
     rates = m.translation.rates
+    if m.interrupt_flags & _SOUND_OFF:
+        m.sound_stuck = True
+        return
     m.sounds.append(Sound(m.ticks / rates.second, seconds, tones, noise))
     m.sound_ends = m.ticks + round(seconds * 60) * rates.frame + rates.sound_gap
+
+
+def follow_flags(m: MachineState) -> None:
+    """While the interrupt flags switch sound off, a sound never ends, and the next one waits for ever."""
+    m.sound_stuck = bool(m.interrupt_flags & _SOUND_OFF) and (m.sound_stuck or m.ticks < m.sound_ends)
+
+
+def frames_left(m: MachineState) -> int:
+    rates = m.translation.rates
+    return max(-((m.ticks + rates.sound_gap - m.sound_ends) // rates.frame), 0)
 
 
 def beep(m: MachineState) -> None:

@@ -10,6 +10,7 @@ from tigen.machine.video import Sprite
 
 COUNT = 28
 
+_MOTION_OFF = 128 | 64  # the interrupt flags that hold sprites still
 _UNUSED = Motion()
 
 
@@ -18,8 +19,8 @@ def _catch_up(m: MachineState) -> None:
     rates = m.translation.rates
     while (frames := (m.ticks - m.frozen) // rates.frame - m.moved_until) > 0:
         m.moved_until += frames
-        moving = [number for number, sprite in m.sprites.items() if sprite.down or sprite.right]
-        if not moving:
+        moving = [number for number, sprite in m.sprites.items() if sprite.moves and number <= m.last_moving]
+        if not moving or m.interrupt_flags & _MOTION_OFF:
             return
         for number in moving:
             m.sprites[number] = m.sprites[number].moved(frames)
@@ -57,15 +58,24 @@ def set_colour(m: MachineState, number: int, colour: int) -> None:
 
 def set_motion(m: MachineState, number: int, down: int, right: int) -> None:
     m.sprites[number] = Motion(*_get(m, number)[:4], down, right)
+    m.last_moving = max(m.last_moving, number)
+
+
+def set_last_moving(m: MachineState, number: int) -> None:
+    _catch_up(m)
+    m.last_moving = number
 
 
 def delete(m: MachineState, number: int) -> None:
     m.sprites[number] = Motion(*_get(m, number)[:2])
+    if number == m.last_moving:
+        m.last_moving = max((each for each, sprite in m.sprites.items() if sprite.moves and each < number), default=0)
 
 
 def delete_all(m: MachineState) -> None:
     for number in m.sprites:
         delete(m, number)
+    m.last_moving = 0
 
 
 def point(m: MachineState, number: int) -> Point:

@@ -82,12 +82,18 @@ class MachineState(ABC):
     sprites: dict[int, Motion]
     moved_until: int
     frozen: int  # ticks during which sprites stood still
+    last_moving: int  # the highest number of a sprite that the console moves
     keyboard: Keyboard
     editor: ReplyField | None
     sound_ends: int
+    sound_stuck: bool
     next_sound: Sound | None
     random: Randomness
     files: Files
+
+    # What CALL INIT and LOAD leave behind. `poked` is replaced and never changed, so copies can share it.
+    interrupt_flags: int
+    poked: dict[int, int]
 
     # ON ERROR, WARNING and BREAK; TRACE and BREAK.
     handler: int | None
@@ -100,6 +106,7 @@ class MachineState(ABC):
     # Records.
     messages: list[Message]
     error: Message | None
+    absent: tuple[str, ...]  # the missing devices and subprograms that have caused errors, trapped or not
     sounds: list[Sound]
     writes: list[Write]
     logs_writes: bool

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from tigen.machine import memory, numbers
 from tigen.machine.numbers import Value
+from tigen.machine.numbers.functions import Effort, with_effort
+from tigen.machine.numbers.values import digits
 from tigen.machine.runtime.state import MachineState
 
-
-@lru_cache(maxsize=1024)
-def digits(value: Value) -> int:
-    """About how many of its seven base-100 digits the number uses."""
-    return (len(repr(value).partition("e")[0].replace(".", "").strip("-0")) + 1) // 2
+_FROZEN_PERCENT = 92  # of their time, SIN and the like keep the interrupt that moves sprites switched off
 
 
 def multiply(m: MachineState, a: Value, b: Value) -> Value:
@@ -24,10 +23,32 @@ def multiply(m: MachineState, a: Value, b: Value) -> Value:
 def power(m: MachineState, a: Value, b: Value, literal: bool) -> Value:
     rates = m.translation.rates
     if type(b) is not int:
-        m.ticks += rates.power_fraction
-    elif b:
+        result, effort = with_effort(numbers.power, a, b, m.overflow, literal)
+        m.ticks += rates.power_fraction + _ticks(m, effort)
+        return result
+    if b:
         m.ticks += rates.power_whole + (b.bit_length() + b.bit_count() - 1) * rates.power_step
     return numbers.power(a, b, m.overflow, literal)
+
+
+def series(m: MachineState, function: Callable[..., Value], argument: Value) -> Value:
+    """ATN, COS, EXP, LOG, SIN, SQR or TAN."""
+    can_overflow = function in (numbers.exp, numbers.tan)
+    result, effort = with_effort(function, argument, m.overflow) if can_overflow else _remembered(function, argument)
+    ticks = _ticks(m, effort)
+    m.ticks += ticks
+    if m.translation.setup.extended:
+        m.frozen += (m.translation.rates.ticks[function.__name__] + ticks) * _FROZEN_PERCENT // 100
+    return result
+
+
+_remembered = lru_cache(maxsize=1 << 14)(with_effort)
+
+
+def _ticks(m: MachineState, effort: Effort) -> int:
+    rates = m.translation.rates
+    multiplying, dividing = effort.digit_pairs * rates.series_digit, effort.divisor_digits * rates.series_divisor
+    return effort.steps * rates.series_step + multiplying + dividing
 
 
 def collect_garbage(m: MachineState) -> None:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tigen.basic import syntax as s
+from tigen.machine.clock.pricing import is_string
 from tigen.machine.faults import Cause
+from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import sprites
 from tigen.machine.translate import expressions
 from tigen.machine.translate.expressions import Place
@@ -57,6 +59,13 @@ class Arguments:
         row = as_whole(self._w, self.number(_CELL), 1, ROWS, origin=-COLUMNS - 1, step=COLUMNS)
         return total([row, self.whole(1, COLUMNS, levels=_CELL)])
 
+    def word(self) -> str:
+        """A signed 16-bit number."""
+        return self.whole(-LARGEST_WHOLE - 1, LARGEST_WHOLE, Cause.OVERFLOW).code
+
+    def at_string(self) -> bool:
+        return bool(self._left) and is_string(self._left[0])
+
     def at_sprite(self) -> bool:
         return bool(self._left) and isinstance(self._left[0], s.Sprite)
 
@@ -66,9 +75,9 @@ class Arguments:
             self._w.fail(Cause.SYNTAX)
         return expressions.whole(self._w, node.number, 1, sprites.COUNT, Load(_USUAL)).code
 
-    def take_all(self) -> bool:
-        """Pass over the word ALL, if it comes next."""
-        found = bool(self._left) and isinstance(self._left[0], s.Keyword)
+    def take_keyword(self, word: str) -> bool:
+        """Pass over the word, if it comes next."""
+        found = bool(self._left) and self._left[0] == s.Keyword(word)
         if found:
             del self._left[0]
         return found

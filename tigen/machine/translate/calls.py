@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import cycle
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.machine import keyboard
-from tigen.machine.faults import Cause, Unsupported
+from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
-from tigen.machine.runtime import ending, screen, sound, sprites
+from tigen.machine.runtime import addresses, ending, screen, sound, speech, sprites
 from tigen.machine.translate import control
 from tigen.machine.translate.arguments import Arguments
 from tigen.machine.translate.dialogue import store_new
 from tigen.machine.translate.values import IDLE, push
 from tigen.machine.translate.writer import Writer
-from tigen.machine.watch import END, RESUME, line_of
+from tigen.machine.watch import END, RESUME
 
 _VERSION = 110
 
@@ -25,15 +26,13 @@ def call(w: Writer, statement: s.Call) -> None:
     if not name:
         w.fail(Cause.SYNTAX if w.extended else Cause.NO_SUBPROGRAM)
     if name == "FILES" and w.setup.disk and name not in w.translation.subs:
-        _refuse(w, name, "the disk controller to move its buffers under a running program")
+        w.do(addresses.refuse, repr("FILES needs the disk controller to move its buffers under a running program"))
     if name in w.translation.subs:
         control.call_sub(w, statement, w.translation.subs[name])
-    if name not in subprograms.BUILT_IN[w.setup.dialect] or name not in w.translation.prescan.called:
+    if name not in subprograms.BUILT_IN[w.setup.dialect]:
+        w.fail(Cause.NO_SUBPROGRAM, absent=f"CALL {name}")
+    if name not in w.translation.prescan.called:
         w.fail(Cause.NO_SUBPROGRAM)
-    if name not in _BUILT_IN:
-        _refuse(
-            w, name, "the speech synthesiser" if name in subprograms.SPEECH else "machine code or the console's memory"
-        )
     if _BUILT_IN[name] not in _TIMELESS:
         w.settle()
     arguments = Arguments(w, statement.arguments)
@@ -48,13 +47,6 @@ def polls(w: Writer, statement: s.Statement) -> bool:
         and statement.name in subprograms.KEYBOARD
         and statement.name not in w.translation.subs
     )
-
-
-def _refuse(w: Writer, name: str, needs: str) -> None:
-    if name == "INIT" and not w.setup.ram32k:
-        w.fail(Cause.SYNTAX)  # as on the console, which has nowhere to put machine code
-    message = f"line {line_of(w.address)}: CALL {name} needs {needs}, which tigen does not emulate"
-    w.throw(w.call(Unsupported, repr(message), None, repr("Run this program in an emulator such as Classic99.")))
 
 
 # The screen
@@ -178,6 +170,47 @@ def _version(w: Writer, arguments: Arguments) -> None:
     arguments.give(str(_VERSION), Cause.MISMATCH)
 
 
+# The console's memory, and speech
+
+
+def _init(w: Writer, arguments: Arguments) -> None:
+    w.do(addresses.initialise)
+
+
+def _link(w: Writer, arguments: Arguments) -> None:
+    w.throw(w.call(addresses.refusal, "m", repr("LINK needs machine code")))
+
+
+def _peek(w: Writer, arguments: Arguments) -> None:
+    address = arguments.word()
+    for offset, _ in enumerate(arguments.groups()):
+        arguments.give(w.keep(w.call(addresses.peek, "m", f"{address} + {offset}")), Cause.MISMATCH)
+
+
+def _load(w: Writer, arguments: Arguments) -> None:
+    w.do(addresses.check_initialised)
+    for _ in arguments.groups():
+        if arguments.at_string():
+            w.do(addresses.load_file, arguments.string())
+            continue
+        address, offset = w.keep(arguments.word()), 0
+        while arguments and not arguments.at_string():
+            w.do(addresses.poke, f"{address} + {offset}", f"{arguments.word()} & 255")
+            offset += 1
+
+
+def _say(w: Writer, arguments: Arguments) -> None:
+    for say, _ in zip(cycle((speech.say_words, speech.say_data)), arguments.groups()):
+        if not arguments.take_keyword(""):
+            w.do(say, arguments.string())
+
+
+def _spget(w: Writer, arguments: Arguments) -> None:
+    for _ in arguments.groups():
+        data = w.keep(w.call(speech.data_of, "m", arguments.string()))
+        store_new(w, arguments.place(Cause.MISMATCH, string=True), data)
+
+
 # Sprites
 
 
@@ -214,7 +247,7 @@ def _pattern(w: Writer, arguments: Arguments) -> None:
 
 def _delsprite(w: Writer, arguments: Arguments) -> None:
     for _ in arguments.groups():
-        if arguments.take_all():
+        if arguments.take_keyword("ALL"):
             w.do(sprites.delete_all)
             return
         w.do(sprites.delete, arguments.sprite())
@@ -244,7 +277,7 @@ def _distance(w: Writer, arguments: Arguments) -> None:
 
 
 def _coinc(w: Writer, arguments: Arguments) -> None:
-    if arguments.take_all():
+    if arguments.take_keyword("ALL"):
         touching = w.call(sprites.any_touch, "m")
     else:
         touching = w.call(sprites.near, *_two_points(w, arguments), arguments.whole(0, 255).code)
@@ -253,10 +286,10 @@ def _coinc(w: Writer, arguments: Arguments) -> None:
 
 _BUILT_IN: dict[str, Callable[[Writer, Arguments], None]] = {
     "CHAR": _char, "CHARPAT": _charpat, "CHARSET": _charset, "CLEAR": _clear, "COINC": _coinc, "COLOR": _color,
-    "DELSPRITE": _delsprite, "DISTANCE": _distance, "ERR": _err, "GCHAR": _gchar, "HCHAR": _hchar, "JOYST": _joyst,
-    "KEY": _key, "LOCATE": _locate, "MAGNIFY": _magnify, "MOTION": _motion, "PATTERN": _pattern,
-    "POSITION": _position, "SCREEN": _screen, "SOUND": _sound, "SPRITE": _sprite, "VCHAR": _vchar,
-    "VERSION": _version,
+    "DELSPRITE": _delsprite, "DISTANCE": _distance, "ERR": _err, "GCHAR": _gchar, "HCHAR": _hchar, "INIT": _init,
+    "JOYST": _joyst, "KEY": _key, "LINK": _link, "LOAD": _load, "LOCATE": _locate, "MAGNIFY": _magnify,
+    "MOTION": _motion, "PATTERN": _pattern, "PEEK": _peek, "POSITION": _position, "SAY": _say, "SCREEN": _screen,
+    "SOUND": _sound, "SPGET": _spget, "SPRITE": _sprite, "VCHAR": _vchar, "VERSION": _version,
 }  # fmt: skip
 
 # These do not read the clock, so it need not be brought up to date for them.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tigen.machine.runtime import work
+from tigen.machine.numbers.values import digits
 from tigen.machine.translate.values import Value
 from tigen.machine.translate.writer import Writer
 
@@ -19,10 +19,10 @@ def division(w: Writer, left: Value, right: Value, *, guess: bool = False) -> No
     """`guess` takes a divisor that is not constant to be short, to spare a look at it."""
     rates = w.rates
     if right.constant is not None or guess:
-        unless_zero(w, left, rates.divide_nonzero + work.digits(right.constant or 1) * rates.divide_digit)
+        unless_zero(w, left, rates.divide_nonzero + digits(right.constant or 1) * rates.divide_digit)
     else:
-        digits = w.call(work.digits, right.code)
-        w.emit(f"if {left.code}: m.ticks += {rates.divide_nonzero} + {digits} * {rates.divide_digit}")
+        length = w.call(digits, right.code)
+        w.emit(f"if {left.code}: m.ticks += {rates.divide_nonzero} + {length} * {rates.divide_digit}")
 
 
 def comparison(w: Writer, left: Value, right: Value) -> None:

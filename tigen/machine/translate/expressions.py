@@ -10,7 +10,7 @@ from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol, dimensions_of
-from tigen.machine.runtime import functions
+from tigen.machine.runtime import functions, work
 from tigen.machine.translate import charges, operators
 from tigen.machine.translate.values import (
     ARGUMENT,
@@ -39,7 +39,6 @@ _SERIES: dict[str, Callable[..., numbers.Value]] = {
     "ATN": numbers.atn, "COS": numbers.cos, "EXP": numbers.exp, "LOG": numbers.log,
     "SIN": numbers.sin, "SQR": numbers.sqr, "TAN": numbers.tan,
 }  # fmt: skip
-_FROZEN_PERCENT = 92  # of their time, these keep the interrupt that moves sprites switched off
 _BYTE = (0, 255)
 
 
@@ -245,9 +244,7 @@ def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
         case "EOF" | "REC":
             return Value(w.keep(f"m.files.{name.lower()}({w.call(numbers.nearest, code)})"))
     _room_for_series(w, load)
-    if w.extended:
-        w.emit(f"m.frozen += {w.rates.ticks[name.lower()] * _FROZEN_PERCENT // 100}")
-    return Value(w.keep(w.call(_SERIES[name], code, *["m.overflow"] * (name in ("EXP", "TAN")))))
+    return Value(w.keep(w.call(work.series, "m", w.name(_SERIES[name]), code)))
 
 
 def _of_string(w: Writer, name: str, text: Value, others: Sequence[s.Expression], load: Load) -> Value:

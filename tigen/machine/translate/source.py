@@ -80,8 +80,8 @@ class Source:
         self.emit(f"raise {code}")
         raise Unreachable
 
-    def fail(self, cause: Cause) -> NoReturn:
-        self.throw(self.call(BasicError, self.name(cause)))
+    def fail(self, cause: Cause, absent: str = "") -> NoReturn:
+        self.throw(self.call(BasicError, self.name(cause), f"absent={absent!r}"))
 
     @contextmanager
     def branch(self, header: str) -> Iterator[list[bool]]:
