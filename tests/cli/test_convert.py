@@ -96,7 +96,7 @@ def test_protection_is_kept_told_and_lifted():
 def test_names():
     tigen("convert", "game.bas", "a.dsk", "--name", "DICE/2")
     tigen("convert", "a.dsk:DICE/2", "DSK1/")
-    tigen("convert", "DSK1/DICE~2", "b.dsk")
+    tigen("convert", "DSK1/DICE.2", "b.dsk")
     Path("game.bas").rename("my.long-game-name.bas")
     assert "is called MY_LONG-GA" in tigen("convert", "my.long-game-name.bas", "b.dsk").stderr
     tigen("convert", "my.long-game-name.bas", "b.dsk:load")
@@ -169,7 +169,7 @@ def test_a_bad_listing_writes_nothing_unless_asked():
         (Disk.blank("A").to_bytes(), 5 << 20, "up to 4 MB"),
         (b"ID3", 999, "MP3"),
         (b"\0", 260_240, "PC99"),
-        (b"\x89PNG\0\1\2", 99, "not BASIC"),
+        (b"\x89PNG\0\1\2", 99, "a PNG picture"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -87,9 +87,9 @@ def test_no_name_leads_out_of_the_folder():
     assert "'../X' cannot be a host file's name" in disk("get", "a.dsk", "--out", "out").stderr
     assert {path.as_posix() for path in set(Path().rglob("*")) - before} == {
         "out",
-        "out/__~x",
-        "out/__~X-2",
-        "out/~_[2J",
+        "out/__.x",
+        "out/__.X-2",
+        "out/~~[2J",
     }
     assert "\x1b" not in disk("ls", "a.dsk").output
 

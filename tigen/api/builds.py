@@ -17,6 +17,7 @@ from tigen.api import arguments
 from tigen.api.arguments import checked
 from tigen.api.games import Source, Target, compile_target, played, spec_or_source
 from tigen.api.inputs import AUTOSTART, located, note, open_disk
+from tigen.api.outputs import is_hfe_name, refuse_foreign_extension
 from tigen.api.overwriting import identity
 from tigen.api.rebuilds import BuildFolder, Changes, contents, smallest_disk
 from tigen.atomic import locked, write_files
@@ -327,7 +328,10 @@ def _menu_disk(path: Path, packages: Sequence[Package], templates: Path | None, 
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise TigenError(f"two of these games have the TI name {twice}", hint="Change `file` in one of the specs.")
         if not path.exists():
-            return smallest_disk(ti_name(path.stem), files)
+            refuse_foreign_extension(path)
+            disk = Disk(smallest_disk(ti_name(path.stem), files))
+            disk.is_hfe = is_hfe_name(path)
+            return disk.to_bytes()
         return _with_files(open_disk(path), files, replace)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tigen.api.arguments import checked, choice
 from tigen.api.inputs import Opened, Progress, StrPath, located, note, open_all, open_disk, read_bounded, split_source
-from tigen.api.outputs import Destination, changing_disk, pack
+from tigen.api.outputs import Destination, blank_disk, changing_disk, pack
 from tigen.api.overwriting import require_absent, write_outputs
 from tigen.api.programs import Converted, Recipe, deliver
 from tigen.basic.dialect import Dialect
@@ -41,7 +41,7 @@ class Catalogue(NamedTuple):
 
 @checked()
 def list_disk(path: StrPath) -> Catalogue:
-    """The catalogue of a disk image. Damage does not stop it, and is told in `notes`."""
+    """The catalogue of a disk image or an archive. Damage does not stop it, and is told in `notes`."""
     disk = open_disk(Path(path))
     files = tuple(_info(disk, entry) for entry in disk.entries())
     damage = [disk.shortfall, *(f"{file.name} is damaged: {file.damage}" for file in files if file.damage)]
@@ -51,12 +51,12 @@ def list_disk(path: StrPath) -> Catalogue:
 
 @checked()
 def new_disk(path: StrPath, *, name: str | None = None, geometry: str = "sssd", replace: bool = False) -> None:
-    """Write an empty `sssd`, `dssd` or `dsdd` image, named after its file unless `name` is given."""
+    """Write an empty image, HFE if `path` ends in .hfe. The disk is named after its file unless `name` is given."""
     path = Path(path)
     with located(path):
         if not replace:
             require_absent(path, "Use --replace to overwrite it with an empty disk.")
-        write_outputs([(path, Disk.blank(name or ti_name(path.stem), geometry).to_bytes())], replace=replace)
+        write_outputs([(path, blank_disk(path, geometry, name).to_bytes())], replace=replace)
 
 
 @checked()

@@ -22,7 +22,9 @@ from tigen.basic.lister import list_with_starts
 from tigen.basic.listing import Listing, read_list_output, read_listing
 from tigen.basic.program import Program
 from tigen.errors import Diagnostic, Place, TigenError
+from tigen.media.archive import Archive, find_archive, is_archive, open_volume
 from tigen.media.disk import Disk, is_disk, is_track_dump
+from tigen.media.foreign import foreign_format
 from tigen.media.headers import SIGNATURE, from_header
 from tigen.media.names import NAME_LENGTH, is_legal, ti_name
 from tigen.media.programs import from_bare, layout_of, read_program
@@ -44,17 +46,6 @@ Progress = Callable[[float], None] | None
 Notify = Callable[[Diagnostic], None]
 
 _SURELY_BASIC = (".bas", ".xb", ".xbas", ".b99")
-_PACKED_SOUND = "tigen reads only WAV recordings: convert it first, with Audacity or ffmpeg."
-_OTHER_FORMATS = {
-    b"ID3": ("an MP3 recording", _PACKED_SOUND),
-    b"\xff\xfb": ("an MP3 recording", _PACKED_SOUND),
-    b"fLaC": ("a FLAC recording", _PACKED_SOUND),
-    b"OggS": ("an Ogg recording", _PACKED_SOUND),
-    b"PK\x03\x04": ("a ZIP archive or a word processor's document", "Unpack it, or save it as plain text."),
-    b"{\\rtf": ("a rich-text document", "Save it as plain text."),
-    b"%PDF-": ("a PDF document", "Copy the listing into a text file."),
-    b"HXCPICFE": ("an HFE track image", "Convert it to a sector image first."),
-}
 
 
 class UnknownForm(TigenError):
@@ -99,21 +90,25 @@ def split_source(source: StrPath) -> tuple[Path, str | None]:
     return Path(text), None
 
 
-def open_source(source: StrPath, progress: Progress = None) -> Opened:
-    """The one file that `source` names."""
+def open_source(source: StrPath, progress: Progress = None, *, lenient: bool = False) -> Opened:
+    """The one file that `source` names. With `lenient`, as much of a damaged tape's as can be saved."""
     path, member = split_source(source)
     with located(source):
-        held = _read(path, progress)
+        held = _read(path, progress, lenient)
         if isinstance(held, list):
             return _choose_on_tape(path, member, held)
         if isinstance(held, Disk):
             return _choose_on_disk(path, member, held)
+        if member is not None and (archive := _archive_in(held)):
+            return _choose_on_disk(path, member, archive)
         if member is not None:
             raise TigenError(f"{path.name} is neither a disk image nor a recording, so it holds no {member}")
         return held
 
 
-def open_all(sources: Iterable[StrPath], progress: Progress = None) -> Iterator[Opened | Diagnostic]:
+def open_all(
+    sources: Iterable[StrPath], progress: Progress = None, *, lenient: bool = False
+) -> Iterator[Opened | Diagnostic]:
     """Every file that `sources` name, or that is in a folder, a disk or a tape that they name.
 
     In place of a file that cannot be read comes its error, or a note if it only happens to lie in such a folder.
@@ -121,32 +116,54 @@ def open_all(sources: Iterable[StrPath], progress: Progress = None) -> Iterator[
     for source in sources:
         try:
             with located(source):
-                yield from _open_folder(Path(source), progress) if _is_folder(source) else _open_file(source, progress)
+                yield from (_open_folder if _is_folder(source) else _open_file)(source, progress, lenient)
         except TigenError as error:
             yield from error.diagnostics
 
 
-def names_several(sources: Sequence[StrPath]) -> bool:
-    """Whether the user means a number of files, and not one. A tape alone means its first program."""
+def unpack_archives(files: Iterable[Opened | Diagnostic]) -> Iterator[Opened | Diagnostic]:
+    """The same, with the files that an archive holds in its place."""
+    for file in files:
+        try:
+            if isinstance(file, Diagnostic) or not (archive := _archive_in(file)):
+                yield file
+                continue
+            for name in archive.names():
+                yield _choose_on_disk(Path(file.source), name, archive)._replace(found=True)
+        except TigenError as error:
+            yield from error.diagnostics
+
+
+def _archive_in(opened: Opened) -> Archive | None:
+    with located(opened.source):
+        return Archive(opened.content) if isinstance(opened.content, TIFile) and is_archive(opened.content) else None
+
+
+def names_several(sources: Sequence[StrPath], *, unpack: bool = True) -> bool:
+    """Whether the user means a number of files, and not one. A tape alone means its first program.
+
+    An archive is one file where it is to be copied, and several where it is to be unpacked.
+    """
     if len(sources) != 1 or _is_folder(sources[0]):
         return True
     path = Path(sources[0])
     try:
-        return str(path) != STANDARD_STREAM and path.is_file() and len(open_disk(path).names()) > 1
+        disk = open_disk(path) if str(path) != STANDARD_STREAM and path.is_file() else None
     except (TigenError, OSError):
         return False
+    return unpack if isinstance(disk, Archive) else disk is not None and len(disk.names()) > 1
 
 
 def _is_folder(source: StrPath) -> bool:
     return os.path.isdir(source)  # noqa: PTH112 (unlike Path's, it never raises)
 
 
-def _open_folder(folder: Path, progress: Progress) -> Iterator[Opened | Diagnostic]:
-    for path in sorted(folder.iterdir(), key=lambda path: path.name.casefold()):
+def _open_folder(folder: StrPath, progress: Progress, lenient: bool) -> Iterator[Opened | Diagnostic]:
+    for path in sorted(Path(folder).iterdir(), key=lambda path: path.name.casefold()):
         if not path.is_file() or path.name.startswith("."):
             continue
         try:
-            for each in _open_file(path, progress):
+            for each in _open_file(path, progress, lenient):
                 if isinstance(each, Diagnostic):
                     yield each
                 elif each.form != "text" or path.suffix.lower() in _SURELY_BASIC or holds_basic(each):
@@ -159,13 +176,13 @@ def _open_folder(folder: Path, progress: Progress) -> Iterator[Opened | Diagnost
             yield from error.diagnostics
 
 
-def _open_file(source: StrPath, progress: Progress) -> Iterator[Opened | Diagnostic]:
+def _open_file(source: StrPath, progress: Progress, lenient: bool) -> Iterator[Opened | Diagnostic]:
     path, member = split_source(source)
     if member is not None:
-        yield open_source(source, progress)
+        yield open_source(source, progress, lenient=lenient)
         return
     with located(source):
-        held = _read(path, progress)
+        held = _read(path, progress, lenient)
     if isinstance(held, Opened):
         yield held
         return
@@ -182,20 +199,26 @@ def _open_file(source: StrPath, progress: Progress) -> Iterator[Opened | Diagnos
             yield from error.diagnostics
 
 
-def _read(path: Path, progress: Progress) -> Opened | Disk | list[TapeFile]:
+def _read(path: Path, progress: Progress, lenient: bool) -> Opened | Disk | list[TapeFile]:
     """What a host file holds: one TI file or text, a disk, or the files of a tape."""
     with _stream(path) as stream:
         head = stream.read(12)
         stream.seek(0)
         if head[:4] in (b"RIFF", b"RF64") and b"WAVE".startswith(head[8:]):
-            return _tape_files(stream, progress)
+            return [file.salvaged() if lenient else file for file in _tape_files(stream, progress)]
         data = _bounded(stream)
     return Disk(data) if is_disk(data) or is_track_dump(data) else identify(data, path)
 
 
 def open_disk(path: Path) -> Disk:
+    """A disk image or an archive. An archive may itself be on a disk, as `DISK.dsk:NAME`."""
     with located(path):
-        return Disk(read_bounded(path))
+        if split_source(path)[1] is not None and (archive := _archive_in(open_source(path))):
+            return archive
+        data = read_bounded(path)
+        if not is_disk(data) and not find_archive(data, ""):
+            _refuse_foreign(data)
+        return open_volume(data, ti_name(path.stem))
 
 
 def read_bounded(path: Path) -> bytes:
@@ -218,8 +241,14 @@ def _stream(path: Path) -> BinaryIO:
 def _bounded(stream: BinaryIO) -> bytes:
     data = stream.read(MAX_DISK + 1)
     if len(data) > MAX_DISK:
+        _refuse_foreign(data)
         raise UnknownForm("the file is too large: tigen reads a listing of up to 1 MB and a disk image of up to 4 MB")
     return data
+
+
+def _refuse_foreign(data: bytes) -> None:
+    if foreign := foreign_format(data):
+        raise UnknownForm(f"this is {foreign[0]}", hint=foreign[1])
 
 
 def identify(data: bytes, path: Path) -> Opened:
@@ -230,14 +259,14 @@ def identify(data: bytes, path: Path) -> Opened:
         return _named(source, form, file) if file.name else Opened(source, form, file.renamed(name), name)
     if file := from_bare(data, name):
         return Opened(source, "program", file, name)
-    for mark, (what, hint) in _OTHER_FORMATS.items():
-        if data.startswith(mark):
-            raise UnknownForm(f"this is {what}", hint=hint)
+    if file := find_archive(data, name):
+        return Opened(source, "program", file, name)
+    _refuse_foreign(data)
     text = decode(data)
     if not is_text(text):
         raise UnknownForm(
             "this is not BASIC in any form that tigen knows, or its start is damaged",
-            hint="tigen reads listings, program images, TIFILES and V9T9 files, disk images and WAV recordings.",
+            hint="tigen reads listings, program images, TIFILES and V9T9 files, disks, archives and WAV recordings.",
         )
     if len(data) > MAX_LISTING:
         raise UnknownForm("the file is too large: tigen reads a listing of up to 1 MB")
@@ -261,6 +290,11 @@ def _choose_on_disk(path: Path, name: str | None, disk: Disk) -> Opened:
                 f"say which file of the disk, as in {path}:{names[0]}", hint=f"It holds {', '.join(names)}."
             )
         name = names[0]
+    outer, _, inner = name.partition(":")
+    if inner and name.upper() not in map(str.upper, disk.names()):
+        opened = _choose_on_disk(path, outer, disk)
+        if archive := _archive_in(opened):
+            return _choose_on_disk(Path(opened.source), inner, archive)
     entry = disk.find(name)
     source = f"{path}:{entry.name}"
     file = disk.read_entry(entry)
@@ -298,11 +332,13 @@ def _from_tape(path: Path, found: list[TapeFile], index: int) -> Opened:
     file, several = found[index], len(found) > 1
     source = f"{path}:{index + 1}" if several else str(path)
     if file.error:
-        raise TigenError(file.error, Place(source), _tape_contents(path, found) if several else None)
+        hints = ["`tigen convert --lenient` saves the rest, and marks the gap."] if any(file.records) else []
+        hints += [_tape_contents(path, found)] if several else []
+        raise TigenError(file.error, Place(source), " ".join(hints) or None)
     suffix = str(index + 1) if several else ""
     name = ti_name(path.stem)[: NAME_LENGTH - len(suffix)] + suffix
     data = file.data[: image.image_size(file.data)] if image.is_image(file.data) else file.data
-    notes = tuple(note(message, source) for message in file.notes)
+    notes = (*(note(each, source) for each in file.notes), *(note(gap, source, None, "warning") for gap in file.gaps))
     return Opened(source, "wav", TIFile.program(name, data), name, notes=notes)
 
 
@@ -371,6 +407,9 @@ def load_opened(opened: Opened, dialect: Dialect | None) -> Loaded:
     with located(opened.source):
         if isinstance(file, str):
             listing = read_listing(file, opened.source, dialect)
+        elif archive := _archive_in(opened):
+            hint = f"Name one of its files, as in {opened.source}:NAME. It holds {', '.join(archive.names())}."
+            raise TigenError(f"{opened.name} is an archive", hint=hint)
         elif layout_of(file) == "dv80":
             listing = read_list_output(file.records(), opened.source, dialect)
             if not listing.program.lines:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,9 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.media import programs
+from tigen.media.archive import is_archive
 from tigen.media.disk import Disk
+from tigen.media.foreign import foreign_extension
 from tigen.media.forms import LAYOUTS
 from tigen.media.headers import to_tifiles, to_v9t9
 from tigen.media.names import host_name, is_legal, require_legal, ti_name
@@ -30,7 +33,7 @@ _EXTENSIONS = {
     "program": (".prg", ".bin", ".program"),
     "v9t9": ("", ".v9t9"),
     "merge": (".mrg", ".merge"),
-    "dsk": (".dsk",),
+    "dsk": (".dsk", ".hfe"),
     "wav": (".wav",),
 }
 _POSSIBLE_LAYOUTS = {"text": (), "wav": ("program",), "merge": ("merge",), "program": ("program", "long", "merge")}
@@ -63,9 +66,11 @@ class Destination(NamedTuple):
             return source.name if source else ti_name(self.path.stem), []
         if source is not None and (self.form == "dsk" or self.is_folder or str(self.path) == STANDARD_STREAM):
             return source.name, _derived_name_notes(source)
+        is_packed = source is not None and isinstance(source.content, TIFile) and is_archive(source.content)
+        if self.path.suffix.lower() in (".ark", ".arc") and not is_packed:
+            raise TigenError("tigen reads archives, but does not make them", Place(str(self.path)), "Write a .dsk.")
         if source is not None and source.named:
-            same = self.path.stem.upper() == host_name(source.name).upper()
-            return source.name, [] if same else [note(f"the file keeps its TI name, {source.name}", self.path, _RENAME)]
+            return source.name, _kept_name_notes(source.name, self.path)
         name, notes = ti_name(self.path.stem), _host_name_notes(self.path)
         if source is not None and not notes and _derived_name_notes(source):
             notes = [note(f"the file's TI name is {name}", self.path, _RENAME)]
@@ -77,11 +82,12 @@ def destination_of(
 ) -> Destination:
     """`target` is a file, a folder or `DISK.dsk:NAME`. Without `to`, its extension gives the form."""
     text = os.fspath(target)
-    if (at := text.lower().rfind(".dsk:")) > 0:
-        text, member = text[: at + len(".dsk")], text[at + len(".dsk:") :]
-        name = name or member.upper() or None
+    if on_disk := re.fullmatch(r"(.+\.(?:dsk|hfe)):(.*)", text, re.IGNORECASE):
+        text, name = on_disk[1], name or on_disk[2].upper() or None
     path, is_folder = Path(text), text.endswith(("/", os.sep)) or os.path.isdir(text)  # noqa: PTH112 (never raises)
     suffix = "" if is_folder else path.suffix.lower()
+    if to is None and not is_folder:
+        refuse_foreign_extension(path)
     by_extension = next((form for form, ends in _EXTENSIONS.items() if suffix and suffix in ends), "tifiles")
     form = to or ("text" if text == STANDARD_STREAM and layout is None else by_extension)
     if layout is not None and layout not in _POSSIBLE_LAYOUTS.get(form, LAYOUTS):
@@ -91,11 +97,35 @@ def destination_of(
     return Destination(path, form, layout or ("program" if form in ("program", "wav") else None), name, is_folder)
 
 
+def refuse_foreign_extension(path: Path) -> None:
+    """A TI file or a disk under such a name would only pass for what it is not."""
+    if foreign := foreign_extension(path.suffix):
+        what, hint = foreign
+        raise TigenError(f"{path.suffix} is {what} in which tigen cannot write a program", Place(str(path)), hint)
+
+
+def blank_disk(path: Path, geometry: str, name: str | None = None) -> Disk:
+    """An empty disk for that host file, which gives it its format and by default its name."""
+    refuse_foreign_extension(path)
+    return Disk.blank(name or ti_name(path.stem), geometry, as_hfe=is_hfe_name(path))
+
+
+def is_hfe_name(path: Path) -> bool:
+    return path.suffix.lower() == ".hfe"
+
+
 def _host_name_notes(path: Path) -> list[Diagnostic]:
     if is_legal(path.stem):
         return []
     message = f"{path.stem!r} cannot be a TI name, so the file is called {ti_name(path.stem)}"
     return [note(message, path, f"A TI name has up to 10 characters and no space or full stop. {_RENAME}")]
+
+
+def _kept_name_notes(name: str, path: Path) -> list[Diagnostic]:
+    if host_name(name).upper() in (path.name.upper(), path.stem.upper()):
+        return []
+    message = f"the header keeps the TI name {name}, but Classic99 and TIPI go by the name of the file itself"
+    return [note(message, path, f"For them to find {name}, call it {host_name(name)}. --name changes the header.")]
 
 
 def _derived_name_notes(source: Opened) -> list[Diagnostic]:
@@ -174,7 +204,7 @@ def changing_disk(path: Path, geometry: str | None = None) -> Iterator[Disk]:
             path.stat()  # so that a mistyped path makes no folders
         with locked(*[path] * (not piped)):
             is_new = piped or not (path.is_file() and path.stat().st_size)
-            disk = Disk.blank(ti_name(path.stem), geometry) if geometry and is_new else open_disk(path)
+            disk = blank_disk(path, geometry) if geometry and is_new else open_disk(path)
             yield disk
             write_outputs([(path, disk.to_bytes())], replace=True)
 

@@ -25,16 +25,20 @@ from tigen.api.inputs import (
     names_several,
     note,
     open_all,
+    open_disk,
     open_source,
     raise_errors,
+    unpack_archives,
 )
 from tigen.api.outputs import Destination, destination_of
 from tigen.api.overwriting import write_outputs
+from tigen.atomic import locked
 from tigen.basic.detect import listing_dialect
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
 from tigen.errors import Diagnostic, Place, TigenError
+from tigen.media.archive import Archive
 from tigen.media.names import NAME_LENGTH, host_name
 from tigen.media.programs import layout_of, with_protection
 from tigen.media.tifile import TIFile
@@ -84,12 +88,18 @@ class _Output(NamedTuple):
 
 
 def _for_each(
-    sources: Sequence[StrPath], work: Callable[[Opened], T], progress: Progress, *, data_too: bool = False
+    sources: Sequence[StrPath],
+    work: Callable[[Opened], T],
+    progress: Progress,
+    *,
+    data_too: bool = False,
+    lenient: bool = False,
 ) -> Batch[T]:
     """One bad file does not stop the others."""
     results: dict[str, T] = {}
     notes: list[Diagnostic] = []
-    for opened in open_all(sources, progress):
+    files = open_all(sources, progress, lenient=lenient)
+    for opened in files if data_too else unpack_archives(files):
         if isinstance(opened, Diagnostic):
             notes.append(opened)
         elif isinstance(file := opened.content, TIFile) and opened.found and not (data_too or holds_basic(opened)):
@@ -136,7 +146,7 @@ def convert(
     name: str | None = None,
     layout: str | None = None,
     protect: bool | None = None,
-    geometry: str = "sssd",
+    geometry: str | None = None,
     replace: bool = False,
     lenient: bool = False,
     progress: Progress = None,
@@ -148,10 +158,13 @@ def convert(
     """
     sources = [source] if isinstance(source, str | os.PathLike) else source
     destination, recipe = destination_of(target, to, layout, name), Recipe(dialect, protect, lenient)
+    if geometry is None and recipe == Recipe() and (copied := _copy_image(sources, destination)):
+        return copied
+    geometry = geometry or "sssd"
     if destination.form == "dsk" and destination.name is None:
-        everything = list(open_all(sources, progress))
+        everything = list(open_all(sources, progress, lenient=lenient))
         return deliver(everything, destination, recipe._replace(copy_records=len(everything) > 1), replace, geometry)
-    if names_several(sources):
+    if names_several(sources, unpack=destination.form == "text"):
         path = destination.path
         is_new_folder = not (path.suffix or os.path.lexists(path) or str(path) == STANDARD_STREAM)
         if (destination.is_folder or is_new_folder) and destination.name is None:
@@ -159,12 +172,30 @@ def convert(
         if len(sources) != 1 or Path(sources[0]).is_dir():
             hint = "End a folder's name with /, or name a .dsk, and leave out --name."
             raise TigenError("several files can go only to a folder or a disk image", Place(os.fspath(target)), hint)
-    opened = open_source(sources[0], progress)
+    opened = open_source(sources[0], progress, lenient=lenient)
     if destination.form == "dsk":
         return deliver([opened], destination, recipe, replace, geometry)
     output = _output(opened, destination, recipe)
     write_outputs([(output.path, output.data)], [opened.source], replace=replace)
     return Converted(output.path, destination.form, (output.description,), output.notes)
+
+
+def _copy_image(sources: Sequence[StrPath], target: Destination) -> Converted | None:
+    """Turn a sector image into a new HFE image or the reverse, sector for sector. None if that is not what is asked."""
+    if len(sources) != 1 or target != Destination(target.path, "dsk") or not Path(sources[0]).is_file():
+        return None
+    try:
+        disk = open_disk(Path(sources[0]))
+    except TigenError:
+        return None
+    if isinstance(disk, Archive) or disk.is_hfe == outputs.is_hfe_name(target.path) or disk.shortfall:
+        return None
+    disk.is_hfe = not disk.is_hfe
+    with locked(*[target.path] * (str(target.path) != STANDARD_STREAM)), located(sources[0]):
+        if os.path.lexists(target.path):
+            return None
+        write_outputs([(target.path, disk.to_bytes())], replace=False)
+    return Converted(target.path, "dsk", (f"{disk.name}, {disk.geometry}, {len(disk.names())} file(s)",), ())
 
 
 def deliver(
@@ -210,7 +241,7 @@ def _to_folder(
     # Unless it is to become a program of another type, whatever is in a TI file can be copied.
     data_too = folder.holds_names and folder.layout is None and recipe.protect is None
     recipe = recipe._replace(copy_records=data_too)
-    batch = _for_each(sources, output, progress, data_too=data_too)
+    batch = _for_each(sources, output, progress, data_too=data_too, lenient=recipe.lenient)
     made = batch.results.values()
     unread = (each.place.file for each in batch.notes if each.place)
     write_outputs([(each.path, each.data) for each in made], [*batch.results, *unread], replace=replace)

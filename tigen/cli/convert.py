@@ -17,7 +17,7 @@ from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
 @click.option(
     "--to",
     type=click.Choice(FORMS, case_sensitive=False),
-    help="The form to write. By default that of OUT's extension (.bas .txt .prg .v9t9 .mrg .dsk .wav), else tifiles.",
+    help="The form to write. By default, OUT's extension (.bas .prg .v9t9 .mrg .dsk .hfe .wav) says; else tifiles.",
 )
 @dialect_option
 @click.option("--name", help="The file's name on the TI.")
@@ -31,11 +31,10 @@ from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
 @click.option(
     "--geometry",
     type=click.Choice(list(GEOMETRIES), case_sensitive=False),
-    default="sssd",
     help="The size of a new disk image (sssd).",
 )
 @replace_option
-@click.option("--lenient", is_flag=True, help="Keep statements that do not parse, as the console's editor does.")
+@click.option("--lenient", is_flag=True, help="Keep statements that do not parse, and what is left of a damaged tape.")
 def command(sources: tuple[str, ...], target: str, **options: Any) -> None:
     """Turn a program in any form into any other.
 
@@ -49,6 +48,7 @@ def command(sources: tuple[str, ...], target: str, **options: Any) -> None:
       tigen convert games.dsk:GAME game.wav
       tigen convert side-a.wav:2 game.bas
       tigen convert games.dsk listings/ --to text
+      tigen convert games.dsk gotek.hfe
       tigen convert *.bas DSK1/
     """
     from tigen.api.programs import convert

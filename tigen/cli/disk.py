@@ -16,7 +16,7 @@ _disk_argument = click.argument("disk", type=HostPath())
 
 @click.group("disk")
 def command() -> None:
-    """List, make, change and check disk images.
+    """List, make, change and check disk images (.dsk or .hfe), and unpack Archiver files.
 
     \b
     Examples:
@@ -62,7 +62,7 @@ def ls(disk: str, as_json: bool) -> None:
     "--geometry",
     type=click.Choice(list(GEOMETRIES), case_sensitive=False),
     default="sssd",
-    help="90 KB, which every controller reads (the default); 180 KB; or 360 KB.",
+    help="Sides, density and tracks. The default, sssd, holds 90 KB and every controller reads it.",
 )
 @click.option("--replace", is_flag=True, help="Overwrite a file that exists.")
 def new(disk: str, **options: Any) -> None:

@@ -46,7 +46,21 @@ _FORMATS = (
     (rb"GIF8[79]a", "a GIF picture", _PICTURE),
 )
 
+_EXTENSIONS = (
+    (".mp3 .flac .ogg .opus .m4a .aac .aif .aiff .wma .voc", "a format of sound", "Write a .wav."),
+    (".tzx .tap .cas .csw .titape", "a format of tape image", "Write a .wav."),
+    (".scp .imd .td0 .mfi .mfm .dtk .pc99 .dmk .chd", "a format of disk image", "Write a .dsk or an .hfe."),
+    (".zip .7z .rar .gz .tar", "a format of archive", "Write a folder or a .dsk, and pack that."),
+    (".doc .docx .odt .rtf .pdf .htm .html", "a format of document", "Write a listing, as .bas or .txt."),
+    (".png .gif .jpg .jpeg .bmp .webp", "a format of picture", "`tigen run --screenshot` saves the screen as a PNG."),
+)
+
 
 def foreign_format(data: bytes) -> tuple[str, str] | None:
     """What the file is and what to do about it, if it starts as one of these formats does."""
     return next(((what, hint) for signature, what, hint in _FORMATS if re.match(signature, data, re.DOTALL)), None)
+
+
+def foreign_extension(suffix: str) -> tuple[str, str] | None:
+    """The same for a file that tigen is asked to write, if its extension promises a format that tigen lacks."""
+    return next(((what, hint) for suffixes, what, hint in _EXTENSIONS if suffix.lower() in suffixes.split()), None)

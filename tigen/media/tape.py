@@ -25,13 +25,14 @@ class TapeFile(NamedTuple):
     notes: tuple[str, ...] = ()
     error: str | None = None
     records: tuple[bytes, ...] = ()  # with an error: the sound ones, and an empty one for each that is lost
+    gaps: tuple[str, ...] = ()  # of a salvaged file: what it lacks
 
     def salvaged(self) -> TapeFile:
-        """What can be saved of a damaged file, with notes on its gaps. It keeps its error if that is nothing."""
+        """What can be saved of a damaged file. It keeps its error if that is nothing."""
         if not (self.error and any(self.records)):
             return self
         data, gaps = salvage(self.records)
-        return TapeFile(self.seconds, data, (self.error, *gaps))
+        return TapeFile(self.seconds, data, gaps=(self.error, *gaps))
 
     @property
     def summary(self) -> str:

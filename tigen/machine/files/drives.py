@@ -14,6 +14,7 @@ from tigen.atomic import locked, write_file
 from tigen.errors import Place, TigenError
 from tigen.machine.files.records import internal_item
 from tigen.media import names
+from tigen.media.archive import open_volume
 from tigen.media.disk import MAX_FILES, Disk, DiskFull
 from tigen.media.headers import SIGNATURE, from_header, to_tifiles, to_v9t9
 from tigen.media.tifile import SECTOR, TIFile
@@ -99,7 +100,7 @@ class _Image:
         self.path = path
 
     def drive(self) -> Drive:
-        disk = Disk(self.path.read_bytes())
+        disk = open_volume(self.path.read_bytes(), names.ti_name(self.path.stem))
         files = [disk.read_entry(entry) for entry in disk.entries() if not entry.damage]
         return Drive(files, disk.name, disk.free + _sectors_of(files), self)
 
@@ -120,7 +121,7 @@ class _Image:
     def _changing(self) -> Iterator[Disk]:
         """The image is read afresh, so that nothing is lost that another program has put on it meanwhile."""
         with locked(self.path):
-            disk = Disk(self.path.read_bytes())
+            disk = open_volume(self.path.read_bytes(), names.ti_name(self.path.stem))
             yield disk
             write_file(self.path, disk.to_bytes())
 
@@ -148,7 +149,7 @@ class _Folder:
         if file is None:
             return None
         # As in Classic99, a file that was renamed on the host answers to its new name.
-        if names.host_name(file.name) != path.name and names.is_legal(path.name):
+        if not names.is_host_name(path.name, file.name) and names.is_legal(path.name):
             file = file.renamed(path.name.upper())
         if file.name in self.paths:
             return None
