@@ -98,14 +98,21 @@ def spec_or_source(target: Target) -> Spec | Source:
 
 
 def compile_target(
-    target: Target | Source, dialect: Dialect, *, optimise: bool = True, templates: Path | None = None
+    target: Target | Source,
+    dialect: Dialect,
+    *,
+    optimise: bool = True,
+    templates: Path | None = None,
+    on_menu: bool = False,
 ) -> Compiled:
     """The very program that `tigen build` ships, with the maps back to its templates."""
     from tigen.compiler.pipeline import compile_game, compile_source
 
     subject = target if isinstance(target, Source) else spec_or_source(target)
     if isinstance(subject, Source):
-        return compile_source(subject.text, str(subject.path), dialect, optimise=optimise, templates=templates)
+        return compile_source(
+            subject.text, str(subject.path), dialect, optimise=optimise, templates=templates, on_menu=on_menu
+        )
 
     def profiler(program: Program) -> list[float] | None:
         # A game that a user's template has broken is still compiled, so that the verifier can say what is wrong.
@@ -113,7 +120,7 @@ def compile_target(
             return _line_counts(program, played(subject, program, dialect, dialect, _TURNS_PROFILED))
         return None
 
-    return compile_game(subject, dialect, optimise=optimise, profiler=profiler, templates=templates)
+    return compile_game(subject, dialect, optimise=optimise, profiler=profiler, templates=templates, on_menu=on_menu)
 
 
 def played(spec: Spec, program: Program, dialect: Dialect, basic: Dialect, turns: int) -> Timing:

@@ -37,10 +37,14 @@ def compile_game(
     optimise: bool = True,
     profiler: Profiler | None = None,
     templates: Path | None = None,
+    on_menu: bool = False,
 ) -> Compiled:
-    """The program for a valid spec. Templates in the folder `templates` replace the bundled ones of the same name."""
+    """The program for a valid spec. Templates in the folder `templates` replace the bundled ones of the same name.
+
+    `on_menu` is for a disk with a menu, to which the game can then return.
+    """
     family = family_of(spec)
-    context = {"spec": spec, **family.tables(spec, dialect)}
+    context = {"spec": spec, "on_menu": on_menu, **family.tables(spec, dialect)}
     return compile_template(
         family.template, context, dialect, optimise=optimise, profiler=profiler, templates=templates
     )
@@ -59,10 +63,17 @@ def compile_template(
 
 
 def compile_source(
-    text: str, file: str, dialect: Dialect, *, optimise: bool = True, templates: Path | None = None
+    text: str,
+    file: str,
+    dialect: Dialect,
+    *,
+    optimise: bool = True,
+    templates: Path | None = None,
+    on_menu: bool = False,
 ) -> Compiled:
     """The program for structured BASIC, which may use Jinja and the library. Messages call it `file`."""
-    return _compile(render_source(text, file, dialect, templates), file, dialect, optimise, None)
+    lines = render_source(text, file, {"on_menu": on_menu}, dialect, templates)
+    return _compile(lines, file, dialect, optimise, None)
 
 
 def _compile(lines: list[Origin], file: str, dialect: Dialect, optimise: bool, profiler: Profiler | None) -> Compiled:

@@ -39,9 +39,11 @@ def render_template(name: str, context: Mapping[str, Any], dialect: Dialect, ove
     return _render(name, context, dialect, _Loader(overrides))
 
 
-def render_source(text: str, file: str, dialect: Dialect, overrides: Path | None) -> list[Origin]:
+def render_source(
+    text: str, file: str, context: Mapping[str, Any], dialect: Dialect, overrides: Path | None
+) -> list[Origin]:
     """The lines of a user's own source, which may include files that lie beside it."""
-    return _render(file, {}, dialect, _Loader(overrides, Path(file).parent, {file: text}))
+    return _render(file, context, dialect, _Loader(overrides, Path(file).parent, {file: text}))
 
 
 def quote(words: object) -> str:
@@ -55,6 +57,7 @@ def _render(name: str, context: Mapping[str, Any], dialect: Dialect, loader: _Lo
     try:
         environment = _environment(dialect, loader)
         environment.globals["in_game"] = "spec" in context
+        environment.globals["on_menu"] = context.get("on_menu", False)
         text = environment.get_template(name).render(context)
     except jinja2.TemplateSyntaxError as error:
         raise TigenError(str(error.message), loader.place(error.filename or name, error.lineno)) from error
