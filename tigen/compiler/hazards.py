@@ -11,6 +11,7 @@ from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import BUILT_IN, effects, expressions
 from tigen.compiler.analysis.expressions import OPPOSITES, operands
 from tigen.compiler.analysis.flow import Flow, flow_of, is_call, is_jump, references, spread
+from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.ir import DECLARATIONS, Code
 
 _STRING_ARGUMENTS = {"ASC": "$", "LEN": "$", "VAL": "$", "SEG$": "$..", "POS": "$$.", "RPT$": "$."}
@@ -65,6 +66,7 @@ def _by_itself(statement: s.Statement, foreign: bool) -> str | None:
     return "it mixes strings and numbers" if foreign and not is_well_typed(statement) else None
 
 
+@by_identity()
 def is_well_typed(statement: s.Statement) -> bool:
     match statement:
         case s.Assign(targets, value) if any(is_string(target) != is_string(value) for target in targets):

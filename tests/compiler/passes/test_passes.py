@@ -8,10 +8,12 @@ import numpy
 import pytest
 
 from tests.compiler.equivalence import assert_same, behaviour, listing, typed
+from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.compiler import optimiser
+from tigen.compiler.ir import Code
 from tigen.compiler.lifting import lift, lower
-from tigen.compiler.passes import arithmetic
+from tigen.compiler.passes import arithmetic, jumps, name_order
 from tigen.machine.numbers.rnd import generator
 from tigen.machine.setup import Setup
 
@@ -244,3 +246,18 @@ def test_no_value_of_ti_basics_rnd_falls_just_short_of_a_whole_part():
     nearest = min(int((10**14 - values * parts % 10**14).min()) for parts in range(1, arithmetic.MOST_PARTS + 1))
     last_digit_kept = 10**14 * arithmetic.ROUNDED_LIMIT // 100**7
     assert nearest > 2 * last_digit_kept + arithmetic.MOST_PARTS
+
+
+def test_a_long_row_of_idle_branches_goes_in_a_few_sweeps(monkeypatch):
+    sweeps = []
+    monkeypatch.setattr(Code, "edited", lambda *given, real=Code.edited: sweeps.append(1) or real(*given))
+    lines = ["INPUT A", *(f"IF A>{n} THEN {120 + 10 * n}" for n in range(400)), "PRINT A"]
+    assert len(jumps.run(lift(typed(lines, "ti"), Dialect.TI)).steps) == 2
+    assert len(sweeps) <= 3
+
+
+def test_any_number_of_names_can_be_listed_for_the_prescan():
+    code = lift(typed([f"READ VARIABLE{n}" for n in range(300)], "ti"), Dialect.TI)
+    code = code.with_steps(replace(step, runs=1e6 / (n + 1) ** 2) for n, step in enumerate(code.steps))
+    lists = [step.statement.name for step in name_order.run(code).steps if isinstance(step.statement, s.Def)]
+    assert len(set(lists)) == len(lists) > 15

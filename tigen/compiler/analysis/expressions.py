@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import TypeGuard
 
 from tigen.basic import syntax as s
 from tigen.machine import numbers
@@ -90,7 +91,7 @@ def is_volatile(node: s.Expression) -> bool:
     return any(isinstance(part, s.Function) and part.name in VOLATILE for part in parts(node))
 
 
-def is_relation(node: s.Expression) -> bool:
+def is_relation(node: s.Expression) -> TypeGuard[s.Binary]:
     return isinstance(node, s.Binary) and node.operator in OPPOSITES
 
 

@@ -1,10 +1,13 @@
-"""The values that each variable can ever hold, and from them which expressions cannot go wrong."""
+"""The values that each variable can ever hold, and from them which expressions cannot go wrong.
+
+Every range is proved, for any input and however long the program runs. A counter that nothing holds back has no limit.
+"""
 
 from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,17 +15,19 @@ from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.compiler.analysis.effects import all_names, effects, opaque_names
-from tigen.compiler.analysis.expressions import OPPOSITES, constant, is_volatile, names, number_in, parts
+from tigen.compiler.analysis.expressions import OPPOSITES, constant, is_volatile, names, parts
 from tigen.compiler.analysis.flow import flow_of
+from tigen.compiler.analysis.guards import guards_at
 from tigen.compiler.analysis.memo import by_identity
+from tigen.compiler.hazards import first_hazard
 from tigen.compiler.ir import Code
+from tigen.machine import numbers
 
 EXACT = 1e13
 """Whole numbers up to here are added and multiplied without rounding."""
-# A counter that moves by at most _STRIDE at a time would need many hours of the console's time to get past _FAR.
-_FAR = 1e11
-_STRIDE = 1e4
+# A range that has grown _PATIENCE times goes straight to the next of these limits, so that the search for it ends.
 _PATIENCE = 4
+_LIMITS = (255, 32767, 1e9, math.inf)
 _ROUNDING = 1e-11
 _HUGE = 1e120
 
@@ -45,6 +50,15 @@ class Range(NamedTuple):
 
     def joined(self, other: Range) -> Range:
         return Range(min(self.low, other.low), max(self.high, other.high), self.whole and other.whole)
+
+    def where(self, operator: str, other: Range) -> Range:
+        """The part of this range that can stand in a relation to a value of `other`."""
+        low, high = self.low, self.high
+        if ">" not in operator and other.high < math.inf:
+            high = min(high, math.ceil(other.high) - 1 if self.whole and operator == "<" else other.high)
+        if "<" not in operator and other.low > -math.inf:
+            low = max(low, math.floor(other.low) + 1 if self.whole and operator == ">" else other.low)
+        return Range(low, high, self.whole) if low <= high else self
 
 
 ANY = Range(-math.inf, math.inf, False)
@@ -103,51 +117,54 @@ def remainder_of(node: s.Expression) -> tuple[s.Expression, int] | None:
         ) if x == y and d == e:
             divisor = constant(d)
             steady = not is_volatile(x)
-            return (x, divisor) if isinstance(divisor, int) and divisor > 0 and steady else None
+            return (x, divisor) if isinstance(divisor, int) and 0 < divisor < EXACT / 10 and steady else None
     return None
 
 
-class Ranges:
-    """One range for each name, over the whole run. An array has one for all its elements."""
+class _Arithmetic:
+    """The ranges of expressions, from those of the names and from `guards`, comparisons that are known to hold."""
 
-    def __init__(self, code: Code) -> None:
-        self._code = code
-        self._opaque = opaque_names(code)
+    def __init__(self, known: dict[str, Range], guards: Sequence[s.Binary] = ()) -> None:
+        self._known, self._guards = known, guards
 
     def of(self, node: s.Expression) -> Range:
-        return self._of(node, self._variables)
+        found = self._unguarded(node)
+        for guard in self._guards:
+            if guard.left == node:
+                found = found.where(guard.operator, _Arithmetic(self._known).of(guard.right))
+        return found
 
-    def _of(self, node: s.Expression, known: dict[str, Range]) -> Range:
+    def _unguarded(self, node: s.Expression) -> Range:
         if isinstance(node, s.Name | s.Element):
-            return known.get(node.name, ANY)
+            return self._known.get(node.name, ANY)
         if isinstance(node, s.Binary):
-            return self._of_binary(node, known)
+            return self._of_binary(node)
         match node:
             case s.Number():
                 value = constant(node)
                 return ANY if value is None else Range(value, value, isinstance(value, int))
             case s.Brackets(inner) | s.Unary("+", inner):
-                return self._of(inner, known)
+                return self.of(inner)
             case s.Unary("-", inner):
-                return _minus(self._of(inner, known))
+                return _minus(self.of(inner))
             case s.Function("INT", (inner,)):
-                low, high, _ = self._of(inner, known)
+                low, high, _ = self.of(inner)
                 return Range(_floor(low), _floor(high))
             case s.Function("ABS", (inner,)):
-                inside = self._of(inner, known)
+                inside = self.of(inner)
                 return Range(0, inside.size, inside.whole)
             case s.Function("MAX" | "MIN" as name, (left, right)):
-                a, b, pick = self._of(left, known), self._of(right, known), max if name == "MAX" else min
+                a, b, pick = self.of(left), self.of(right), max if name == "MAX" else min
                 return Range(pick(a.low, b.low), pick(a.high, b.high), a.whole and b.whole)
             case s.Function(name):
                 return _FUNCTIONS.get(name, ANY)
         return ANY
 
-    def _of_binary(self, node: s.Binary, known: dict[str, Range]) -> Range:
+    def _of_binary(self, node: s.Binary) -> Range:
         operator = node.operator
         if operator in OPPOSITES:
             return _TRUTH
-        a, b = self._of(node.left, known), self._of(node.right, known)
+        a, b = self.of(node.left), self.of(node.right)
         if operator == "-" and a.whole and a.size < EXACT / 10 and (remainder := remainder_of(node)):
             return Range(0, remainder[1] - 1)
         if operator in ("+", "-"):
@@ -161,9 +178,22 @@ class Ranges:
             return Range(0, min(WORD.high, *masks)) if masks else WORD
         return ANY
 
+
+class Ranges:
+    """One range for each name, over the whole run. An array has one for all its elements."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._opaque = opaque_names(code)
+
+    def of(self, node: s.Expression) -> Range:
+        return _Arithmetic(self._variables).of(node)
+
     @cached_property
     def _variables(self) -> dict[str, Range]:
         """Apply every assignment until no range grows, and widen those that keep growing."""
+        if first_hazard(self._code):
+            return {}  # with the flow unsure, or machine code about, any variable may hold anything
         known = {name: ANY if name in self._opaque or "$" in name else Range(0, 0) for name in all_names(self._code)}
         rules = list(self._rules(known))
         readers: dict[str, list[int]] = defaultdict(list)
@@ -177,9 +207,8 @@ class Ranges:
             del pending[number]
             name, _, rule = rules[number]
             old = known[name]
-            new = _widened(old, old.joined(rule()), growths[number])
-            if new != old:
-                known[name] = new
+            if (new := old.joined(rule())) != old:
+                known[name] = new if growths[number] < _PATIENCE else _widened(old, new)
                 growths[number] += 1
                 pending.update(dict.fromkeys(readers[name]))
         return known
@@ -188,13 +217,11 @@ class Ranges:
         """For each way that a variable gets a value: its name, the names that the value depends on, and its range."""
         flow = flow_of(self._code)
 
-        def value(node: s.Expression) -> Callable[[], Range]:
-            return lambda: self._of(node, known)
+        def value(node: s.Expression, guards: Sequence[s.Binary] = ()) -> Callable[[], Range]:
+            return lambda: _Arithmetic(known, guards).of(node)
 
         def counted(loop: s.For) -> Callable[[], Range]:
-            return lambda: _counted(
-                *(self._of(part or s.Number("1"), known) for part in (loop.start, loop.limit, loop.step))
-            )
+            return lambda: _counted(*(value(part or s.Number("1"))() for part in (loop.start, loop.limit, loop.step)))
 
         def fixed(given: Range) -> Callable[[], Range]:
             return lambda: given
@@ -205,7 +232,8 @@ class Ranges:
                 if name.endswith("$") or isinstance(statement, s.Next):
                     continue
                 if isinstance(statement, s.Assign):
-                    yield name, reads, value(statement.value)
+                    guards = guards_at(self._code, i) if reads else []
+                    yield name, reads.union(*map(names, guards)), value(statement.value, guards)
                 elif isinstance(statement, s.For):
                     yield name, reads, counted(statement)
                     end = flow.loops.get(i, i)
@@ -222,10 +250,8 @@ class Ranges:
         found = Range(0, 0)
         for step in self._code.steps:
             for item in step.statement.items if isinstance(step.statement, s.Data) else ():
-                if (value := number_in(item.text)) is not None:
+                if (value := numbers.parse(item.text)) is not None:  # one that overflows is the largest number
                     found = found.joined(Range(value, value, isinstance(value, int)))
-                elif "E" in item.text and item.text[:1] in "+-.0123456789" and len(item.text) < 16:
-                    return ANY  # it may be a number that overflows
         return found
 
     @cached_property
@@ -305,20 +331,11 @@ def _counted(start: Range, limit: Range, step: Range) -> Range:
     return Range(low, high, False)
 
 
-def _widened(old: Range, new: Range, growths: int) -> Range:
+def _widened(old: Range, new: Range) -> Range:
     def bound(before: float, now: float) -> float:
-        if now <= before or (growths < _PATIENCE and before != _FAR):
-            return now
-        if before == _FAR:
-            return _FAR if now <= _FAR + _STRIDE else math.inf
-        return _FAR if now < _FAR else math.inf
+        return now if now <= before else next(limit for limit in _LIMITS if now <= limit)
 
     return Range(-bound(-old.low, -new.low), bound(old.high, new.high), new.whole)
-
-
-@by_identity(8)
-def ranges_of(code: Code) -> Ranges:
-    return Ranges(code)
 
 
 def _given(call: s.Call) -> Range:
@@ -328,3 +345,8 @@ def _given(call: s.Call) -> Range:
         return ANY
     ends = [end for ranges in spans for span in ranges for end in span]
     return Range(min(ends), max(ends))
+
+
+@by_identity(8)
+def ranges_of(code: Code) -> Ranges:
+    return Ranges(code)

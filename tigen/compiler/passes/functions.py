@@ -15,7 +15,6 @@ from tigen.compiler.ir import DECLARATIONS, Code
 from tigen.compiler.passes.folding import folder
 
 _MOST_PARTS = 200
-_OFTEN_WARN = ("/", "^", "&", "EXP", "TAN", "VAL", "RPT$")
 
 
 def run(code: Code) -> Code:
@@ -81,8 +80,5 @@ class _Expander:
 
     def _may_warn(self, argument: s.Expression, uses: int) -> bool:
         """Whether it would show if the argument were evaluated so many times instead of once."""
-        if uses == 0:
-            return not ranges_of(self._code).is_expendable(argument)
-        operations = {part.operator for part in parts(argument) if isinstance(part, s.Binary)}
-        operations |= {part.name for part in parts(argument) if isinstance(part, s.Function)}
-        return self._code.foreign and not operations.isdisjoint(_OFTEN_WARN)
+        ranges = ranges_of(self._code)
+        return not (ranges.never_warns(argument) if uses else ranges.is_expendable(argument))

@@ -14,23 +14,29 @@ from tigen.machine import numbers
 
 
 def run(code: Code) -> Code:
-    code = with_tidy_labels(_threaded(code))
+    while edits := _edits(code := with_tidy_labels(_threaded(code))):
+        code = code.edited(edits)
+    return code
+
+
+def _edits(code: Code) -> dict[int, list[Step]]:
+    """From the last step to the first, so that a row of jumps which only lead to each other goes in one sweep."""
     prices = Prices(code)
     edits: dict[int, list[Step]] = {}
-    for i, step in enumerate(code.steps):
-        if i in edits or not references(step.statement):
-            continue
-        following = code.steps[i + 1] if i + 1 < len(code.steps) else None
+    next_labels: set[str] = set()  # those that the following step will have
+    for i, step in reversed(list(enumerate(code.steps))):
+        following = code.steps[i + 1] if i + 1 < len(code.steps) and i + 1 not in edits else None
         match step.statement, following:
             case s.If(test, (s.Goto(str(then)),), ()), Step(s.Goto(str(other)), labels=()) if prices.fits(
                 both := branch(test, then, other)
             ):
                 edits[i], edits[i + 1] = [step.doing(both)], []
-            case _:
-                new = _simpler(code, step.statement, () if following is None else following.labels)
-                if new is not step.statement:
-                    edits[i] = [] if new is None else [step.doing(new)]
-    return run(code.edited(edits)) if edits else code
+            case old, _ if references(old) and (new := _simpler(code, old, next_labels)) is not old:
+                edits[i] = [] if new is None else [step.doing(new)]
+        if edits.get(i) != []:
+            next_labels.clear()
+        next_labels.update(step.labels)
+    return edits
 
 
 def _threaded(code: Code) -> Code:
@@ -54,7 +60,7 @@ def _threaded(code: Code) -> Code:
     return code.rewritten(lambda old: retargeted(old, final) if is_jump(old) or is_call(old) else old)
 
 
-def _simpler(code: Code, statement: s.Statement, next_labels: tuple[str, ...]) -> s.Statement | None:
+def _simpler(code: Code, statement: s.Statement, next_labels: set[str]) -> s.Statement | None:
     """What does the same as a statement that names a line: itself, something simpler, or None for nothing."""
     flow = flow_of(code)
     match statement:
@@ -75,7 +81,7 @@ def _simpler(code: Code, statement: s.Statement, next_labels: tuple[str, ...]) -
     return statement
 
 
-def _simpler_branch(code: Code, statement: s.If, next_labels: tuple[str, ...]) -> s.Statement | None:
+def _simpler_branch(code: Code, statement: s.If, next_labels: set[str]) -> s.Statement | None:
     condition, (then, otherwise) = statement.condition, branch_targets(statement)
     if (value := constant(condition)) is not None:
         target = then if value else otherwise

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import groupby
+from itertools import chain, count, groupby
 from math import fsum
 from typing import TypeVar
 
@@ -23,6 +23,7 @@ from tigen.machine.clock import pricing
 
 T = TypeVar("T")
 _ENOUGH_TO_DECIDE = 200
+_MOST_IN_A_LINE = 80  # a name and its comma take two bytes at least
 
 
 def run(code: Code) -> Code:
@@ -66,11 +67,11 @@ class _Symbols:
         """As few statements as will hold the items."""
         made, items = [], tuple(items)
         while items:
-            count = len(items)
-            while count > 1 and not self.prices.fits(make(items[:count])):
-                count -= 1 + count // 8
-            made.append(Step(s.Remark(origin=self.origin)).doing(make(items[:count])))
-            items = items[count:]
+            length = min(len(items), _MOST_IN_A_LINE)
+            while length > 1 and not self.prices.fits(make(items[:length])):
+                length -= 1 + length // 8
+            made.append(Step(s.Remark(origin=self.origin)).doing(make(items[:length])))
+            items = items[length:]
         return made
 
     def dims(self, names: Sequence[str]) -> list[Step]:
@@ -123,7 +124,7 @@ def _with_cold_names_first(code: Code, symbols: _Symbols) -> Code:
     """DIMs and lists take turns. A plan says how many arrays, or variables, have been named after each."""
     prices, arrays = symbols.prices, symbols.coldest_first(symbols.arrays)
     variables = symbols.coldest_first(name for name, node in symbols.others.items() if isinstance(node, s.Name))
-    list_of_one, list_of_two = (prices.of(s.Def("_", None, _sum_of(["A"] * count)), 1) for count in (1, 2))
+    list_of_one, list_of_two = (prices.of(s.Def("_", None, _sum_of(["A"] * n)), 1) for n in (1, 2))
 
     def groups(plan: Sequence[int]) -> list[list[str]]:
         (few, more), (some, most) = sorted(plan[:2]), sorted(plan[2:])
@@ -147,7 +148,7 @@ def _with_cold_names_first(code: Code, symbols: _Symbols) -> Code:
     )
     plan = min((_improved(start, [len(arrays)] * 2 + [len(variables)] * 2, price) for start in starts), key=price)
     taken = set(all_names(code))
-    unused = (name for length in range(1, 16) if (name := "_" * length) not in taken)
+    unused = (name for name in chain(("_", "__"), map("_{}".format, count())) if name not in taken)
     heading = list(symbols.fixed)
     for number, names in enumerate(groups(plan)):
         if number % 2 == 0:
