@@ -28,6 +28,7 @@ from tigen.compiler.hazards import first_hazard
 from tigen.compiler.in_place import optimise_in_place
 from tigen.compiler.lifting import lift, lost_in_lifting, lower
 from tigen.compiler.output import assemble
+from tigen.errors import TigenError
 from tigen.families import family_of
 from tigen.families.contract import GAME_OVER, improvise, play
 from tigen.machine.machine import Machine
@@ -35,6 +36,7 @@ from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.schema.loading import load_spec
 from tigen.verify.harness.driver import Patience, rnd_values, settle
+from tigen.verify.timing import time_games
 
 
 def suite_of(recording):
@@ -143,3 +145,12 @@ def test_the_optimised_program_can_be_optimised_again():
     assert not first_hazard(again)
     assert lower(optimiser.optimise(again)).size < shipped.size * 1.05
     assert_same(shipped, "xb", " 1RRHRH")
+
+
+def test_a_game_in_which_no_turn_ever_ends_is_refused_and_not_played_for_ever(monkeypatch):
+    spec = load_spec("pig")
+    referee = family_of(spec).referee(spec, Dialect.XB)
+    program = assemble(before_the_passes("pig", Dialect.XB)[0]).program
+    monkeypatch.setattr(type(referee), "typical_keys", lambda *_: "?")
+    with pytest.raises(TigenError, match="none made a turn"):
+        time_games(program, Dialect.XB, referee)

@@ -15,20 +15,8 @@ from tigen.machine.setup import Setup
 from tigen.machine.translation import Translation
 
 # Where whole numbers stop being exact, where the console overflows, and what lies just short of a whole number.
-EDGES = [
-    "99999990000",
-    "100000020000",
-    "9999999999999",
-    "99999999999999",
-    "1E14",
-    "1E127",
-    "1E-127",
-    "32767",
-    ".99999999999999",
-    ".5",
-    "2.5",
-    "255",
-]
+EDGES = ["99999990000", "100000020000", "9999999999999", "99999999999999", "1E14", "1E127", "1E-127"]
+EDGES += ["255", "32767", ".99999999999999", ".5", "2.5"]
 COMPARISONS = ["=", "<>", "<", "<=", ">", ">="]
 NAMES = "ABC"
 

@@ -21,6 +21,8 @@ from tigen.machine.translation import Translation
 from tigen.machine.watch import Site
 from tigen.verify.harness.driver import JOYSTICK, Patience, hold, release, rnd_values, settle, stoppage
 
+_MOST_TRIES = 200
+
 
 @dataclass
 class Timing:
@@ -82,13 +84,18 @@ def time_games(
         return seconds
 
     timing.ready_seconds = timing.title_seconds + sum(map(press, improvise(game.copy(), referee.opening(), random)))
+    tries = 0  # since a turn last ended
     while len(timing.turn_seconds) < turns:
+        if (tries := tries + 1) > _MOST_TRIES:
+            message = f"the game cannot be played: its typical player tried {_MOST_TRIES} moves, and none made a turn"
+            raise TigenError(message, hint="Do its rules end every game before the first move?")
         for move in improvise(game.copy(), referee.typical_keys(game, random), random):
             counts, times = (dict(translation.counts), dict(translation.times)) if by_turn else ({}, {})
             seconds = press(move)
             for event in set(game.events):
                 timing.event_seconds[event].append(seconds)
             timing.games += GAME_OVER in game.events
+            tries = 0 if TURN in game.events else tries
             if by_turn and TURN in game.events:
                 _add_growth(timing.turn_counts, counts, translation.counts)
                 _add_growth(timing.turn_line_seconds, times, translation.times)
