@@ -6,9 +6,8 @@ from tests.basic.vectors import XB, each, recorded_file, rows, saved_program, ty
 from tigen.basic import image
 from tigen.errors import TigenError
 from tigen.media import programs
-from tigen.media.headers import from_header, to_tifiles, to_v9t9
+from tigen.media.headers import from_header, from_raw, to_raw, to_tifiles, to_v9t9
 from tigen.media.names import host_name, is_host_name, ti_name
-from tigen.media.raw import from_raw, to_raw
 from tigen.media.tifile import TIFile
 
 

@@ -10,8 +10,7 @@ from tests.media.recordings import byte_at, decode, filtered, hiss, hum, payload
 from tigen.basic.image import to_image
 from tigen.errors import TigenError
 from tigen.media.cassette import tape_bytes, tape_seconds, to_wav
-from tigen.media.listening import is_clear, listen
-from tigen.media.tape import read_tape
+from tigen.media.tape import is_clear, listen, read_tape
 from tigen.media.wav import Recording
 
 DATA = to_image(typed("\n".join(f'{number} PRINT "{number**7}"' for number in range(100, 110)))).ljust(256, b"\0")

@@ -4,8 +4,7 @@ from PIL import Image, ImageSequence
 
 from tests.player.consoles import screen_of
 from tigen.machine import font
-from tigen.player.gif import gif_bytes
-from tigen.player.picture import render
+from tigen.player.picture import gif_bytes, render
 
 
 def test_every_character_looks_different():

@@ -14,9 +14,9 @@ from tigen.api.programs import Converted, Recipe, deliver
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic, TigenError
 from tigen.media.disk import Disk, Entry
+from tigen.media.headers import from_raw, to_raw
 from tigen.media.names import host_name, ti_name
 from tigen.media.programs import layout_of, read_program
-from tigen.media.raw import from_raw, to_raw
 from tigen.media.tifile import TIFile
 
 

@@ -89,8 +89,7 @@ class RunResult:
     @checked()
     def save_gif(self, path: StrPath, scale: int = 1, *, replace: bool = False) -> None:
         """The whole run at the console's pace, if it was filmed, or else its last screen."""
-        from tigen.player.gif import gif_bytes
-        from tigen.player.picture import render
+        from tigen.player.picture import gif_bytes, render
 
         data = gif_bytes((render(video, scale), seconds) for video, seconds in self._frames())
         write_outputs([(Path(path), data)], replace=replace)

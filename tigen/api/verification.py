@@ -143,8 +143,7 @@ def write_reports(
         files.append((Path(junit), as_junit(verification)))
     frames = next((mismatch.frames for mismatch in verification.mismatches if mismatch.frames), ())
     if html or (frames and (screenshot or gif)):
-        from tigen.player.gif import gif_bytes
-        from tigen.player.picture import png_bytes, render
+        from tigen.player.picture import gif_bytes, png_bytes, render
         from tigen.verify.reports.page import as_html
 
         if html:

@@ -1,7 +1,8 @@
-"""One TI file as a host file: TIFILES and V9T9, each a 128-byte header and the file's sectors."""
+"""One TI file as a host file: its sectors after a TIFILES or V9T9 header of 128 bytes, or its plain contents."""
 
 from __future__ import annotations
 
+import re
 import struct
 
 from tigen.errors import TigenError
@@ -18,6 +19,7 @@ DESCRIPTOR = struct.Struct(">10s2xBBHBB2s8s")
 _HAS_DATES = b"\xff\xff"  # at _EXTENSION in TIFILES, before the dates
 _EXTENSION = 0x1C
 _UNUSED_FLAGS = 0x44
+_KIND = re.compile(r"(DIS|D|INT|I)/?(VAR|V|FIX|F) ?([0-9]{1,3})")
 
 
 def to_tifiles(file: TIFile) -> bytes:
@@ -100,3 +102,35 @@ def _with_sectors(file: TIFile, count: int, data: bytes) -> TIFile:
     if len(sectors) < needed or len(data) < HEADER_SIZE:
         raise TigenError(f"the file is cut short: its header promises {needed:,} bytes, and {len(sectors):,} follow")
     return file._replace(sectors=pad(sectors, SECTOR)).with_count_mended()
+
+
+def to_raw(file: TIFile) -> bytes:
+    if file.is_program:
+        return file.contents()
+    if not file.variable:
+        return b"".join(file.records())
+    return b"".join(bytes([len(record)]) + record if file.internal else record + b"\n" for record in file.records())
+
+
+def from_raw(name: str, data: bytes, kind: str) -> TIFile:
+    """`kind` is PROGRAM, or like `DIS/VAR 80` or `DV80`."""
+    if kind.upper() == "PROGRAM":
+        return TIFile.program(name, data)
+    match = _KIND.fullmatch(kind.upper())
+    if match is None or not 0 < int(match[3]) < 256:
+        raise TigenError(f"{kind!r} is not a type of TI file", hint='Types are like PROGRAM, "DIS/VAR 80" and IF128.')
+    internal, variable, length = match[1][0] == "I", match[2][0] == "V", int(match[3])
+    if variable:
+        records = counted_records(data) if internal else data.splitlines()
+    else:
+        records = [data[at : at + length] for at in range(0, len(data), length)]
+    return TIFile.of_records(name, records, length, variable=variable, internal=internal)
+
+
+def counted_records(data: bytes) -> list[bytes]:
+    """Records that follow one another, each after its length."""
+    records, at = [], 0
+    while at < len(data):
+        records.append(data[at + 1 : at + 1 + data[at]])
+        at += 1 + data[at]
+    return records

@@ -7,7 +7,7 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.lister import list_line
 from tigen.basic.program import Program
 from tigen.errors import TigenError
-from tigen.media.raw import counted_records
+from tigen.media.headers import counted_records
 from tigen.media.tifile import SECTOR, TIFile, unpack_variable
 
 LARGEST_XB_IMAGE = 11_592  # with the memory expansion, SAVE turns to the long format above this

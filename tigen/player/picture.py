@@ -1,8 +1,9 @@
-"""The screen as a picture, pixel for pixel as the video chip draws it."""
+"""The screen as a picture, pixel for pixel as the video chip draws it, and as a PNG or an animated GIF."""
 
 from __future__ import annotations
 
 import io
+from collections.abc import Iterable
 from functools import lru_cache
 
 from PIL import Image
@@ -14,6 +15,8 @@ from tigen.player.palette import PALETTE, cell_colours
 WIDTH, HEIGHT = 256, 192
 _SPRITES_ON_A_ROW = 4
 _LAST_SPRITE_ROW = 210  # the chip takes a sprite on this row for the end of its list
+_SHORTEST_FRAME = 20  # milliseconds; browsers slow down anything shorter
+_LONGEST_FRAME = 600_000  # the format's limit is a little more
 
 
 def render(video: Video, scale: int = 1) -> Image.Image:
@@ -79,3 +82,14 @@ def _sprite_rows(video: Video, code: int) -> list[str]:
         return [f"{row:08b}" for row in shape(video, code)]
     quarters = b"".join(shape(video, code // 4 * 4 + quarter) for quarter in range(4))
     return [f"{left:08b}{right:08b}" for left, right in zip(quarters[:16], quarters[16:], strict=True)]
+
+
+def gif_bytes(frames: Iterable[tuple[Image.Image, float]]) -> bytes:
+    """A looping GIF of pictures, each with the seconds that it stays."""
+    pictures, seconds = zip(*frames, strict=True)
+    durations = [min(max(round(time * 100) * 10, _SHORTEST_FRAME), _LONGEST_FRAME) for time in seconds]
+    buffer = io.BytesIO()
+    pictures[0].save(
+        buffer, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0, optimize=False
+    )
+    return buffer.getvalue()
