@@ -185,6 +185,11 @@ def test_an_accent_is_the_same_code_in_every_encoding(encoding):
     assert "stored as character 233" in said(listing)
 
 
+def test_spaces_that_pad_every_row_are_no_part_of_a_remark():
+    assert read("10 REM DICE   \n20 END  \n").program == typed("10 REM DICE\n20 END")
+    assert read("10 REM DICE   \n20 END\n").program == typed("10 REM DICE   \n20 END")
+
+
 def test_an_accent_may_be_stored_apart_from_its_letter():
     assert read('10 PRINT "e\u0301"').program == typed('10 PRINT "\xe9"')
 

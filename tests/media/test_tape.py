@@ -50,7 +50,7 @@ def test_our_recording_is_a_plain_square_wave():
         samples = np.frombuffer(recording.readframes(recording.getnframes()), "<i2")
     assert set(np.diff(np.flatnonzero(np.diff(samples)))) == {16, 32}
     assert len(samples) / 44_100 == pytest.approx(tape_seconds(len(DATA)) + 0.5, abs=0.01)
-    assert decode(to_wav(DATA))[0][1:] == (DATA, (), None)
+    assert decode(to_wav(DATA))[0][1:] == (DATA, (), None, (), ())
 
 
 def test_a_file_too_big_for_a_tape():

@@ -13,7 +13,7 @@ from tigen.basic.encoding import decode, normalise
 from tigen.basic.lister import list_line
 from tigen.basic.program import Line, Program
 from tigen.basic.reading import LineReading, read_line, skipped_lines
-from tigen.basic.repairs import has_entities_in_code
+from tigen.basic.repairs import has_entities_in_code, is_open_ended
 from tigen.basic.source import Notice, SourceFile, Text
 from tigen.basic.surroundings import remove_fences, select_lines
 from tigen.basic.tokens import TOKENS, XB_ONLY_WORDS, scan
@@ -134,6 +134,10 @@ class _Reader:
         lines, prose_notes = select_lines(rows, fences, self.read)
         self.findings += fence_notes + wrap_notes + prose_notes
         self.refused += [0 for finding in self.findings if finding.severity == "error"]
+        # TI BASIC stores the spaces after a remark. If every line has some, though, they only pad the file's rows.
+        padded = all(line.string.endswith((" ", "\t")) for line in lines)
+        if padded and not all(is_open_ended(line.string) for line in lines):
+            return [line.part(0, len(line.string.rstrip(" \t"))) for line in lines]
         return lines
 
     def bounded(self, row: Text) -> Text:
