@@ -187,7 +187,7 @@ def test_an_accent_is_the_same_code_in_every_encoding(encoding):
 
 def test_spaces_that_pad_every_row_are_no_part_of_a_remark():
     assert read("10 REM DICE   \n20 END  \n").program == typed("10 REM DICE\n20 END")
-    assert read("10 REM DICE   \n20 END\n").program == typed("10 REM DICE   \n20 END")
+    assert read("10 REM DICE   \n20 A = 1\n").program == typed("10 REM DICE   \n20 A=1")
 
 
 def test_an_accent_may_be_stored_apart_from_its_letter():
