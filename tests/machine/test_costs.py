@@ -31,8 +31,22 @@ def test_programs_left_out_of_the_fit_are_within_five_percent(row):
     assert error(row) <= 0.05
 
 
-@pytest.mark.parametrize("name", ["timing.jsonl", "timing-extra.jsonl"])
-def test_nearly_all_single_constructs_are_within_five_percent(name):
-    fitted = [row for row in rows(name) if "/mixed-" not in row["id"]]
-    misses = [row["id"] for row in fitted if error(row) > 0.05]
-    assert len(misses) <= 0.03 * len(fitted), misses
+# The rows that the clock may miss by more than 5%, each with the most that it may be out.
+KNOWN_MISSES = {
+    "xb/timing/restore-read-1": 0.06,
+    "xb/timing/scan-new-arrays": 0.08,
+    "xb/timing/on-error-2": 0.13,
+    "xb/timing/on-error-2-32k": 0.13,
+    "xb/timing/on-warning-2": 0.10,
+    "xb/timing/on-warning-2-32k": 0.10,
+    "xb/timing/accept-string": 0.06,
+}
+
+
+def test_single_constructs_are_within_five_percent_but_for_those_listed():
+    fitted = [
+        row for name in ("timing.jsonl", "timing-extra.jsonl") for row in rows(name) if "/mixed-" not in row["id"]
+    ]
+    misses = {row["id"]: out for row in fitted if (out := error(row)) > 0.05}
+    assert misses.keys() == KNOWN_MISSES.keys()
+    assert {name: out for name, out in misses.items() if out > KNOWN_MISSES[name]} == {}

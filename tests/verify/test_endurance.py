@@ -10,8 +10,12 @@ from tigen.basic.dialect import Dialect
 from tigen.families.contract import Move, Touch
 from tigen.schema import Note
 from tigen.verify.checks.leaks import check_memory
+from tigen.verify.checks.trees import as_tree, check_tree
+from tigen.verify.failures import shrink
+from tigen.verify.failures.evidence import explain
 from tigen.verify.harness import rules
 from tigen.verify.harness.session import Harness
+from tigen.verify.reports.text import mismatch_rows
 
 NEW_RACE = "PROC new_race\n"
 WAIT_ENDS = "LOOP UNTIL _s > 0"
@@ -62,3 +66,17 @@ def test_the_time_limit_follows_from_the_tunes():
     session.play(Move("1"))
     assert not session.play(Move("R", (1, *[2] * 10)))
     assert session.machine.seconds > 180
+
+
+def test_a_failure_of_hundreds_of_moves_is_named_and_shown_in_short(tmp_path, monkeypatch):
+    folder = edit_template(tmp_path, "conveyor/gauges.bas.j2", "IF score > {{ spec.top_score }}", "IF score < 0")
+    spec = spec_of("dice-factory")
+    harness = Harness(built_subject(replace(spec, score_digits=4), Dialect.XB, folder, optimise=False))
+    (scenario,) = (each for each in harness.referee.scenarios(False) if each.name == "the top score")
+    failure = check_tree(harness.start(), as_tree(scenario.plays())).failures["the top score"]
+    attempts = []
+    attempt = shrink._Shrinker.attempt
+    monkeypatch.setattr(shrink._Shrinker, "attempt", lambda *arguments: attempts.append(1) or attempt(*arguments))
+    rows = list(mismatch_rows(explain(harness, shrink.shrink(harness.start(), failure))))
+    assert len(attempts) < 2000
+    assert len(rows) < 130

@@ -9,7 +9,8 @@ from tigen.families.contract import Move, Touch, improvise, play
 from tigen.verify.harness.rules import HANGS, Failure, plainly, size
 from tigen.verify.harness.session import Session
 
-_BUDGET = 6000  # moves on the machine, where a hang counts for many; not seconds, so that the result never varies
+# In moves on the machine, and not in seconds, so that the result never varies. A hang or a long wait counts for many.
+_BUDGET = 6000
 _BUDGET_AFRESH = 3000
 _A_FEW = 5
 _MOVES_A_HANG = 150
@@ -27,7 +28,7 @@ class _Shrinker:
 
     def attempt(self, moves: Moves) -> bool:
         """Adopt `moves`, as far as they are needed, if they are simpler and break the same rule."""
-        if moves in self.tried or self.budget <= 0:
+        if self.budget <= 0 or moves in self.tried:
             return False
         self.tried.add(moves)
         shared = next((at for at, (old, new) in enumerate(zip(self.moves, moves, strict=False)) if old != new), None)
@@ -36,7 +37,8 @@ class _Shrinker:
         session = self._after(shared).copy()
         for at in range(shared, len(moves)):
             violations = session.play(moves[at])
-            self.budget -= _MOVES_A_HANG if violations and violations[0].rule == HANGS else 1
+            hangs = violations and violations[0].rule == HANGS
+            self.budget -= _MOVES_A_HANG if hangs or moves[at].touch is Touch.LATE else 1
             for violation in violations:
                 if violation.rule == self.failure.violation.rule:
                     return self._adopt(Failure(violation, used_dice(self.start, moves[: at + 1])), shared)
@@ -100,7 +102,7 @@ class _Shrinker:
 
     def simplify_moves(self) -> None:
         at = 0
-        while at < len(self.moves):
+        while at < len(self.moves) and self.budget > 0:
             if not any(
                 self.attempt((*self.moves[:at], new, *self.moves[at + 1 :])) for new in _simpler(self.moves[at])
             ):

@@ -24,6 +24,7 @@ _KEY_NAMES = {
     play.RESTART_WITHOUT_DISK: "no disk",
 }
 _MOST_GAPS = 30
+_MOST_MOVES = 80
 
 
 def report(verification: Verification, paint: Paint) -> str:
@@ -116,7 +117,10 @@ def mismatch_rows(mismatch: Mismatch) -> Iterator[str]:
     if mismatch.moves:
         yield f"Example ({example}), {counted(len(mismatch.moves), 'move')} from the title screen:"
         yield f"  {'keys':14}dice"
-        yield from (f"  {key_name(move):14}{' '.join(map(str, move.dice))}".rstrip() for move in mismatch.moves)
+        rows = [f"  {key_name(move):14}{' '.join(map(str, move.dice))}".rstrip() for move in mismatch.moves]
+        if (left_out := len(rows) - _MOST_MOVES) > 1:
+            rows[_MOST_MOVES // 2 : -_MOST_MOVES // 2] = [f"  ... {left_out:,} more, which --json lists"]
+        yield from rows
     else:
         yield f"Example ({example}), after RUN, with no keys and no dice:"
     yield from _side_by_side(mismatch.expected_screen, mismatch.actual_screen, mismatch.cells)
