@@ -10,8 +10,8 @@ from tigen.basic.program import Program
 from tigen.basic.subprograms import KEYBOARD
 from tigen.basic.tokens import LINE_NUMBER, scan
 from tigen.checker.findings import Finding, Kind
-from tigen.checker.flow import Flow, reached
-from tigen.checker.jumps import flattened, own_targets
+from tigen.checker.flow import ListingFlow, reached
+from tigen.checker.jumps import call_into_else, is_jump
 from tigen.checker.statements import own_nodes
 
 # These work, or do no harm, without ever being executed.
@@ -19,16 +19,16 @@ _PASSIVE = (s.Remark, s.Data, s.Image, s.Dim, s.Def, s.OptionBase, s.StrayElse, 
 _LONGEST_KEY_WAIT = 12  # statements; a longer way round is the game's main loop
 
 
-def _finding(flow: Flow, index: int, kind: Kind, message: str, hint: str | None = None) -> Finding:
+def _finding(flow: ListingFlow, index: int, kind: Kind, message: str, hint: str | None = None) -> Finding:
     return Finding(kind, message, flow.lines[index], flow.statements[index].at, hint)
 
 
-def missing_lines(flow: Flow, program: Program, refused: Collection[int]) -> Iterator[Finding]:
+def missing_lines(flow: ListingFlow, program: Program, refused: Collection[int]) -> Iterator[Finding]:
     """`refused` are lines of the listing that the editor would not take, and that have been reported already."""
     tokens = dict(program.lines)
     for index, line in enumerate(flow.lines):
         statement = flow.meant(index)
-        for target in dict.fromkeys(map(int, own_targets(statement))):
+        for target in dict.fromkeys(map(int, flow.named(index))):
             if target in refused or (problem := _target_problem(flow, statement, target, tokens)) is None:
                 continue
             numbers = (token for token in scan(tokens[line]) if token.code == LINE_NUMBER and token.at >= statement.at)
@@ -38,18 +38,18 @@ def missing_lines(flow: Flow, program: Program, refused: Collection[int]) -> Ite
             yield Finding(kind, problem, line, at, None if target in tokens else f"The nearest is {nearest}.")
 
 
-def _target_problem(flow: Flow, statement: s.Statement, target: int, lines: Collection[int]) -> str | None:
+def _target_problem(flow: ListingFlow, statement: s.Statement, target: int, lines: Collection[int]) -> str | None:
     if isinstance(statement, s.Restore):  # it finds the first DATA from there on
         return None if target <= max(lines) else f"there is no line {target}, nor any after it"
     if target not in lines:
         return f"there is no line {target}"
-    first = flow.statements[flow.starts[target] : flow.starts[target] + 1]
+    first = flow.statements[flow.index[target] : flow.index[target] + 1]
     if isinstance(statement, s.Print) and not any(isinstance(each, s.Image) for each in first):
         return f"line {target} is not an IMAGE"
     return None
 
 
-def unpaired_loops(flow: Flow) -> Iterator[Finding]:
+def unpaired_loops(flow: ListingFlow) -> Iterator[Finding]:
     """The console only counts FORs and NEXTs. Matching them by name shows which is the odd one."""
     for start, end in itertools.pairwise([0, *flow.where(s.Sub), len(flow.statements)]):
         opened: dict[int, str] = {}
@@ -72,31 +72,18 @@ def unpaired_loops(flow: Flow) -> Iterator[Finding]:
             yield _finding(flow, index, Kind.UNPAIRED_LOOP, f"FOR {name} has no NEXT {name}")
 
 
-def _crossed(flow: Flow, index: int, outer: int, name: str) -> Finding:
-    certain = all(between + 1 in flow.local(between) for between in range(outer, index))
+def _crossed(flow: ListingFlow, index: int, outer: int, name: str) -> Finding:
+    certain = all(i + 1 in flow.successors[i] and not is_jump(flow.meant(i)) for i in range(outer, index))
     message = f"the loop on {name} is ended by the outer loop's NEXT in line {flow.lines[outer]}, before this one"
     return _finding(flow, index, Kind.UNPAIRED_LOOP if certain else Kind.CROSSED_LOOPS, message, "Swap the two.")
 
 
-def unscanned(flow: Flow) -> set[int]:
-    """The statements between `!@P-` and `!@P+`, which the pre-scan passes over."""
-    hidden, hiding = set(), False
-    for index, statement in enumerate(flow.statements):
-        if isinstance(statement, s.Remark) and statement.tail and not statement.attached:
-            switch = statement.text[:3].upper()
-            hiding = switch == "@P-" or (hiding and (switch != "@P+" or statement.at > 0))
-        if hiding:
-            hidden.add(index)
-    return hidden
-
-
-def prescan_lists(flow: Flow) -> set[int]:
+def prescan_lists(flow: ListingFlow) -> set[int]:
     """Statements that are jumped over on purpose, since they only name things to a pre-scan that is then turned off."""
-    hidden = unscanned(flow)
-    return set(range(len(flow.statements))) - hidden - flow.live if hidden else set()
+    return set(range(len(flow.statements))) - flow.unscanned - flow.live if flow.unscanned else set()
 
 
-def dead_code(flow: Flow) -> Iterator[Finding]:
+def dead_code(flow: ListingFlow) -> Iterator[Finding]:
     wanted = flow.live | prescan_lists(flow)
     for is_wanted, run in itertools.groupby(range(len(flow.statements)), wanted.__contains__):
         idle = [] if is_wanted else [index for index in run if not isinstance(flow.meant(index), _PASSIVE)]
@@ -106,56 +93,47 @@ def dead_code(flow: Flow) -> Iterator[Finding]:
             yield _finding(flow, idle[0], Kind.DEAD_CODE, f"nothing leads to {what}, so it never runs")
 
 
-def returns_without_caller(flow: Flow) -> Iterator[Finding]:
+def returns_without_caller(flow: ListingFlow) -> Iterator[Finding]:
     returns = set(flow.where(s.Return))
-    come_back = flow.leading_to(returns, flow.local)
+    come_back = reached(returns, flow.predecessors.__getitem__)
 
     def onward(index: int) -> list[int]:
         statement = flow.meant(index)
         lost = isinstance(statement, s.Gosub) and come_back.isdisjoint(flow.called(index))
-        return [] if lost or (isinstance(statement, s.If) and index in guards) else flow.local(index)
+        return [] if lost or (isinstance(statement, s.If) and index in guards) else flow.successors[index]
 
     # Where a subroutine is entered both by GOSUB and by a jump, a flag may well tell it which way to leave.
     entries = {entry for index in range(len(flow.statements)) for entry in flow.called(index)}
-    guards = reached(entries, flow.local)
+    guards = reached(entries, flow.successors.__getitem__)
     for index in sorted(returns & flow.from_start(onward)):
         hint = "An END or a GOTO may be missing before the subroutine."
         yield _finding(flow, index, Kind.NO_CALLER, "this RETURN can be reached with no GOSUB to go back to", hint)
 
 
-def returns_into_else(flow: Flow) -> Iterator[Finding]:
-    """RETURN goes on after the next `::` on the line, whichever branch that is in."""
-    for index, statement in enumerate(flow.statements):
-        if isinstance(statement, s.If) and statement.then and _has_separator(statement.otherwise):
-            *_, last = flattened(statement.then[-1])
-            if isinstance(last, s.Gosub) or (isinstance(last, s.OnJump) and last.gosub):
-                message = "the RETURN from this GOSUB lands in the ELSE branch, after its first ::"
-                hint = "Swap the branches, or give the ELSE branch lines of its own."
-                yield Finding(Kind.RETURN_INTO_ELSE, message, flow.lines[index], last.at, hint)
+def returns_into_else(flow: ListingFlow) -> Iterator[Finding]:
+    for line, statement in zip(flow.lines, flow.statements, strict=True):
+        if call := call_into_else(statement):
+            message = "the RETURN from this GOSUB lands in the ELSE branch, after its first ::"
+            hint = "Swap the branches, or give the ELSE branch lines of its own."
+            yield Finding(Kind.RETURN_INTO_ELSE, message, line, call.at, hint)
 
 
-def _has_separator(branch: tuple[s.Statement, ...]) -> bool:
-    code = [statement for statement in branch if not isinstance(statement, s.Remark)]
-    nested = (inner for each in code if isinstance(each, s.If) for inner in (each.then, each.otherwise))
-    return len(code) > 1 or any(map(_has_separator, nested))
-
-
-def reads_without_data(flow: Flow) -> Iterator[Finding]:
+def reads_without_data(flow: ListingFlow) -> Iterator[Finding]:
     data = flow.where(s.Data)
     reads = [index for index in flow.where(s.Read) if index in flow.live]
     if reads and not data:
         yield _finding(flow, reads[0], Kind.NO_DATA, "there is no DATA to READ")
 
 
-def early_randomize(flow: Flow) -> Iterator[Finding]:
+def early_randomize(flow: ListingFlow) -> Iterator[Finding]:
     """RANDOMIZE has nothing random to go on until the player has kept the program waiting."""
     seeds = [index for index in flow.where(s.Randomize) if index in flow.live]
     polls = {index for index, each in enumerate(flow.statements) if _is_poll(each)}
-    may_poll = flow.leading_to(polls, flow.successors)
+    may_poll = flow.leading_to(polls)
 
     def until_poll(index: int) -> list[int]:
         called = flow.called(index)
-        return called if index in polls or not may_poll.isdisjoint(called) else called + flow.local(index)
+        return called if index in polls or not may_poll.isdisjoint(called) else called + flow.successors[index]
 
     before_keys = flow.from_start(until_poll)
     draws = any(node == s.Function("RND") for each in flow.statements for node in own_nodes(each))
@@ -173,11 +151,11 @@ def _is_poll(statement: s.Statement) -> bool:
     return isinstance(statement, s.Call) and statement.name in KEYBOARD
 
 
-def _is_in_wait(flow: Flow, seed: int, polls: set[int]) -> bool:
+def _is_in_wait(flow: ListingFlow, seed: int, polls: set[int]) -> bool:
     """Whether a short way leads from the statement through a keyboard poll and back to it."""
     front = {(seed, False)}
     for _ in range(_LONGEST_KEY_WAIT):
-        front = {(onward, polled or index in polls) for index, polled in front for onward in flow.local(index)}
+        front = {(onward, polled or index in polls) for index, polled in front for onward in flow.successors[index]}
         if (seed, True) in front:
             return True
     return False

@@ -14,7 +14,7 @@ from tigen.basic.program import Program
 from tigen.basic.tokens import NAME, TOKENS, scan
 from tigen.checker import control
 from tigen.checker.findings import Finding, Flaw, Kind
-from tigen.checker.flow import Flow
+from tigen.checker.flow import ListingFlow
 from tigen.checker.jumps import flattened
 from tigen.checker.memory import Footprint, certain_error, free_with_expansion, trial_run
 from tigen.checker.nesting import MOST_LEVELS, levels
@@ -36,8 +36,8 @@ class Examination:
 
 def examine(program: Program, dialect: Dialect, refused: Collection[int] = ()) -> Examination:
     """`refused` are the numbers of lines that its listing has, but that could not be tokenised."""
-    own = _Reading(program, dialect, refused)
-    other = _Reading(program, Dialect.TI if dialect is Dialect.XB else Dialect.XB, refused)
+    own = _DialectCheck(program, dialect, refused)
+    other = _DialectCheck(program, Dialect.TI if dialect is Dialect.XB else Dialect.XB, refused)
     findings = [*own.findings, *own.memory_findings()]
     if dialect is Dialect.TI:
         findings += _only_in_ti_basic(own, other)
@@ -46,12 +46,12 @@ def examine(program: Program, dialect: Dialect, refused: Collection[int] = ()) -
     return Examination(tuple(ordered), {each.dialect: each.consoles for each in sound})
 
 
-class _Reading:
+class _DialectCheck:
     """The program as one dialect sees it."""
 
     def __init__(self, program: Program, dialect: Dialect, refused: Collection[int]) -> None:
         self.program, self.dialect = program, dialect
-        self.flow = flow = Flow(program, dialect)
+        self.flow = flow = ListingFlow(program, dialect)
         self.findings = [
             *self._statement_findings(),
             *control.missing_lines(flow, program, refused),
@@ -73,7 +73,7 @@ class _Reading:
 
     def _statement_findings(self) -> Iterator[Finding]:
         flow = self.flow
-        lists, hidden = control.prescan_lists(flow), control.unscanned(flow)
+        lists, hidden = control.prescan_lists(flow), flow.unscanned
         effective = [
             s.Remark() if index in hidden and isinstance(each, s.Dim | s.OptionBase) else each
             for index, each in enumerate(flow.statements)
@@ -178,7 +178,7 @@ class _Reading:
         yield Finding(kind, f"the program {message}", hint=str(footprint))
 
 
-def _only_in_ti_basic(own: _Reading, extended: _Reading) -> Iterator[Finding]:
+def _only_in_ti_basic(own: _DialectCheck, extended: _DialectCheck) -> Iterator[Finding]:
     faulty = {finding.line for finding in own.errors}
     for finding in extended.errors:
         if finding.line not in faulty and not (own.errors and finding.kind in (Kind.STOPS, Kind.PLACEMENT)):

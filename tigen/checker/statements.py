@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.subprograms import Parameter, number
 from tigen.basic.tokens import XB_ONLY_WORDS
 from tigen.checker.calls import argument_flaws
 from tigen.checker.findings import Flaw, Kind
+from tigen.checker.memo import by_identity
 from tigen.checker.values import COMPARISONS, constant, is_string, unbracketed
 from tigen.machine import numbers
 
@@ -31,6 +33,25 @@ def own_nodes(statement: s.Statement) -> Iterator[s.Node]:
     for part in s.children(statement):
         if not isinstance(part, s.Statement):
             yield from s.walk(part)
+
+
+def assigned(statement: s.Statement) -> tuple[s.Name | s.Element | s.WholeArray, ...]:
+    """The variables that the statement may assign to."""
+    match statement:
+        case s.Assign(targets) | s.Read(targets) | s.Input(targets):
+            return targets
+        case s.For(target) | s.Next(target) | s.Accept(target):
+            return (target,)
+        case s.Call(_, arguments):
+            results = (arguments[index] for index in subprograms.results(statement))
+            return tuple(each for each in results if isinstance(each, s.Name | s.Element | s.WholeArray))
+    return ()
+
+
+@by_identity()
+def is_well_typed(statement: s.Statement) -> bool:
+    """Whether strings and numbers each stand where they belong, outside the arguments of a CALL and subscripts."""
+    return not any(flaw.kind in (Kind.TYPE, Kind.NAME) for flaw in statement_flaws(statement))
 
 
 def statement_flaws(statement: s.Statement) -> Iterator[Flaw]:

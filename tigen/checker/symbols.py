@@ -11,7 +11,7 @@ from tigen.basic import syntax as s
 from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
 from tigen.checker import calls
 from tigen.checker.findings import Flaw, Kind
-from tigen.checker.statements import own_nodes
+from tigen.checker.statements import assigned, own_nodes
 from tigen.checker.values import constant, is_string
 from tigen.machine.numbers import nearest
 
@@ -30,11 +30,11 @@ class _Symbol:
 def symbol_flaws(statements: Sequence[s.Statement], dialect: Dialect) -> Iterator[Found]:
     """`statements` are all of a program's in the order of its text, with those inside IFs."""
     subprograms = {statement.name: statement for statement in statements if isinstance(statement, s.Sub)}
-    scope = _Scope(dialect, subprograms, base=0)
+    scope = _SymbolTable(dialect, subprograms, base=0)
     for index, statement in enumerate(statements):
         if isinstance(statement, s.Sub):
             yield from scope.never_set()
-            scope = _Scope(dialect, subprograms, scope.base)
+            scope = _SymbolTable(dialect, subprograms, scope.base)
         yield from ((index, flaw) for flaw in scope.visit(index, statement))
     yield from scope.never_set()
 
@@ -45,7 +45,7 @@ def nearest_name(name: str, known: Iterable[str]) -> str | None:
     return f"Did you mean {near[0]}?" if near else None
 
 
-class _Scope:
+class _SymbolTable:
     """The main program or one SUB, read in order as the console's pre-scan does."""
 
     def __init__(self, dialect: Dialect, subprograms: Mapping[str, s.Sub], base: int) -> None:
@@ -143,23 +143,12 @@ class _Scope:
                 yield Flaw(Kind.SUBSCRIPT, message, subscript)
 
     def _assignments(self, statement: s.Statement) -> Iterator[Flaw]:
-        for target in self._targets(statement):
-            if isinstance(target, s.Name | s.Element | s.WholeArray):
-                self._assigned.add(target.name)
-                if self._symbols[target.name].kind == "a DEF" and not isinstance(statement, s.Call):
-                    yield Flaw(Kind.NAME, f"{target.name} is a DEF, not a variable", target)
-
-    def _targets(self, statement: s.Statement) -> Sequence[s.Expression]:
-        match statement:
-            case s.Assign(targets) | s.Read(targets) | s.Input(targets):
-                return targets
-            case s.For(target) | s.Next(target) | s.Accept(target):
-                return (target,)
-            case s.Call(name, arguments):
-                return (
-                    arguments if name in self._subprograms else [arguments[n] for n in subprograms.results(statement)]
-                )
-        return ()
+        if isinstance(statement, s.Call) and statement.name in self._subprograms:
+            statement = s.Call("", statement.arguments)  # a SUB may set any argument, even under a built-in's name
+        for target in assigned(statement):
+            self._assigned.add(target.name)
+            if self._symbols[target.name].kind == "a DEF" and not isinstance(statement, s.Call):
+                yield Flaw(Kind.NAME, f"{target.name} is a DEF, not a variable", target)
 
     def _call(self, call: s.Call) -> Iterator[Flaw]:
         built_in = subprograms.BUILT_IN[self._dialect]

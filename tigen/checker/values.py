@@ -19,6 +19,9 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
 }
 _ARITHMETIC = {"+": numbers.add, "-": numbers.subtract, "*": numbers.multiply, "/": numbers.divide, "^": numbers.power}
 _FUNCTIONS: dict[str, Callable[..., Value]] = {"INT": numbers.floor, "ABS": abs, "SGN": numbers.sign}
+_FUNCTIONS |= {"MAX": max, "MIN": min}
+_ON_BITS = {"AND": operator.and_, "OR": operator.or_, "XOR": operator.xor}
+_WORDS = range(-32768, 32768)
 
 
 def unbracketed(node: s.Expression) -> s.Expression:
@@ -54,13 +57,17 @@ def _evaluate(node: s.Expression) -> Value | None:
             return numbers.parse(text, _overflow)
         case s.Unary("-" | "+" as sign, operand) if (value := _evaluate(operand)) is not None:
             return -value if sign == "-" else value
-        case s.Function(name, (argument,)) if name in _FUNCTIONS and (value := _evaluate(argument)) is not None:
-            return _FUNCTIONS[name](value)
+        case s.Unary("NOT", operand) if isinstance(value := _evaluate(operand), int) and value in _WORDS:
+            return ~value
+        case s.Function(name, arguments) if name in _FUNCTIONS and None not in (values := [*map(_evaluate, arguments)]):
+            return _FUNCTIONS[name](*values)
         case s.Binary(symbol, left, right) if (b := _evaluate(right)) is not None:
             if (a := _evaluate(left)) is None:
                 return None
             if symbol in COMPARISONS:
                 return -COMPARISONS[symbol](a, b)
+            if symbol in _ON_BITS and all(isinstance(side, int) and side in _WORDS for side in (a, b)):
+                return int(_ON_BITS[symbol](a, b))
             return _ARITHMETIC[symbol](a, b, _overflow) if symbol in _ARITHMETIC else None
     return None
 

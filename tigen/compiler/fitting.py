@@ -15,6 +15,7 @@ from tigen.basic.printer import expression_tokens, to_tokens
 from tigen.basic.program import Line
 from tigen.basic.tokens import MAX_LINE_NUMBER
 from tigen.checker.nesting import SAFE_LEVELS, levels
+from tigen.checker.statements import assigned
 from tigen.checker.values import is_string, whole
 from tigen.compiler.characters import spelt_out
 from tigen.compiler.ir import Step, branch
@@ -160,7 +161,7 @@ def _movable(statement: s.Statement) -> Iterator[s.Expression]:
     """The parts that can be evaluated early with no change, even to the order in which RND is drawn."""
     if isinstance(statement, s.Def | s.Dim | s.Read):
         return
-    fixed = _variables_set_by(statement)
+    fixed = assigned(statement)
     scope = statement.prompt if isinstance(statement, s.Input) else statement
     after_draw = False
     for node in s.walk(scope) if scope else ():
@@ -179,17 +180,6 @@ def _own_workspace(statement: s.Statement) -> list[s.Variable]:
     inputs = [node for node in s.walk(statement) if isinstance(node, s.Variable) or _is_draw(node)]
     narrow = len(expression_tokens(target)) <= len(_WIDEST_TEMPORARY.name)
     return [replace(target)] if inputs == [target] and narrow else []
-
-
-def _variables_set_by(statement: s.Statement) -> tuple[s.Expression, ...]:
-    match statement:
-        case s.Assign(targets):
-            return targets
-        case s.Accept(target):
-            return (target,)
-        case s.Call(_, arguments):
-            return tuple(argument for argument in arguments if isinstance(argument, s.Element))
-    return ()
 
 
 def _is_draw(node: s.Node) -> bool:

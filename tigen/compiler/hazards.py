@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
-from tigen.checker.values import is_string
-from tigen.compiler.analysis.effects import BUILT_IN, effects, expressions
-from tigen.compiler.analysis.expressions import OPPOSITES, operands
-from tigen.compiler.analysis.flow import Flow, flow_of, is_call, is_jump, references, spread
-from tigen.compiler.analysis.memo import by_identity
+from tigen.checker.flow import reached
+from tigen.checker.jumps import is_call, is_jump, targets_of
+from tigen.checker.statements import is_well_typed
+from tigen.compiler.analysis.effects import BUILT_IN, effects
+from tigen.compiler.analysis.flow import StepFlow, flow_of
 from tigen.compiler.ir import DECLARATIONS, Code
 
-_STRING_ARGUMENTS = {"ASC": "$", "LEN": "$", "VAL": "$", "SEG$": "$..", "POS": "$$.", "RPT$": "$."}
 _SCANNED = (*DECLARATIONS, s.For, s.Next, s.Sub, s.Simple)
 
 
@@ -29,12 +28,12 @@ def first_hazard(code: Code) -> Hazard | None:
     return Hazard(found[0][1], flow.statements[found[0][0]]) if found else None
 
 
-def _in_statements(code: Code, flow: Flow) -> Iterator[tuple[int, str]]:
+def _in_statements(code: Code, flow: StepFlow) -> Iterator[tuple[int, str]]:
     last_data = max((i for i, each in enumerate(flow.statements) if isinstance(each, s.Data)), default=-1)
     for i, statement in enumerate(flow.statements):
-        if i not in flow.reachable and not _is_scanned(statement):
+        if i not in flow.reachable and not isinstance(flow.meant(i), _SCANNED):
             continue
-        places = [flow.index.get(target) for target in references(statement)]
+        places = [flow.index.get(target) for target in targets_of(statement)]
         if reason := _by_itself(statement, code.foreign):
             yield i, reason
         elif None in places:
@@ -43,10 +42,6 @@ def _in_statements(code: Code, flow: Flow) -> Iterator[tuple[int, str]]:
             yield i, "no DATA follows the line that RESTORE names"
         elif isinstance(statement, s.Print) and any(not isinstance(flow.statements[j or 0], s.Image) for j in places):
             yield i, "USING names a line that is no IMAGE"
-
-
-def _is_scanned(statement: s.Statement) -> bool:
-    return isinstance(statement.partial if isinstance(statement, s.Malformed) else statement, _SCANNED)
 
 
 def _by_itself(statement: s.Statement, foreign: bool) -> str | None:
@@ -66,33 +61,7 @@ def _by_itself(statement: s.Statement, foreign: bool) -> str | None:
     return "it mixes strings and numbers" if foreign and not is_well_typed(statement) else None
 
 
-@by_identity()
-def is_well_typed(statement: s.Statement) -> bool:
-    match statement:
-        case s.Assign(targets, value) if any(is_string(target) != is_string(value) for target in targets):
-            return False
-        case s.If(number) | s.OnJump(number) if is_string(number):
-            return False
-        case s.For(variable, start, limit, step) if not isinstance(variable, s.Name) or any(
-            is_string(part) for part in (variable, start, limit, step) if part is not None
-        ):
-            return False
-    return all(map(_has_right_operands, expressions(statement)))
-
-
-def _has_right_operands(node: s.Expression) -> bool:
-    kinds = "".join("$" if is_string(operand) else "." for operand in operands(node))
-    match node:
-        case s.Binary(symbol):
-            return kinds in (("$$", "..") if symbol in OPPOSITES else ("$$",) if symbol == "&" else ("..",))
-        case s.Function(name):
-            return kinds == _STRING_ARGUMENTS.get(name, "." * len(kinds))
-        case s.Unary():
-            return kinds == "."
-    return True  # an element may be a DEF's call, with a string for its argument
-
-
-def _in_loops(flow: Flow) -> Iterator[tuple[int, str]]:
+def _in_loops(flow: StepFlow) -> Iterator[tuple[int, str]]:
     """The console pairs NEXT with the last FOR that ran on its variable. The passes need that to be its own."""
     paired = {*flow.loops, *flow.loops.values()}
     for i, statement in enumerate(flow.statements):
@@ -105,16 +74,16 @@ def _in_loops(flow: Flow) -> Iterator[tuple[int, str]]:
             yield end, "this NEXT also serves another FOR"
 
 
-def _loops_reaching(flow: Flow, end: int) -> set[int]:
+def _loops_reaching(flow: StepFlow, end: int) -> set[int]:
     variable = effects(flow.statements[end]).changes
 
     def is_own(i: int) -> bool:
         return isinstance(flow.statements[i], s.For) and effects(flow.statements[i]).changes == variable
 
-    return set(filter(is_own, spread([end], lambda i: () if is_own(i) else flow.predecessors[i])))
+    return set(filter(is_own, reached([end], lambda i: () if is_own(i) else flow.predecessors[i])))
 
 
-def _across_subs(flow: Flow) -> Iterator[tuple[int, str]]:
+def _across_subs(flow: StepFlow) -> Iterator[tuple[int, str]]:
     def scope(i: int) -> int:
         return sum(entry <= i for entry in flow.entries[1:])
 

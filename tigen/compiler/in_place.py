@@ -12,8 +12,8 @@ from tigen.basic.program import Line, Program
 from tigen.basic.subprograms import MACHINE_CODE
 from tigen.basic.tokens import LINE_NUMBER, scan
 from tigen.checker.jumps import flattened
+from tigen.checker.statements import is_well_typed
 from tigen.compiler.analysis.prices import Prices
-from tigen.compiler.hazards import is_well_typed
 from tigen.compiler.ir import Code, Step
 from tigen.compiler.passes import short_names
 from tigen.compiler.passes.folding import folder

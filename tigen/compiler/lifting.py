@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
@@ -13,8 +14,8 @@ from tigen.basic.parser import parse_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line, Program
 from tigen.basic.tokens import MAX_LINE_NUMBER
-from tigen.checker.jumps import flattened, retargeted
-from tigen.compiler.analysis.flow import is_call
+from tigen.checker.flow import ListingFlow
+from tigen.checker.jumps import call_into_else, has_branches, retargeted
 from tigen.compiler.hazards import Hazard
 from tigen.compiler.ir import Code, Step, branch
 from tigen.errors import Place
@@ -54,10 +55,8 @@ def lift(program: Program, dialect: Dialect) -> Code:
 def _flat(statements: Sequence[s.Statement], labels: Iterator[str]) -> Iterator[s.Statement | str]:
     """Statements whose IFs only jump, with the labels that they need among them."""
     for statement in statements:
-        if not isinstance(statement, s.If):
+        if not has_branches(statement):
             yield replace(statement, bare=False) if isinstance(statement, s.Goto) else statement
-        elif all(_is_line_number(part) for part in (statement.then, statement.otherwise) if part):
-            yield statement
         else:
             then, otherwise, end = next(labels), next(labels), next(labels)
             yield from (branch(statement.condition, then, otherwise), then)
@@ -67,36 +66,21 @@ def _flat(statements: Sequence[s.Statement], labels: Iterator[str]) -> Iterator[
             yield end
 
 
-def _is_line_number(part: Sequence[s.Statement]) -> bool:
-    return len(part) == 1 and isinstance(part[0], s.Goto) and part[0].bare
-
-
 def lost_in_lifting(program: Program, dialect: Dialect) -> Hazard | None:
     """The first thing that depends on how the statements stand on their lines, which the flat form forgets."""
-    scanning, seen_data = True, False
-    for number, tokens in program.lines:
-        line = parse_line(tokens, dialect)
-        for statement in (inner for outer in line for inner in flattened(outer)):
-            reason = None
-            if isinstance(statement, s.If) and _returns_into_else(statement):
-                reason = "its GOSUB returns into the ELSE branch"
-            elif isinstance(statement, s.Data | s.Image) and len(line) > 1:
-                reason = "its DATA or IMAGE does not stand alone"
-            elif not scanning and (
-                isinstance(statement, _MUST_BE_SCANNED) or (isinstance(statement, s.Data) and not seen_data)
-            ):
-                reason = "!@P- hides it from the pre-scan"
-            elif isinstance(statement, s.Remark) and statement.tail and statement.text[:3].upper() in ("@P-", "@P+"):
-                scanning = statement.text[2] == "+" and statement is line[0]
-            seen_data |= isinstance(statement, s.Data)
-            if reason:
-                return Hazard(reason, replace(statement, origin=Place("", number)))
+    flow = ListingFlow(program, dialect)
+    lengths, first_data = Counter(flow.lines), flow.where(s.Data)[:1]
+    for i, (line, statement) in enumerate(zip(flow.lines, flow.statements, strict=True)):
+        if call_into_else(statement):
+            reason = "its GOSUB returns into the ELSE branch"
+        elif isinstance(statement, s.Data | s.Image) and lengths[line] > 1:
+            reason = "its DATA or IMAGE does not stand alone"
+        elif i in flow.unscanned and (isinstance(statement, _MUST_BE_SCANNED) or i in first_data):
+            reason = "!@P- hides it from the pre-scan"
+        else:
+            continue
+        return Hazard(reason, replace(statement, origin=Place("", line)))
     return None
-
-
-def _returns_into_else(test: s.If) -> bool:
-    inner = [each for statement in test.otherwise for each in flattened(statement)]
-    return any(map(is_call, (each for last in test.then[-1:] for each in flattened(last)))) and len(inner) > 1
 
 
 def lower(code: Code) -> Program:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from string import ascii_uppercase, digits
 
 from tigen.basic import syntax as s
 from tigen.basic.editor import COMMANDS, MAX_NAME_LENGTH
 from tigen.basic.tokens import TOKENS
+from tigen.compiler.analysis.effects import with_names
 
 # Both dialects' words, since the TI BASIC program must run in Extended BASIC too.
 RESERVED = frozenset(TOKENS).union(*COMMANDS.values())
@@ -25,19 +25,11 @@ class Namer:
         self._taken = set(RESERVED)
 
     def renamed(self, statement: s.Statement) -> s.Statement:
-        return s.rewrite(statement, self._rename)
+        return with_names(statement, self._legal)
 
     def spare(self, string: bool) -> str:
         """A name that nothing in the source has."""
         return self._fresh("t$" if string else "t")
-
-    def _rename(self, node: s.Node) -> s.Node:
-        match node:
-            case s.Name(name) | s.Element(name) | s.WholeArray(name):
-                return replace(node, name=self._legal(name))
-            case s.Def(name, parameter):
-                return replace(node, name=self._legal(name), parameter=parameter and self._legal(parameter))
-        return node
 
     def _legal(self, name: str) -> str:
         if name not in self.names:

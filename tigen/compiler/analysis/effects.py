@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
+from tigen.checker.memo import by_identity
+from tigen.checker.statements import assigned
 from tigen.compiler.analysis.expressions import VOLATILE, Change, negated, parts, with_operands
-from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.ir import Code
 
 N = TypeVar("N", bound=s.Node)
@@ -38,20 +39,6 @@ class Effects:
     """The statement may draw from RND, seed it, or move in a file."""
 
 
-def targets(statement: s.Statement) -> tuple[s.Expression, ...]:
-    """The variables that the statement may assign to."""
-    match statement:
-        case s.Assign() | s.Read() | s.Input():
-            return statement.targets
-        case s.For() | s.Next():
-            return (statement.variable,)
-        case s.Accept(target):
-            return (target,)
-        case s.Call(_, arguments):
-            return tuple(arguments[n] for n in subprograms.results(statement) if isinstance(arguments[n], _NAMED))
-    return ()
-
-
 @by_identity()
 def expressions(statement: s.Statement) -> tuple[s.Expression, ...]:
     """Every expression in the statement, parents first, in the order of the text."""
@@ -70,9 +57,9 @@ def effects(statement: s.Statement) -> Effects:
     inside = expressions(statement)
     named = [node for node in inside if isinstance(node, _NAMED)]
     mentions = tuple(node.name for node in named)
-    written = [node for node in targets(statement) if isinstance(node, _NAMED)]
+    written = assigned(statement)
     calls_sub = isinstance(statement, s.Call) and statement.name not in BUILT_IN
-    unread = [] if calls_sub or isinstance(statement, s.Next) else written
+    unread = () if calls_sub or isinstance(statement, s.Next) else written
     reads = [] if isinstance(statement, s.Dim) else list(mentions)
     for node in unread:
         reads.remove(node.name)
@@ -100,7 +87,7 @@ def with_values(statement: s.Statement, change: Change) -> s.Statement:
         return statement if condition is statement.condition else replace(statement, condition=condition)
     if isinstance(statement, s.Call):
         return _call_with_values(statement, change)
-    written = targets(statement)
+    written = assigned(statement)
 
     def visit(field: str, node: s.Expression) -> s.Expression:
         is_target = written and field in ("targets", "variable")
@@ -142,21 +129,26 @@ def _call_with_values(call: s.Call, change: Change) -> s.Call:
     return call if unchanged else replace(call, arguments=tuple(arguments))
 
 
+def with_names(statement: s.Statement, new: Callable[[str], str]) -> s.Statement:
+    """The statement with `new` applied to the name of each variable, array, DEF and parameter."""
+
+    def rename(node: s.Node) -> s.Node:
+        if isinstance(node, s.Def):
+            return replace(node, name=new(node.name), parameter=node.parameter and new(node.parameter))
+        return replace(node, name=new(node.name)) if isinstance(node, _NAMED) and new(node.name) != node.name else node
+
+    return s.rewrite(statement, rename)
+
+
 def renamed(code: Code, names: Mapping[str, str]) -> Code:
     """The code with new names for some variables, arrays and DEFs."""
     names = {old: new for old, new in names.items() if old != new}
     if not names:
         return code
 
-    def rename(node: s.Node) -> s.Node:
-        if isinstance(node, s.Def):
-            parameter = node.parameter and names.get(node.parameter, node.parameter)
-            return replace(node, name=names.get(node.name, node.name), parameter=parameter)
-        return replace(node, name=names[node.name]) if isinstance(node, _NAMED) and node.name in names else node
-
     def change(statement: s.Statement) -> s.Statement:
         unaffected = names.keys().isdisjoint(effects(statement).mentions) and not isinstance(statement, s.Def)
-        return statement if unaffected else s.rewrite(statement, rename)
+        return statement if unaffected else with_names(statement, lambda name: names.get(name, name))
 
     history = {first: names.get(now, now) for first, now in code.names.items()}
     earlier = set(code.names.values())

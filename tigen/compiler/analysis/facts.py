@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from tigen.basic import syntax as s
+from tigen.checker.memo import by_identity
 from tigen.compiler.analysis.effects import all_names, effects, opaque_names
 from tigen.compiler.analysis.expressions import ZERO, is_literal, is_volatile, names
 from tigen.compiler.analysis.flow import flow_of
-from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.ir import Code
 
 Fact = tuple[str, s.Expression]

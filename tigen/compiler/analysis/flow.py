@@ -1,4 +1,4 @@
-"""The flow graph: which step may follow which."""
+"""What the passes ask of the flow graph: procedures, what they change, and the ways into and out of loops."""
 
 from __future__ import annotations
 
@@ -9,42 +9,18 @@ from functools import cached_property
 
 from tigen.basic import syntax as s
 from tigen.checker import jumps
+from tigen.checker.flow import FlowGraph, reached
+from tigen.checker.jumps import falls_through, is_call, is_jump, targets_of
+from tigen.checker.memo import by_identity
 from tigen.compiler.analysis.effects import effects
-from tigen.compiler.analysis.expressions import constant
-from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.ir import Code, Step
-
-ENDINGS = frozenset({"END", "STOP", "SUBEND", "SUBEXIT"})
-
-
-@by_identity()
-def references(statement: s.Statement) -> tuple[s.Target, ...]:
-    """The lines that the statement names, for whatever purpose."""
-    return tuple(jumps.targets_of(statement))
 
 
 def retargeted(statement: s.Statement, new: Mapping[str, s.Target]) -> s.Statement:
     """The statement with other targets in the place of some labels."""
-    if new.keys().isdisjoint(references(statement)):
+    if new.keys().isdisjoint(targets_of(statement)):
         return statement
     return jumps.retargeted(statement, lambda target: new.get(str(target), target))
-
-
-def is_call(statement: s.Statement) -> bool:
-    return isinstance(statement, s.Gosub) or (isinstance(statement, s.OnJump) and statement.gosub)
-
-
-def is_jump(statement: s.Statement) -> bool:
-    return isinstance(statement, s.Goto | s.If) or (isinstance(statement, s.OnJump) and not statement.gosub)
-
-
-def falls_through(statement: s.Statement) -> bool:
-    """Whether what follows the statement in the listing can run next."""
-    if isinstance(statement, s.If):
-        return not statement.otherwise or falls_through(statement.then[-1]) or falls_through(statement.otherwise[-1])
-    if isinstance(statement, s.Simple):
-        return statement.word not in ENDINGS
-    return not (is_jump(statement) or isinstance(statement, s.Return | s.Run))
 
 
 def is_straight(statement: s.Statement) -> bool:
@@ -54,70 +30,16 @@ def is_straight(statement: s.Statement) -> bool:
     )
 
 
-def loop_values(loop: s.For) -> range | None:
-    """What the variable goes through, if the loop's numbers are whole constants."""
-    start, limit, step = constant(loop.start), constant(loop.limit), 1 if loop.step is None else constant(loop.step)
-    if isinstance(start, int) and isinstance(limit, int) and isinstance(step, int) and step:
-        return range(start, limit + (1 if step > 0 else -1), step)
-    return None
-
-
 def reference_counts(steps: Iterable[Step]) -> Counter[s.Target]:
-    return Counter(target for step in steps for target in references(step.statement))
+    return Counter(target for step in steps for target in targets_of(step.statement))
 
 
-@by_identity()
-def _shape(statement: s.Statement) -> tuple[type[s.Statement], tuple[s.Target, ...], bool]:
-    """The statement's kind, with every jump a GOTO and every call a GOSUB; its targets; whether it falls through."""
-    kind = s.Gosub if is_call(statement) else s.Goto if is_jump(statement) else type(statement)
-    return kind, references(statement), falls_through(statement)
-
-
-class Flow:
-    """Steps are known by their index. A GOSUB's successor is the step that its RETURN comes back to."""
+class StepFlow(FlowGraph):
+    """The graph of flat code, where a statement's index is that of its step."""
 
     def __init__(self, code: Code) -> None:
+        super().__init__((step.labels, (step.statement,)) for step in code.steps)
         self._steps = code.steps
-        self.statements = [step.statement for step in code.steps]
-        self.index: dict[s.Target, int] = {label: i for i, step in enumerate(code.steps) for label in step.labels}
-        self.entries = [0, *(i for i, statement in enumerate(self.statements) if type(statement) is s.Sub)]
-        self.loops: dict[int, int] = {}
-        """Each FOR's NEXT, paired as the pre-scan pairs them."""
-        self.calls: dict[int, list[int]] = {}
-        """Where each GOSUB and ON GOSUB may go."""
-        self.successors: list[list[int]] = []
-        open_loops: list[int] = []
-        for i, (kind, targets, falls) in enumerate(map(_shape, self.statements)):
-            following = self._after(i) if falls else []
-            if kind is s.Gosub:
-                self.calls[i] = [self.index[target] for target in targets if target in self.index]
-            elif kind is s.Goto:
-                following += [self.index[target] for target in targets if target in self.index]
-            elif kind is s.For:
-                open_loops.append(i)
-            elif kind is s.Next and open_loops:
-                start = open_loops.pop()
-                self.loops[start] = i
-                following.append(start + 1)
-                if not self.trips(start):
-                    self.successors[start] += self._after(i)
-            self.successors.append(following)
-
-    def _after(self, i: int) -> list[int]:
-        """Running into a SUB ends the program, like running off the last line."""
-        return [] if i + 1 == len(self.statements) or i + 1 in self.entries else [i + 1]
-
-    def trips(self, start: int) -> range | None:
-        statement = self.statements[start]
-        return loop_values(statement) if isinstance(statement, s.For) else None
-
-    @cached_property
-    def predecessors(self) -> list[list[int]]:
-        found: list[list[int]] = [[] for _ in self.statements]
-        for i, following in enumerate(self.successors):
-            for successor in following:
-                found[successor].append(i)
-        return found
 
     @cached_property
     def callers(self) -> dict[int, list[int]]:
@@ -130,12 +52,12 @@ class Flow:
 
     @cached_property
     def reachable(self) -> set[int]:
-        return spread(self.entries, lambda i: self.successors[i] + self.calls.get(i, []))
+        return reached(self.entries, lambda i: self.successors[i] + self.calls.get(i, []))
 
     @cached_property
     def bodies(self) -> dict[int, set[int]]:
         """The steps that each procedure may run, without those of the procedures that it calls."""
-        return {entry: spread([entry], self.successors.__getitem__) for entry in self.callers}
+        return {entry: reached([entry], self.successors.__getitem__) for entry in self.callers}
 
     @cached_property
     def returns(self) -> dict[int, list[int]]:
@@ -152,7 +74,7 @@ class Flow:
             for entry, body in self.bodies.items()
         }
         return {
-            entry: frozenset(name for callee in spread([entry], callees.__getitem__) for name in own[callee])
+            entry: frozenset(name for callee in reached([entry], callees.__getitem__) for name in own[callee])
             for entry in own
         }
 
@@ -181,7 +103,7 @@ class Flow:
         """About how often the IF at step `i` is true."""
         branch = self.statements[i]
         assert isinstance(branch, s.If)
-        runs, (then, *rest) = self._steps[i].runs, [self.index[target] for target in references(branch)]
+        runs, (then, *rest) = self._steps[i].runs, [self.index[target] for target in targets_of(branch)]
         otherwise = rest[0] if rest else min(i + 1, len(self._steps) - 1)
         true, false = self._steps[then].runs, self._steps[otherwise].runs
         if len(self.predecessors[otherwise]) == 1:
@@ -200,20 +122,8 @@ class Flow:
 
 
 @by_identity(8)
-def flow_of(code: Code) -> Flow:
-    return Flow(code)
-
-
-def spread(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
-    """All that can be reached from `starts`, themselves included."""
-    seen = set(starts)
-    pending = list(seen)
-    while pending:
-        for neighbour in neighbours(pending.pop()):
-            if neighbour not in seen:
-                seen.add(neighbour)
-                pending.append(neighbour)
-    return seen
+def flow_of(code: Code) -> StepFlow:
+    return StepFlow(code)
 
 
 def copied(steps: Iterable[Step], new_label: Callable[[], str], share: float) -> list[Step]:
@@ -233,5 +143,5 @@ def copied(steps: Iterable[Step], new_label: Callable[[], str], share: float) ->
 
 def branch_targets(branch: s.If) -> tuple[str, str | None]:
     """The labels after THEN and ELSE."""
-    then, *otherwise = map(str, references(branch))
+    then, *otherwise = map(str, targets_of(branch))
     return then, otherwise[0] if otherwise else None

@@ -5,7 +5,9 @@ from __future__ import annotations
 from math import fsum
 
 from tigen.basic import syntax as s
-from tigen.compiler.analysis.flow import Flow, flow_of, is_jump, spread
+from tigen.checker.flow import reached
+from tigen.checker.jumps import is_jump
+from tigen.compiler.analysis.flow import StepFlow, flow_of
 from tigen.compiler.ir import Code
 
 _UNKNOWN_TRIPS = 5
@@ -19,7 +21,7 @@ def estimate(code: Code) -> list[float]:
     flow = flow_of(code)
     turns = _turns_of_loops(flow)
     main = {i for i in range(code.main_length()) if i in flow.reachable}
-    owned = {i for body in flow.bodies.values() for i in body} - spread(flow.entries, flow.successors.__getitem__)
+    owned = {i for body in flow.bodies.values() for i in body} - reached(flow.entries, flow.successors.__getitem__)
     runs = [turns[i] if i in main and i not in owned else 0.0 for i in range(len(turns))]
     for _ in range(_CALL_DEPTH):
         entered = {
@@ -34,7 +36,7 @@ def estimate(code: Code) -> list[float]:
     return [min(count, _MOST_RUNS) for count in runs]
 
 
-def _enter_subs(flow: Flow, turns: list[float], runs: list[float], owned: set[int]) -> None:
+def _enter_subs(flow: StepFlow, turns: list[float], runs: list[float], owned: set[int]) -> None:
     for start, end in zip(flow.entries[1:], [*flow.entries[2:], len(runs)], strict=False):
         header = flow.statements[start]
         assert isinstance(header, s.Sub)
@@ -46,7 +48,7 @@ def _enter_subs(flow: Flow, turns: list[float], runs: list[float], owned: set[in
                 runs[i] = calls * turns[i]
 
 
-def _turns_of_loops(flow: Flow) -> list[float]:
+def _turns_of_loops(flow: StepFlow) -> list[float]:
     """For each step: the trips of the loops that hold it, and a half if a branch jumps over it."""
     size = len(flow.statements)
     runs = [1.0] * size

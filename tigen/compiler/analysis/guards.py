@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from tigen.basic import syntax as s
+from tigen.checker.jumps import targets_of
 from tigen.checker.values import unbracketed
 from tigen.compiler.analysis.effects import odd_zeros, opaque_names
 from tigen.compiler.analysis.expressions import is_relation, is_volatile, names, negated
-from tigen.compiler.analysis.flow import flow_of, references
+from tigen.compiler.analysis.flow import flow_of
 from tigen.compiler.ir import Code
 
 _STEPS_LOOKED_BACK = 8
@@ -34,7 +35,7 @@ def _passed(statement: s.Statement, labels: tuple[str, ...]) -> list[s.Expressio
     """What was true if `statement` led to the step with these labels, and had only one way to it."""
     match statement:
         case s.If(condition):
-            return [condition if references(statement)[0] in labels else negated(unbracketed(condition))]
+            return [condition if targets_of(statement)[0] in labels else negated(unbracketed(condition))]
         case s.OnJump(s.Unary("-", test), (_,), gosub=False):  # the two forms that an ASSERT takes
             return [test]
         case s.OnJump(s.Binary("*", left, right), (_,), gosub=False):

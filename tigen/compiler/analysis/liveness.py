@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from tigen.basic import syntax as s
+from tigen.checker.memo import by_identity
 from tigen.compiler.analysis.effects import all_names, effects, opaque_names
 from tigen.compiler.analysis.flow import flow_of
-from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.ir import Code
 
 

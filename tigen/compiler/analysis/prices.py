@@ -14,10 +14,10 @@ from tigen.basic.lister import list_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line
 from tigen.basic.tokens import LONGEST_STRING
+from tigen.checker.jumps import targets_of
+from tigen.checker.memo import by_identity
 from tigen.checker.nesting import SAFE_LEVELS, levels
 from tigen.compiler.analysis.effects import effects, expressions
-from tigen.compiler.analysis.flow import references
-from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.ir import Code, Step
 from tigen.machine.clock import costs, pricing
 
@@ -45,11 +45,11 @@ def _listed_length(statement: s.Statement) -> int:
 
 def typed_length(statement: s.Statement, digits: int) -> int:
     """The characters that the statement takes in a listing whose line numbers have so many digits."""
-    labels = sum(isinstance(target, str) for target in references(statement))
+    labels = sum(isinstance(target, str) for target in targets_of(statement))
     return _listed_length(statement) - labels * (5 - digits)
 
 
-class _Tariff:
+class _DialectPrices:
     """The parts of a statement's price that depend only on the dialect."""
 
     def __init__(self, dialect: Dialect) -> None:
@@ -80,7 +80,7 @@ def _brackets_needed(node: s.Expression) -> int:
     )
 
 
-_tariff = cache(_Tariff)
+_dialect_prices = cache(_DialectPrices)
 
 
 class Prices:
@@ -88,10 +88,10 @@ class Prices:
 
     def __init__(self, code: Code) -> None:
         self._code = code
-        self._tariff = _tariff(code.dialect)
-        self.rates = self._tariff.rates
-        self.pricer = self._tariff.pricer
-        self.time = self._tariff.time
+        self._common = _dialect_prices(code.dialect)
+        self.rates = self._common.rates
+        self.pricer = self._common.pricer
+        self.time = self._common.time
         self.byte = code.byte_price * self.rates.second
         self.jump = min(len(code.steps) // 2, _LINES_PASSED) * self.rates.line_passed
         """The search for a line."""
@@ -105,7 +105,7 @@ class Prices:
 
     def scanning(self, statement: s.Statement) -> int:
         """What the statement adds to the pre-scan."""
-        return self._tariff.scan(statement) if self._scanned else 0
+        return self._common.scan(statement) if self._scanned else 0
 
     def size(self, statement: s.Statement) -> int:
         """Bytes, once the names are short."""

@@ -14,11 +14,11 @@ from typing import NamedTuple
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
+from tigen.checker.memo import by_identity
 from tigen.compiler.analysis.effects import all_names, effects, opaque_names
 from tigen.compiler.analysis.expressions import OPPOSITES, constant, is_volatile, names, parts
 from tigen.compiler.analysis.flow import flow_of
 from tigen.compiler.analysis.guards import guards_at
-from tigen.compiler.analysis.memo import by_identity
 from tigen.compiler.hazards import first_hazard
 from tigen.compiler.ir import Code
 from tigen.machine import numbers

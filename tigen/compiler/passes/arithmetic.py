@@ -37,7 +37,7 @@ ROUNDED_LIMIT = 10_000
 
 
 def run(code: Code) -> Code:
-    prices, fold, rules = Prices(code), folder(code), _Rules(code)
+    prices, fold, rewrites = Prices(code), folder(code), _Rewrites(code)
     edits = {}
     for i, step in enumerate(code.steps):
         old = step.statement
@@ -46,7 +46,7 @@ def run(code: Code) -> Code:
         if not any(isinstance(node, s.Binary | s.Function) for node in expressions(old)):
             continue
         best = old
-        for change in rules.of_statements():
+        for change in rewrites.of_statements():
             new = change(best)
             if new is not best:
                 new = fold(new)
@@ -57,7 +57,7 @@ def run(code: Code) -> Code:
     return code.edited(edits)
 
 
-class _Rules:
+class _Rewrites:
     def __init__(self, code: Code) -> None:
         self._ranges = ranges_of(code)
         # A compiled game must also be right for the very edges of a die's interval, which the verifier forces.

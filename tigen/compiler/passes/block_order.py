@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from tigen.basic import syntax as s
-from tigen.compiler.analysis.flow import falls_through, flow_of, references
+from tigen.checker.jumps import falls_through, targets_of
+from tigen.compiler.analysis.flow import flow_of
 from tigen.compiler.ir import Code
 
 
@@ -22,7 +23,7 @@ def run(code: Code) -> Code:
         (code.steps[piece[-1]].runs + code.steps[head.start].runs / 1024, piece, head)
         for piece in pieces
         if isinstance(flow.statements[piece[-1]], s.Goto | s.If)
-        for target in references(flow.statements[piece[-1]])
+        for target in targets_of(flow.statements[piece[-1]])
         if (head := starting_at.get(flow.index.get(target, 0))) is not None
     ]
     follower: dict[range, range] = {}

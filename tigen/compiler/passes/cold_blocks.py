@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
+from tigen.checker.jumps import falls_through
 from tigen.compiler.analysis.effects import opposite
-from tigen.compiler.analysis.flow import branch_targets, falls_through, flow_of
+from tigen.compiler.analysis.flow import branch_targets, flow_of
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code, Step, branch
 from tigen.compiler.passes.folding import folder

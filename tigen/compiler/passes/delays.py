@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from tigen.basic import syntax as s
+from tigen.checker.jumps import is_jump
 from tigen.compiler.analysis.effects import effects
-from tigen.compiler.analysis.flow import flow_of, is_jump
+from tigen.compiler.analysis.flow import flow_of
 from tigen.compiler.analysis.liveness import liveness_of
 from tigen.compiler.ir import Code
 

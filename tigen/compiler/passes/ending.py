@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tigen.basic import syntax as s
-from tigen.compiler.analysis.flow import falls_through
+from tigen.checker.jumps import falls_through
 from tigen.compiler.ir import Code, Step
 
 

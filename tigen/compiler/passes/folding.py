@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,27 +10,17 @@ from functools import lru_cache
 from tigen.basic import syntax as s
 from tigen.basic.printer import expression_tokens
 from tigen.basic.tokens import LONGEST_STRING
-from tigen.checker.values import COMPARISONS, is_string
+from tigen.checker import values
+from tigen.checker.memo import by_identity
+from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import odd_zeros, with_values
-from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, constant, literal, with_operands
-from tigen.compiler.analysis.memo import by_identity
+from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, constant, is_literal, literal, operands, with_operands
 from tigen.compiler.analysis.prices import Prices
-from tigen.compiler.analysis.ranges import WORD
 from tigen.compiler.ir import Code
 from tigen.machine import numbers
-from tigen.machine.numbers import Value
 
 _ONE = s.Number("1")
 _EMPTY = s.String("")
-_ARITHMETIC = {"+": numbers.add, "-": numbers.subtract, "*": numbers.multiply, "/": numbers.divide}
-_LOGIC = {"AND": operator.and_, "OR": operator.or_, "XOR": operator.xor}
-_FUNCTIONS: dict[str, Callable[..., Value]] = {
-    "INT": numbers.floor,
-    "ABS": abs,
-    "SGN": numbers.sign,
-    "MAX": max,
-    "MIN": min,
-}
 _ONE_PATTERN = re.compile("[0-9A-F]{2,16}")
 
 
@@ -104,40 +93,25 @@ def _simpler(node: s.Expression) -> s.Expression | None:
             return ZERO
         case s.Unary("NOT", s.Binary(symbol, left, right)) if symbol in OPPOSITES:
             return s.Binary(OPPOSITES[symbol], left, right)
-        case s.Unary("NOT", operand):
-            value = constant(operand)
-            return literal(~value) if isinstance(value, int) and _is_word(value) else None
+        case s.Unary("NOT"):
+            return _computed(node)
         case s.Function():
-            return _applied(node)
+            return _computed(node) or _applied(node)
     return None
 
 
-def _is_word(value: int) -> bool:
-    return WORD.low <= value <= WORD.high
-
-
-def _computed(node: s.Binary) -> s.Expression | None:
-    symbol, a, b = node.operator, constant(node.left), constant(node.right)
-    if isinstance(node.left, s.String) and isinstance(node.right, s.String):
-        first, second = node.left.text, node.right.text
-        if symbol == "&" and len(first + second) <= LONGEST_STRING:
+def _computed(node: s.Expression) -> s.Expression | None:
+    """The value of an operation on literals, unless it warns, or would take much more room than the operation."""
+    match node:
+        case s.Binary("&", s.String(first), s.String(second)) if len(first + second) <= LONGEST_STRING:
             return s.String(first + second)
-        return literal(-((first == second) == (symbol == "="))) if symbol in ("=", "<>") else None
-    if a is None or b is None:
+        case s.Binary("=" | "<>" as symbol, s.String(first), s.String(second)):
+            return literal(-((first == second) == (symbol == "=")))
+    if not all(map(is_literal, operands(node))) or (value := values.constant(node)) is None:
         return None
-    if symbol in OPPOSITES:
-        return literal(-COMPARISONS[symbol](a, b))
-    if symbol in _LOGIC:
-        fit = isinstance(a, int) and isinstance(b, int) and _is_word(a) and _is_word(b)
-        return literal(_LOGIC[symbol](a, b)) if fit else None
-    if symbol == "^":
-        small = isinstance(a, int) and isinstance(b, int) and 0 <= b < 64 and abs(a**b) < numbers.WHOLE_LIMIT
-        return literal(a**b) if small else None
-    value = _ARITHMETIC[symbol](a, b) if symbol in _ARITHMETIC else numbers.LARGEST
-    if abs(value) >= numbers.LARGEST:  # the warning is part of the program
-        return None
-    result = literal(value)
-    return result if len(expression_tokens(result)) <= len(expression_tokens(node)) + 2 else None
+    is_slow = isinstance(node, s.Binary) and node.operator == "^" and isinstance(value, int)
+    is_short = len(expression_tokens(literal(value))) <= len(expression_tokens(node)) + 2
+    return literal(value) if abs(value) < numbers.LARGEST and (is_slow or is_short) else None
 
 
 def _reduced(node: s.Binary) -> s.Expression | None:
@@ -160,10 +134,7 @@ def _reduced(node: s.Binary) -> s.Expression | None:
 
 
 def _applied(call: s.Function) -> s.Expression | None:
-    values = [constant(argument) for argument in call.arguments]
-    if call.name in _FUNCTIONS and None not in values:
-        return literal(_FUNCTIONS[call.name](*values))
-    match call.name, call.arguments, values:
+    match call.name, call.arguments, [constant(argument) for argument in call.arguments]:
         case "LEN", [s.String(text)], _:
             return literal(len(text))
         case "ASC", [s.String(text)], _ if text:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from tigen.basic import syntax as s
+from tigen.checker.jumps import is_call, is_jump, targets_of
 from tigen.compiler.analysis.effects import opposite
 from tigen.compiler.analysis.expressions import constant
-from tigen.compiler.analysis.flow import branch_targets, flow_of, is_call, is_jump, references, retargeted
+from tigen.compiler.analysis.flow import branch_targets, flow_of, retargeted
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.analysis.ranges import ranges_of
 from tigen.compiler.ir import Code, Step, branch
@@ -31,7 +32,7 @@ def _edits(code: Code) -> dict[int, list[Step]]:
                 both := branch(test, then, other)
             ):
                 edits[i], edits[i + 1] = [step.doing(both)], []
-            case old, _ if references(old) and (new := _simpler(code, old, next_labels)) is not old:
+            case old, _ if targets_of(old) and (new := _simpler(code, old, next_labels)) is not old:
                 edits[i] = [] if new is None else [step.doing(new)]
         if edits.get(i) != []:
             next_labels.clear()

@@ -7,7 +7,8 @@ from dataclasses import replace
 from math import fsum
 
 from tigen.basic import syntax as s
-from tigen.compiler.analysis.flow import flow_of, is_straight, references
+from tigen.checker.jumps import targets_of
+from tigen.compiler.analysis.flow import flow_of, is_straight
 from tigen.compiler.analysis.prices import Prices, tokens
 from tigen.compiler.ir import Code, Step
 
@@ -63,7 +64,7 @@ def _repeats(code: Code) -> list[tuple[int, list[int]]]:
                 i = start + length - 1
                 if i < end and usable[i] and (length == 1 or not code.steps[i].labels):
                     step = code.steps[i]
-                    longer[number, tokens(step.statement), references(step.statement), step.section].append(start)
+                    longer[number, tokens(step.statement), targets_of(step.statement), step.section].append(start)
         groups = [starts for starts in longer.values() if len(starts) > 1]
         found += [(length, starts) for starts in groups]
     return found

@@ -13,8 +13,9 @@ from typing import NamedTuple
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import MAX_TYPED_BYTES
+from tigen.checker.jumps import falls_through, is_call
 from tigen.compiler.analysis.effects import opposite
-from tigen.compiler.analysis.flow import branch_targets, falls_through, flow_of, is_call, reference_counts
+from tigen.compiler.analysis.flow import branch_targets, flow_of, reference_counts
 from tigen.compiler.analysis.prices import LINE_BYTES, Prices, tokens, typed_length
 from tigen.compiler.ir import Code, Step, branch
 from tigen.compiler.passes.dead_code import with_tidy_labels

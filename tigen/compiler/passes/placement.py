@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.compiler.analysis.flow import falls_through, flow_of, is_call, is_jump, references
+from tigen.checker.jumps import falls_through, is_call, is_jump, targets_of
+from tigen.compiler.analysis.flow import flow_of
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code, Step
 from tigen.compiler.passes.block_order import chains
@@ -66,7 +67,7 @@ class _Cutter:
         for i, step in enumerate(steps):
             if not (is_jump(step.statement) or is_call(step.statement)):
                 continue
-            targets = [flow.index[label] for label in references(step.statement)]
+            targets = [flow.index[label] for label in targets_of(step.statement)]
             shares = [step.runs / len(targets)] * len(targets)
             if isinstance(step.statement, s.If):
                 shares = [flow.taken(i), step.runs - flow.taken(i)]

@@ -6,9 +6,10 @@ from dataclasses import replace
 from math import fsum
 
 from tigen.basic import syntax as s
+from tigen.checker.jumps import falls_through, is_jump
 from tigen.compiler.analysis.effects import effects
 from tigen.compiler.analysis.expressions import is_literal
-from tigen.compiler.analysis.flow import Flow, copied, falls_through, flow_of, is_jump
+from tigen.compiler.analysis.flow import StepFlow, copied, flow_of
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code, Step
 
@@ -46,7 +47,7 @@ def _leaving(step: Step, after: str) -> Step:
     return step.doing(s.Goto(after)) if isinstance(step.statement, s.Return) else step
 
 
-def _body(flow: Flow, entry: int) -> range | None:
+def _body(flow: StepFlow, entry: int) -> range | None:
     """The procedure's steps, if they stand together, are its alone, and leave no loop open at a RETURN."""
     body = range(entry, entry + len(flow.bodies[entry]))
     if flow.bodies[entry] != set(body) or flow.is_entered_aside(entry, body[-1]) or entry in flow.entries:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tigen.basic import syntax as s
 from tigen.compiler.analysis.effects import BUILT_IN
-from tigen.compiler.analysis.flow import Flow, flow_of, is_straight
+from tigen.compiler.analysis.flow import StepFlow, flow_of, is_straight
 from tigen.compiler.ir import Code, Step
 
 
@@ -41,7 +41,7 @@ def _first_items(code: Code) -> dict[s.Target | None, int]:
     return starts
 
 
-def _items_read(code: Code, flow: Flow, i: int) -> int | None:
+def _items_read(code: Code, flow: StepFlow, i: int) -> int | None:
     """By the step, or by the whole loop that it opens. None if that depends on the run."""
     statement = flow.statements[i]
     if i in flow.loops and (trips := flow.trips(i)):

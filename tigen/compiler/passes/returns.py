@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.compiler.analysis.flow import falls_through, is_jump, reference_counts, retargeted
+from tigen.checker.jumps import falls_through, is_jump
+from tigen.compiler.analysis.flow import reference_counts, retargeted
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code, Step
 

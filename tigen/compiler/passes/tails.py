@@ -8,7 +8,8 @@ from math import fsum
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.compiler.analysis.flow import flow_of, is_call, is_straight
+from tigen.checker.jumps import is_call
+from tigen.compiler.analysis.flow import flow_of, is_straight
 from tigen.compiler.analysis.prices import LINE_BYTES, Prices
 from tigen.compiler.ir import Code, Step
 

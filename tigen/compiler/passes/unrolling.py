@@ -5,9 +5,10 @@ from __future__ import annotations
 from math import fsum
 
 from tigen.basic import syntax as s
+from tigen.checker.jumps import is_jump
 from tigen.compiler.analysis.effects import effects, with_values
 from tigen.compiler.analysis.expressions import constant, literal, substituting
-from tigen.compiler.analysis.flow import copied, flow_of, is_jump
+from tigen.compiler.analysis.flow import copied, flow_of
 from tigen.compiler.analysis.liveness import liveness_of
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code, Step

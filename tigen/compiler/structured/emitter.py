@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from tigen.basic import syntax as s
-from tigen.checker.jumps import targets_of
+from tigen.checker.jumps import falls_through, targets_of
 from tigen.checker.values import unbracketed
 from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, is_relation, negated, parts
-from tigen.compiler.analysis.flow import falls_through
 from tigen.compiler.ir import Step, branch
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.checker.jumps import targets_of
 from tigen.checker.values import constant, whole
+from tigen.compiler.analysis.effects import effects
 from tigen.compiler.ir import Step
 from tigen.compiler.problems import Origin, Problems, place_of
 from tigen.compiler.structured import nodes as n
@@ -71,7 +72,7 @@ def _called_from(main: Lowering, procedures: dict[str, Lowering], problems: Prob
 def _declared(declarations: Sequence[Declaration], steps: list[Step], problems: Problems) -> list[Step]:
     """The steps, with the declarations that they need put first, behind any opening remarks."""
     functions = list(dict.fromkeys(item for item in declarations if isinstance(item, s.Def)))
-    used = _names_in([*functions, *(step.statement for step in steps)])
+    used = {name for each in (*functions, *(step.statement for step in steps)) for name in effects(each).mentions}
     hoisted: list[s.Statement] = list(dict.fromkeys(item for item in declarations if isinstance(item, s.OptionBase)))
     seen: set[s.Variable] = set()
     for declaration in (_folded_bounds(item, problems) for item in declarations if isinstance(item, s.Dim)):
@@ -80,11 +81,6 @@ def _declared(declarations: Sequence[Declaration], steps: list[Step], problems: 
             hoisted.append(replace(declaration, variables=arrays))
     start = next(index for index, step in enumerate(steps) if not isinstance(step.statement, s.Remark))
     return [*steps[:start], *map(Step, hoisted + functions), *steps[start:]]
-
-
-def _names_in(statements: Iterable[s.Statement]) -> set[str]:
-    nodes = (node for statement in statements for node in s.walk(statement))
-    return {node.name for node in nodes if isinstance(node, s.Name | s.Element | s.WholeArray)}
 
 
 def _without_idle_labels(steps: list[Step]) -> list[Step]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
+from tigen.checker.statements import assigned
 from tigen.checker.values import constant, is_string, whole
 from tigen.compiler.problems import Problems, place_of
 from tigen.compiler.structured import nodes as n
@@ -150,7 +151,7 @@ class _Scope:
 
     def _block(self, block: n.Block) -> n.Block:
         for statement in statements_in(block):
-            for target in (each for each in _assigned(statement) if each.name not in self._private):
+            for target in (each for each in _set_or_declared(statement) if each.name not in self._private):
                 if target.name in self._constants:
                     self._problems.add(f"{target.name} is a CONST, not a variable", place_of(statement, target))
                 elif target.name in self._functions:
@@ -182,12 +183,10 @@ def _is_header(statement: s.Statement) -> bool:
     return isinstance(statement, n.Procedure | n.Subprogram)
 
 
-def _assigned(statement: s.Statement) -> tuple[s.Variable, ...]:
+def _set_or_declared(statement: s.Statement) -> Sequence[s.Variable | s.WholeArray]:
     match statement:
-        case s.Assign(targets) | s.Read(targets) | s.Input(targets) | s.Dim(targets):
-            return targets
-        case s.For(target) | s.Accept(target):
-            return (target,)
+        case s.Dim(arrays):
+            return arrays
         case s.Def(name, parameter):
-            return (s.Name(name), s.Name(parameter or name))
-    return ()
+            return s.Name(name), s.Name(parameter or name)
+    return () if isinstance(statement, s.Call | s.Next) else assigned(statement)
