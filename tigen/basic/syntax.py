@@ -129,6 +129,16 @@ class SyntaxFault(Expression):
 Variable = Name | Element
 
 
+def is_string(node: Node) -> bool:
+    """The type of an expression, which its outermost part decides. All that is not a string is a number."""
+    match node:
+        case Brackets(inner):
+            return is_string(inner)
+        case Name(name) | Element(name) | WholeArray(name) | Function(name):
+            return name.endswith("$")
+    return isinstance(node, String) or (isinstance(node, Binary) and node.operator == "&")
+
+
 # Parts of statements
 
 

@@ -9,7 +9,7 @@ from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.subprograms import BUILT_IN, PATTERN, Parameter
 from tigen.checker.findings import Flaw, Kind
-from tigen.checker.values import constant, is_string, unbracketed
+from tigen.checker.values import constant, unbracketed
 from tigen.machine.numbers import nearest, to_text
 
 
@@ -37,7 +37,7 @@ def argument_flaws(argument: s.Expression, parameter: Parameter, owner: str) -> 
     wants_string = parameter.form in ("string", "result$")
     if parameter.is_result and not isinstance(argument, s.Name | s.Element):
         yield Flaw(Kind.CALL, f"{subject} must be a variable", argument)
-    elif parameter.form != "ALL" and is_string(value) != wants_string:
+    elif parameter.form != "ALL" and s.is_string(value) != wants_string:
         yield Flaw(Kind.TYPE, f"{subject} must be {'a string' if wants_string else 'a number'}", argument)
     elif (known := constant(value)) is not None and not parameter.allows(nearest(known)):
         allowed = " or ".join(f"{low} to {high}" for low, high in parameter.ranges)

@@ -28,6 +28,8 @@ def missing_lines(flow: ListingFlow, program: Program, refused: Collection[int])
     tokens = dict(program.lines)
     for index, line in enumerate(flow.lines):
         statement = flow.meant(index)
+        if isinstance(statement, s.If) and isinstance(flow.statements[index], s.Malformed):
+            continue  # what was read as a line number may be none
         for target in dict.fromkeys(map(int, flow.named(index))):
             if target in refused or (problem := _target_problem(flow, statement, target, tokens)) is None:
                 continue

@@ -18,10 +18,10 @@ def levels(node: s.Node, dialect: Dialect) -> int:
     """The most levels that are in use at once, with the brackets that the printer will add."""
     extended = dialect is Dialect.XB
     if isinstance(node, s.Binary):
-        binding = BINDING[node.operator]
+        left_brackets, right_brackets = brackets_needed(node)
         waiting = 2 if extended and node.operator in COMPARISONS else 1
-        left = levels(node.left, dialect) + (_binding(node.left) < binding)
-        return max(left, waiting + levels(node.right, dialect) + (_binding(node.right) <= binding))
+        left = levels(node.left, dialect) + left_brackets
+        return max(left, waiting + levels(node.right, dialect) + right_brackets)
     inner = max((levels(child, dialect) for child in s.children(node)), default=None)
     if inner is None:
         return 0
@@ -39,5 +39,10 @@ def levels(node: s.Node, dialect: Dialect) -> int:
     return inner
 
 
-def _binding(node: s.Expression) -> int:
-    return BINDING[node.operator] if isinstance(node, s.Binary) else max(BINDING.values()) + 1
+def brackets_needed(node: s.Binary) -> tuple[bool, bool]:
+    """Whether the printer will put brackets round the left operand, and round the right."""
+    left, right, binding = node.left, node.right, BINDING[node.operator]
+    return (
+        isinstance(left, s.Binary) and BINDING[left.operator] < binding,
+        isinstance(right, s.Binary) and BINDING[right.operator] <= binding,
+    )

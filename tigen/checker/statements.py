@@ -11,7 +11,7 @@ from tigen.basic.tokens import XB_ONLY_WORDS
 from tigen.checker.calls import argument_flaws
 from tigen.checker.findings import Flaw, Kind
 from tigen.checker.memo import by_identity
-from tigen.checker.values import COMPARISONS, constant, is_string, unbracketed
+from tigen.checker.values import COMPARISONS, constant, unbracketed
 from tigen.machine import numbers
 
 _NUMBER = Parameter("argument")
@@ -60,7 +60,7 @@ def statement_flaws(statement: s.Statement) -> Iterator[Flaw]:
 
 
 def _wanted(value: s.Expression | None, subject: str, *, string: bool = False) -> Iterator[Flaw]:
-    if value is not None and is_string(value) != string and _joined_comparison(value) is None:
+    if value is not None and s.is_string(value) != string and _joined_comparison(value) is None:
         found, wanted = ("a number", "a string") if string else ("a string", "a number")
         yield Flaw(Kind.TYPE, f"{subject} needs {wanted}, and this is {found}", value)
 
@@ -76,7 +76,7 @@ def _expression_flaws(node: s.Expression) -> Iterator[Flaw]:
         case s.Number(text) if numbers.parse(text) is None:
             yield Flaw(Kind.SYNTAX, f"{text} is not a number", node)
         case s.Binary(operator, left, right) if operator in COMPARISONS:
-            yield from _wanted(right, "this comparison", string=is_string(left))
+            yield from _wanted(right, "this comparison", string=s.is_string(left))
         case s.Binary("&") if comparison := _joined_comparison(node):
             hint = '& binds more loosely than a comparison. Write (A$&"B")="AB".'
             yield Flaw(Kind.TYPE, "& needs a string, and this comparison is a number", comparison, hint)
@@ -105,13 +105,13 @@ def _operand_flaws(node: s.Node) -> Iterator[Flaw]:
     match node:
         case s.Assign(targets, value):
             for target in targets:
-                yield from _wanted(value, target.name, string=is_string(target))
+                yield from _wanted(value, target.name, string=s.is_string(target))
         case s.Def(name, _, body):
             yield from _wanted(body, name, string=name.endswith("$"))
         case s.If(condition):
             yield from _wanted(condition, "IF")
         case s.For(variable, start, limit, step):
-            if isinstance(variable, s.Element) or is_string(variable):
+            if isinstance(variable, s.Element) or s.is_string(variable):
                 yield Flaw(Kind.NAME, "FOR counts with a plain numeric variable", variable)
             for value in (start, limit, step):
                 yield from _wanted(value, "FOR")

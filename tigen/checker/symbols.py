@@ -12,7 +12,7 @@ from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
 from tigen.checker import calls
 from tigen.checker.findings import Flaw, Kind
 from tigen.checker.statements import assigned, own_nodes
-from tigen.checker.values import constant, is_string
+from tigen.checker.values import constant
 from tigen.machine.numbers import nearest
 
 _UNDECLARED_BOUND = 10
@@ -133,7 +133,7 @@ class _SymbolTable:
             yield Flaw(Kind.NAME, f"{node.name} is already {symbol.kind}{shape}", node)
             return
         for subscript, bound in zip(subscripts, symbol.bounds, strict=False):
-            if is_string(subscript) != symbol.takes_string:
+            if s.is_string(subscript) != symbol.takes_string:
                 yield Flaw(
                     Kind.TYPE, f"{node.name} takes {'a string' if symbol.takes_string else 'a number'}", subscript
                 )
@@ -176,4 +176,4 @@ def _plain_symbol(dimensions: int, bound: int | None) -> _Symbol:
 
 
 def _shape(argument: s.Expression) -> tuple[bool, int]:
-    return is_string(argument), argument.dimensions if isinstance(argument, s.WholeArray) else 0
+    return s.is_string(argument), argument.dimensions if isinstance(argument, s.WholeArray) else 0

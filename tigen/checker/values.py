@@ -30,15 +30,6 @@ def unbracketed(node: s.Expression) -> s.Expression:
     return node
 
 
-def is_string(node: s.Expression) -> bool:
-    match unbracketed(node):
-        case s.String() | s.Binary("&"):
-            return True
-        case s.Name(name) | s.Element(name) | s.WholeArray(name) | s.Function(name):
-            return name.endswith("$")
-    return False
-
-
 def constant(node: s.Expression) -> Value | None:
     """The number that the console would make of `node`, if literals alone decide it and it raises no warning."""
     try:

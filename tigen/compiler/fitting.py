@@ -16,7 +16,7 @@ from tigen.basic.program import Line
 from tigen.basic.tokens import MAX_LINE_NUMBER
 from tigen.checker.nesting import SAFE_LEVELS, levels
 from tigen.checker.statements import assigned
-from tigen.checker.values import is_string, whole
+from tigen.checker.values import whole
 from tigen.compiler.characters import spelt_out
 from tigen.compiler.ir import Step, branch
 from tigen.compiler.problems import Problems, place_of
@@ -148,7 +148,7 @@ class _Splitter:
                 self._problems.add(message, place_of(statement))
                 break
             in_use.difference_update(s.walk(part))
-            string = is_string(part)
+            string = s.is_string(part)
             spares = (self._spare(index, string=string) for index in itertools.count(1))
             spare = next(each for each in itertools.chain(own if string else (), spares) if each not in in_use)
             in_use.add(spare)
@@ -174,7 +174,7 @@ def _movable(statement: s.Statement) -> Iterator[s.Expression]:
 
 def _own_workspace(statement: s.Statement) -> list[s.Variable]:
     """A long constant is built in its own variable, since a temporary would keep a second copy of it alive."""
-    if not isinstance(statement, s.Assign) or not is_string(statement.value):
+    if not isinstance(statement, s.Assign) or not s.is_string(statement.value):
         return []
     target = statement.targets[0]
     inputs = [node for node in s.walk(statement) if isinstance(node, s.Variable) or _is_draw(node)]

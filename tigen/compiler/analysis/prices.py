@@ -9,14 +9,13 @@ from math import fsum
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS
-from tigen.basic.expressions import BINDING
 from tigen.basic.lister import list_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line
 from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker.jumps import targets_of
 from tigen.checker.memo import by_identity
-from tigen.checker.nesting import SAFE_LEVELS, levels
+from tigen.checker.nesting import SAFE_LEVELS, brackets_needed, levels
 from tigen.compiler.analysis.effects import effects, expressions
 from tigen.compiler.ir import Code, Step
 from tigen.machine.clock import costs, pricing
@@ -60,7 +59,8 @@ class _DialectPrices:
 
     def _time(self, statement: s.Statement) -> int:
         rates = self.rates
-        brackets = sum(map(_brackets_needed, expressions(statement))) * rates.brackets
+        operations = (node for node in expressions(statement) if isinstance(node, s.Binary))
+        brackets = sum(sum(brackets_needed(node)) for node in operations) * rates.brackets
         searches = len(effects(statement).mentions) * _NAMES_PASSED * rates.symbol_passed
         joined = rates.joined if statement.at else 0
         return rates.line + self.pricer.statement(statement) - joined + brackets + searches
@@ -69,15 +69,6 @@ class _DialectPrices:
         """For a statement that comes after the first DATA, and whose names are known already."""
         data, line = (0, [s.Data(())]), (0, [statement])
         return pricing.prescan(self.rates, [data, line, line]) - pricing.prescan(self.rates, [data, line])
-
-
-def _brackets_needed(node: s.Expression) -> int:
-    if not isinstance(node, s.Binary):
-        return 0
-    left, right, binding = node.left, node.right, BINDING[node.operator]
-    return (isinstance(left, s.Binary) and BINDING[left.operator] < binding) + (
-        isinstance(right, s.Binary) and BINDING[right.operator] <= binding
-    )
 
 
 _dialect_prices = cache(_DialectPrices)

@@ -9,7 +9,6 @@ from math import fsum
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import expressions, odd_zeros, opaque_names, with_values
 from tigen.compiler.analysis.expressions import (
     OPPOSITES,
@@ -88,7 +87,7 @@ class _Rewrites:
                 return ZERO
             case s.Binary("+" | "-"):
                 return self._regrouped(node)
-            case s.Binary(symbol, left, right) if symbol in OPPOSITES and not is_string(left):
+            case s.Binary(symbol, left, right) if symbol in OPPOSITES and not s.is_string(left):
                 return self._compared(node)
         return node
 
@@ -167,7 +166,7 @@ class _Rewrites:
     def _tested_for_zero(self, statement: s.Statement) -> s.Statement:
         """IF A for IF A>0, and IF A=0 for IF A<1, where A is never negative."""
         match statement:
-            case s.If(s.Binary(symbol, tested, limit)) if self._is_usual(tested) and not is_string(tested):
+            case s.If(s.Binary(symbol, tested, limit)) if self._is_usual(tested) and not s.is_string(tested):
                 found, test = self._ranges.of(tested), (symbol, constant(limit))
                 if found.low >= 0 and (test == (">", 0) or (test == (">=", 1) and found.whole)):
                     return replace(statement, condition=tested)

@@ -12,7 +12,6 @@ from tigen.basic.printer import expression_tokens
 from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker import values
 from tigen.checker.memo import by_identity
-from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import odd_zeros, with_values
 from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, constant, is_literal, literal, operands, with_operands
 from tigen.compiler.analysis.prices import Prices
@@ -119,7 +118,7 @@ def _reduced(node: s.Binary) -> s.Expression | None:
     symbol, left, right = node.operator, node.left, node.right
     if symbol == "&" and _EMPTY in (left, right):
         return right if left == _EMPTY else left
-    if is_string(left) or is_string(right):
+    if s.is_string(left) or s.is_string(right):
         return None
     a, b = constant(left), constant(right)
     if (b == 0 and symbol in ("+", "-")) or (b == 1 and symbol in ("*", "/")):

@@ -6,7 +6,6 @@ from collections import Counter
 from math import fsum
 
 from tigen.basic import syntax as s
-from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import effects, with_values
 from tigen.compiler.analysis.expressions import is_literal, is_volatile, names, parts, substituting, with_operands
 from tigen.compiler.analysis.prices import Prices
@@ -52,7 +51,7 @@ class _Expander:
     def expand(self, node: s.Expression) -> s.Expression:
         node = with_operands(node, self.expand)
         function = self.functions.get(node.name) if isinstance(node, s.Name | s.Element) else None
-        if function is None or len(self.expanded) > _MOST_PARTS or is_string(function.body) != is_string(node):
+        if function is None or len(self.expanded) > _MOST_PARTS or s.is_string(function.body) != s.is_string(node):
             return node
         arguments = node.subscripts if isinstance(node, s.Element) else ()
         if function.parameter is None:
@@ -65,7 +64,7 @@ class _Expander:
         return self.expand(body)  # only now, since the functions that it calls do not see the parameter
 
     def _applied(self, body: s.Expression, parameter: str, argument: s.Expression) -> s.Expression | None:
-        if is_string(argument) != parameter.endswith("$") or self._calls(argument):
+        if s.is_string(argument) != parameter.endswith("$") or self._calls(argument):
             return None
         if not (is_literal(argument) or isinstance(argument, s.Name)):
             uses = names(body).count(parameter)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from math import fsum
 
 from tigen.basic import syntax as s
-from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import expressions, new_names, opaque_names, with_values
 from tigen.compiler.analysis.expressions import is_literal, is_volatile, names, replacing
 from tigen.compiler.analysis.flow import flow_of, is_straight
@@ -51,7 +50,7 @@ def _invariants(code: Code, start: int) -> list[s.Expression]:
             if (
                 isinstance(node, s.Binary | s.Function | s.Element | s.Unary)
                 and changing.isdisjoint(names(node))
-                and not (is_literal(node) or is_string(node) or is_volatile(node))
+                and not (is_literal(node) or s.is_string(node) or is_volatile(node))
                 and (certain or ranges_of(code).is_harmless(node))
             ):
                 found[node] = None

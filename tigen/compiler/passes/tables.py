@@ -11,7 +11,6 @@ from math import fsum
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
-from tigen.checker.values import is_string
 from tigen.compiler.analysis.effects import expressions, new_names, with_values
 from tigen.compiler.analysis.expressions import ZERO, is_volatile, literal, names, parts, replacing
 from tigen.compiler.analysis.prices import Prices
@@ -70,7 +69,11 @@ def _slow_functions(code: Code) -> dict[s.Expression, list[_Use]]:
         if step.delay or step.runs < _FEWEST_RUNS or isinstance(step.statement, DECLARATIONS):
             continue
         for node in expressions(step.statement):
-            if isinstance(node, s.Binary | s.Function) and not is_string(node) and (argument := _argument(code, node)):
+            if (
+                isinstance(node, s.Binary | s.Function)
+                and not s.is_string(node)
+                and (argument := _argument(code, node))
+            ):
                 found[replacing(argument, _ARGUMENT)(node)].append(_Use(i, node, argument))
     return found
 

@@ -8,7 +8,8 @@ from functools import reduce
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.checker.values import COMPARISONS, constant, is_string, unbracketed
+from tigen.checker.jumps import is_call, retargeted
+from tigen.checker.values import COMPARISONS, constant, unbracketed
 from tigen.compiler.problems import Problems, place_of
 from tigen.compiler.structured import nodes as n
 from tigen.compiler.structured.emitter import Emitter
@@ -154,18 +155,9 @@ class Lowering:
         return hint if hint.endswith("?") else None
 
     def _with_labels(self, statement: s.Statement) -> s.Statement:
-        match statement:
-            case s.Gosub(target):
-                return replace(statement, target=self._label(target, gosub=True))
-            case s.OnJump(_, targets, gosub):
-                return replace(statement, targets=tuple(self._label(target, gosub=gosub) for target in targets))
-            case s.Breakpoints(_, targets):
-                return replace(statement, targets=tuple(map(self._label, targets)))
-            case s.Return(str(name)) | s.Restore(str(name)) | s.Run(str(name)) | s.OnEvent(target=str(name)):
-                return replace(statement, target=self._label(name))
-            case s.Print(using=s.Name(name)) if not name.endswith("$"):
-                return replace(statement, using=self._label(name))
-        return statement
+        if isinstance(statement, s.Print) and isinstance(name := statement.using, s.Name) and not s.is_string(name):
+            statement = replace(statement, using=name.name)
+        return retargeted(statement, lambda target: self._label(target, gosub=is_call(statement)))
 
     def _jump_target(self, statement: s.Statement) -> str | None:
         """Where the statement goes, if all that it does is to jump."""
@@ -225,7 +217,7 @@ class Lowering:
         return self._kept(_result_of(call.name))
 
     def _kept(self, value: s.Expression, purpose: str = "value") -> s.Expression:
-        variable = self._out.new_variable(purpose, string=is_string(value))
+        variable = self._out.new_variable(purpose, string=s.is_string(value))
         self._out.emit(s.Assign((variable,), value))
         return variable
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.checker.statements import assigned
-from tigen.checker.values import constant, is_string, whole
+from tigen.checker.values import constant, whole
 from tigen.compiler.problems import Problems, place_of
 from tigen.compiler.structured import nodes as n
 from tigen.compiler.structured.operations import takes_values_first, written_out
@@ -107,7 +107,7 @@ def _constants(statements: Iterable[s.Statement], problems: Problems) -> dict[st
 
         if declaration.name not in values:
             value = s.rewrite(declaration.value, substitute)
-            if is_string(value) != declaration.name.endswith("$"):
+            if s.is_string(value) != declaration.name.endswith("$"):
                 problems.add("a CONST's name ends in $ if, and only if, it is a string", place_of(declaration))
             number = constant(value)
             values[declaration.name] = whole(number) if isinstance(number, int) else value

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import product
 
 from tigen.basic import syntax as s
-from tigen.checker.values import constant, is_string, unbracketed, whole
+from tigen.checker.values import constant, unbracketed, whole
 from tigen.compiler.characters import can_be_typed
 from tigen.compiler.problems import Problems, place_of
 from tigen.compiler.structured import nodes as n
@@ -54,8 +54,8 @@ def _cells(table: n.Table, problems: Problems) -> dict[tuple[int, ...], s.Expres
         if len(row) != len(rows[0]):
             return refused(f"the first row has {len(rows[0])} values, and this one has {len(row)}", row[0])
         for column, value in enumerate(row, first[-1]):
-            if is_string(value) != table.name.endswith("$"):
-                return refused(f"TABLE {table.name} holds {'numbers' if is_string(value) else 'strings'}", value)
+            if s.is_string(value) != table.name.endswith("$"):
+                return refused(f"TABLE {table.name} holds {'numbers' if s.is_string(value) else 'strings'}", value)
             cells[(index, column) if has_rows else (index,)] = value
     return cells
 

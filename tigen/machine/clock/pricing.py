@@ -33,17 +33,6 @@ def symbols_of(statements: Iterable[ast.Statement]) -> list[str]:
     return list(dict.fromkeys(name for statement in statements for name in names_in(statement)))
 
 
-def is_string(expression: ast.Node) -> bool:
-    match expression:
-        case ast.Name(name) | ast.Element(name) | ast.Function(name):
-            return name.endswith("$")
-        case ast.Brackets(inner):
-            return is_string(inner)
-        case ast.Binary(operator):
-            return operator == "&"
-    return isinstance(expression, ast.String)
-
-
 class Pricer:
     """Prices within one scope: the main program, or a SUB.
 
@@ -114,7 +103,7 @@ class Pricer:
             case ast.Print():
                 return self._print(statement)
             case ast.Read(targets):
-                return rates.read + sum(rates.read_string if is_string(t) else rates.read_number for t in targets)
+                return rates.read + sum(rates.read_string if ast.is_string(t) else rates.read_number for t in targets)
             case ast.Restore(target, None):
                 return rates.restore + (target is not None) * rates.restore_line
             case ast.Randomize(seed):
@@ -136,7 +125,7 @@ class Pricer:
     def _assignment(self, statement: ast.Assign) -> int:
         rates = self.rates
         ticks = statement.let * rates.let
-        if not is_string(statement.value):
+        if not ast.is_string(statement.value):
             return ticks + len(statement.targets) * rates.assign
         value = statement.value
         while isinstance(value, ast.Brackets):
@@ -185,7 +174,7 @@ class Pricer:
             elif statement.using is not None:
                 ticks += rates.using_value
             else:
-                ticks += rates.print_string if is_string(item) else rates.print_number
+                ticks += rates.print_string if ast.is_string(item) else rates.print_number
         return ticks
 
     def expression(self, expression: ast.Expression) -> int:
@@ -219,5 +208,5 @@ class Pricer:
         rates, operator = self.rates, binary.operator
         if operator not in _OPERATORS:
             double = (len(operator) - 1) * rates.compare_double
-            return rates.compare + double + is_string(binary.left) * rates.compare_strings
+            return rates.compare + double + ast.is_string(binary.left) * rates.compare_strings
         return rates.ticks[_OPERATORS[operator]]

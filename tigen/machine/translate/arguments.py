@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tigen.basic import syntax as s
-from tigen.machine.clock.pricing import is_string
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import sprites
@@ -64,7 +63,7 @@ class Arguments:
         return self.whole(-LARGEST_WHOLE - 1, LARGEST_WHOLE, Cause.OVERFLOW).code
 
     def at_string(self) -> bool:
-        return bool(self._left) and is_string(self._left[0])
+        return bool(self._left) and s.is_string(self._left[0])
 
     def at_sprite(self) -> bool:
         return bool(self._left) and isinstance(self._left[0], s.Sprite)
