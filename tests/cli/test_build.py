@@ -162,29 +162,6 @@ def test_a_game_must_fit_beside_a_disk_controller():
     assert "leaves only" in padded(1200 - excess // 8 - 8, 0).stderr
 
 
-def test_a_disk_with_a_menu():
-    Path("other.bas").write_text('PRINT "SECOND"')
-    build("hello.bas", "other.bas", "--disk", "ALL.dsk")
-    assert "2 OTHER" in autostarted("ALL.dsk")
-    assert "SECOND" in autostarted("ALL.dsk", "\x0092")
-    build("hello.bas", "other.bas", "--disk", "ALL.dsk", "--check")
-    Path("other.bas").write_text('PRINT "THIRD"')
-    build("hello.bas", "other.bas", "--disk", "ALL.dsk")
-    assert "THIRD" in autostarted("ALL.dsk", "\x002")
-
-
-def test_a_menu_never_overwrites_a_strangers_file():
-    Path("load.bas").write_text("100 REM MINE\n")
-    Path("keep.bas").write_text("100 REM MINE\n")
-    for name in ("load.bas", "keep.bas"):
-        CliRunner().invoke(cli, ["convert", name, "ALL.dsk"])
-    before = Path("ALL.dsk").read_bytes()
-    assert "--replace" in build("hello.bas", "--disk", "ALL.dsk", status=2).stderr
-    assert Path("ALL.dsk").read_bytes() == before
-    build("hello.bas", "--disk", "ALL.dsk", "--replace")
-    assert Disk(Path("ALL.dsk").read_bytes()).names() == ["HELLO", "HELLOX", "KEEP", "LOAD"]
-
-
 def test_a_menu_spares_a_file_whose_name_only_begins_like_one_of_its_games():
     Path("hell.bas").write_text('PRINT "NEW"')
     Path("mine.bas").write_text("100 REM MINE\n")

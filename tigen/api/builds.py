@@ -1,4 +1,4 @@
-"""`tigen build`: listings, a disk that starts itself, a folder for Classic99, cassettes, the manifest and the menu.
+"""`tigen build`: listings, a disk that starts itself, a folder for Classic99, cassettes and the manifest.
 
 As in `games`, the compiler and the interpreter are imported only where they are used.
 """
@@ -16,22 +16,21 @@ from typing import TYPE_CHECKING, NamedTuple
 from tigen.api import arguments
 from tigen.api.arguments import checked
 from tigen.api.games import Source, Target, compile_target, played, spec_or_source
-from tigen.api.inputs import AUTOSTART, located, note, open_disk
-from tigen.api.outputs import is_hfe_name, refuse_foreign_extension
+from tigen.api.inputs import AUTOSTART, StrPath, note
+from tigen.api.menus import Menu
 from tigen.api.overwriting import identity
-from tigen.api.rebuilds import BuildFolder, Changes, contents, smallest_disk
+from tigen.api.rebuilds import BuildFolder, Changes
 from tigen.atomic import locked, write_files
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.basic.image import to_image
 from tigen.basic.program import Program
-from tigen.basic.tokens import QUOTED
 from tigen.compiler import manifest
 from tigen.compiler.folders import misplaced_overrides
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.media.disk import Disk
 from tigen.media.headers import to_tifiles
-from tigen.media.names import host_name, ti_name
+from tigen.media.names import host_name
 from tigen.media.programs import program_file, read_program
 from tigen.media.tifile import TIFile
 from tigen.schema import Spec
@@ -45,9 +44,6 @@ if TYPE_CHECKING:
 
 _TURNS_MEASURED = 60  # for the peak of memory: enough to finish a game and start another
 _RARE_NEEDS = 150  # bytes; the rarest moments of the bundled games need up to 100 more than those turns do
-_MENU_TEMPLATE = "menu.bas.j2"
-_MENU_MARK = b"TIGEN MENU"
-_MOST_MENU_ENTRIES = 18
 
 
 @dataclass(frozen=True)
@@ -77,6 +73,17 @@ class _Item(NamedTuple):
     label: str  # what messages call it
 
 
+class _Task(NamedTuple):
+    """One program to compile."""
+
+    subject: Spec | Source
+    label: str
+    dialect: Dialect
+    optimise: bool
+    templates: Path | None
+    on_menu: bool = False
+
+
 @checked(disk=arguments.path)
 def build(
     *targets: Target,
@@ -85,20 +92,30 @@ def build(
     optimise: bool = True,
     templates: str | Path | None = None,
     disk: str | Path | None = None,
+    title: str | None = None,
+    colours: str | None = None,
+    add: Sequence[StrPath] = (),
     replace: bool = False,
     check: bool = False,
     jobs: int | None = 1,
 ) -> BuildResult:
     """Build each game, spec or source into its own folder in `out`; with no targets, every bundled game.
 
-    `disk` is an image to put them all on, behind a menu; `replace` lets the build overwrite files that no earlier
-    build wrote. `jobs` is how many processes may compile, or None for one a core.
-    With `check` nothing is written, nor is anything on an error.
+    `disk` is an image to put them all on, behind a menu with a `title` and `colours`, such as "white on dark blue".
+    `add` are finished programs for the menu, each as `FILE` or `FILE=TITLE`; with them, no targets means none.
+
+    `replace` lets the build overwrite files that no earlier build wrote. `jobs` is how many processes may compile, or
+    None for one a core. With `check` nothing is written, nor is anything on an error.
     """
     overrides = Path(templates) if templates else None
     dialects = [Dialect(dialect)] if dialect else list(Dialect)
-    items = _items(targets or bundled_games())
-    made = _make_all(items, dialects, optimise, overrides, jobs)
+    if disk is None and (add or title is not None or colours is not None):
+        raise TigenError("--add, --title and --colours are for a menu", hint="Name its image, as in --disk ALL.dsk.")
+    menu = Menu.styled(title, colours)
+    items = _items(targets or (() if add else bundled_games()))
+    tasks = [_Task(*item, dialect, optimise, overrides) for item in items for dialect in dialects]
+    for_menu = [task._replace(on_menu=True) for task in tasks if disk is not None and task.dialect is Dialect.XB]
+    made = _make_all(tasks + for_menu, jobs)
     fresh = {Path(out) / item.subject.name: (item.subject, {each: next(made) for each in dialects}) for item in items}
     # Other commands may be adding to these disks.
     disks = [folder / f"{folder.name}.dsk" for folder in fresh] + ([] if disk is None else [Path(disk)])
@@ -109,8 +126,10 @@ def build(
         if disk is not None:
             if identity(Path(disk)) in map(identity, [*disks[:-1], *changes.files]):
                 raise TigenError("the build writes this file already", Place(str(disk)), "Give --disk another name.")
-            if (image := _menu_disk(Path(disk), packages, overrides, replace=replace)) != contents(Path(disk)):
-                changes.files[Path(disk)] = image
+            for package in packages:
+                menu.add(package.title, _files_for_menu(package, next(made, None), changes.notes))
+            changes.notes += [each for argument in add for each in menu.add_existing(argument, Path(disk))]
+            menu.plan(Path(disk), overrides, changes, replace=replace)
         stale = [path for path in changes.files if _is_committed(path) or path.exists()] + changes.leftovers
         if not check:
             write_files(changes.copies | changes.files, changes.leftovers)
@@ -119,6 +138,17 @@ def build(
     notes += () if check else changes.notes
     programs = (_summary(folder, each) for folder, (_, products) in fresh.items() for each in products.values())
     return BuildResult(tuple(programs), tuple(stale), tuple(dict.fromkeys(notes)))
+
+
+def _files_for_menu(package: Package, returning: Product | None, notes: list[Diagnostic]) -> list[TIFile]:
+    """With the edition that can return to the menu, unless the line which does that makes it too large."""
+    files = [each.file for each in package.products]
+    if returning is None:
+        return files
+    if returning.free < 0 <= package.products[-1].free:
+        notes.append(note("there is no room for the line that returns to the menu", package.name))
+        return files
+    return [*files[:-1], returning.file]
 
 
 def _items(targets: Iterable[Target]) -> list[_Item]:
@@ -132,26 +162,21 @@ def _items(targets: Iterable[Target]) -> list[_Item]:
     return list(by_folder.values())
 
 
-def _make_all(
-    items: list[_Item], dialects: list[Dialect], optimise: bool, templates: Path | None, jobs: int | None
-) -> Iterator[Product]:
-    """Each item's program for each dialect. Of several errors the first in that order is raised, not the quickest."""
-    tasks = [(*item, dialect, optimise, templates) for item in items for dialect in dialects]
-    worth_sharing = any(isinstance(item.subject, Spec) for item in items)  # a source is done before a worker is up
+def _make_all(tasks: list[_Task], jobs: int | None) -> Iterator[Product]:
+    """Of several errors the first in the order of the tasks is raised, not the quickest."""
+    worth_sharing = any(isinstance(task.subject, Spec) for task in tasks)  # a source is done before a worker is up
     with Workers(jobs if worth_sharing else 1) as workers:
-        outcomes = workers.map(_make_or_error, tasks)
+        outcomes = workers.map(_make_or_error, [(task,) for task in tasks])
     for outcome in outcomes:
         if isinstance(outcome, TigenError):
             raise outcome
         yield outcome
 
 
-def _make_or_error(
-    subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None
-) -> Product | TigenError:
+def _make_or_error(task: _Task) -> Product | TigenError:
     try:
         with _collector_paused():
-            return _make(subject, label, dialect, optimise, templates)
+            return _make(task)
     except TigenError as error:
         return error
 
@@ -179,16 +204,16 @@ def _plan(folder: BuildFolder, subject: Spec | Source, fresh: Mapping[Dialect, P
 
 
 def _summary(folder: Path, product: Product) -> BuiltProgram:
-    entry, dialect = product.entry, product.dialect
-    free = entry["memory"][dialect]["free_with_disk"]
+    entry, dialect, free = product.entry, product.dialect, product.free
     return BuiltProgram(folder.name, dialect, folder, entry["file"], entry["size"], free, entry["cassette_seconds"])
 
 
-def _make(subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, templates: Path | None) -> Product:
-    """Compile one program, measure it on the console, and refuse it if it does not fit. Messages call it `label`."""
+def _make(task: _Task) -> Product:
+    """Compile one program, measure it on the console, and refuse it if it does not fit."""
+    subject, label, dialect, optimise, templates, on_menu = task
     is_game, place = isinstance(subject, Spec), Place(label)
     try:
-        compiled = compile_target(subject, dialect, optimise=optimise, templates=templates)
+        compiled = compile_target(subject, dialect, optimise=optimise, templates=templates, on_menu=on_menu)
     except SpecError as error:  # some mistakes show only when the tables are worked out
         raise SpecError(error.field, error.problem, error.hint, error.diagnostics[0].place or place) from None
     notes = list(compiled.warnings)
@@ -196,7 +221,8 @@ def _make(subject: Spec | Source, label: str, dialect: Dialect, optimise: bool, 
     basics = tuple(Dialect) if is_game and dialect is Dialect.TI else (dialect,)
     footprints = [_footprint(subject, compiled, basic, place, notes) for basic in basics]
     for footprint in sorted(footprints, key=lambda each: each.free):  # so that an error names the worst shortfall
-        notes += _memory_warning(compiled, footprint, place, is_game=is_game, optimised=optimise)
+        if not on_menu:  # which has the plain edition to fall back on
+            notes += _memory_warning(compiled, footprint, place, is_game=is_game, optimised=optimise)
     file = subject.file + "X" * (dialect is Dialect.XB)
     return Product.of(compiled.program, dialect, manifest.describe(compiled, file, footprints, optimise), notes)
 
@@ -266,6 +292,10 @@ class Product:
         return cls(program, dialect, write_listing(program, dialect), to_wav(to_image(program)), entry, tuple(notes))
 
     @property
+    def free(self) -> int:
+        return int(self.entry["memory"][self.dialect]["free_with_disk"])
+
+    @property
     def file(self) -> TIFile:
         return program_file(self.program, self.entry["file"], self.dialect)
 
@@ -311,46 +341,3 @@ def _earlier_product(folder: Path, earlier: manifest.Entry, dialect: Dialect) ->
         return None
     message = f"the {dialect.full_name} program here is kept from an earlier build"
     return Product.of(program, dialect, entry, [note(message, folder)]) if unchanged else None
-
-
-def _menu_disk(path: Path, packages: Sequence[Package], templates: Path | None, *, replace: bool) -> bytes:
-    """The image at `path` with the games and a menu on it. Whatever else it holds stays."""
-    from tigen.compiler.pipeline import compile_template
-
-    if len(packages) > _MOST_MENU_ENTRIES:
-        raise TigenError(f"the menu has room for {_MOST_MENU_ENTRIES} games, not {len(packages)}", Place(str(path)))
-    games = [{"title": package.title, "file": package.products[-1].file.name} for package in packages]
-    menu = compile_template(_MENU_TEMPLATE, {"games": games}, Dialect.XB, optimise=False, templates=templates)
-    files = [each.file for package in packages for each in package.products]
-    files.append(program_file(menu.program, AUTOSTART, Dialect.XB))
-    names = [file.name for file in files]
-    with located(path):
-        if twice := next((name for name in names if names.count(name) > 1), None):
-            raise TigenError(f"two of these games have the TI name {twice}", hint="Change `file` in one of the specs.")
-        if not path.exists():
-            refuse_foreign_extension(path)
-            disk = Disk(smallest_disk(ti_name(path.stem), files))
-            disk.is_hfe = is_hfe_name(path)
-            return disk.to_bytes()
-        return _with_files(open_disk(path), files, replace)
-
-
-def _with_files(disk: Disk, files: Sequence[TIFile], replace: bool) -> bytes:
-    present = {file.name: disk.read(file.name) for file in files if file.name in disk.names()}
-    menu = present[AUTOSTART].contents() if AUTOSTART in present and present[AUTOSTART].is_program else b""
-    for file in files:
-        if file.name in present and to_tifiles(present[file.name]) == to_tifiles(file):
-            continue
-        if file.name in present and not (replace or _came_with_menu(file.name, menu)):
-            raise TigenError(f"the disk already has another {file.name}", hint="Add --replace to overwrite it.")
-        disk.add(file, replace=True)
-    return disk.to_bytes()
-
-
-def _came_with_menu(name: str, menu: bytes) -> bool:
-    """Whether an earlier build put the file there: it is our menu, a program that it starts, or the twin of one."""
-    if _MENU_MARK not in menu:
-        return False
-    paths = (f"DSK1.{each}".encode() for each in (name, f"{name}X", name.removesuffix("X")))
-    # With its length, a string matches only as a whole, so that MAZE is not taken for MAZERUN.
-    return name == AUTOSTART or any(bytes([QUOTED, len(path)]) + path in menu for path in paths)

@@ -15,6 +15,7 @@ from tigen.api.inputs import MAX_DISK, STANDARD_STREAM, StrPath, holds_basic, id
 from tigen.atomic import write_files
 from tigen.errors import Place, TigenError
 from tigen.media.disk import is_disk
+from tigen.media.foreign import foreign_extension
 
 # The kinds that are told by their first bytes, and by words that only tigen's own have.
 _MARKED_KINDS = {
@@ -67,6 +68,13 @@ def require_absent(path: Path, hint: str) -> None:
     """For an output that nothing shows to be the successor of a file that is there, even one of its kind."""
     if os.path.lexists(path):
         raise TigenError("the file exists already", Place(str(path)), hint)
+
+
+def refuse_other_format(path: Path, *suffixes: str) -> None:
+    """For a picture or a report, whose format is that of `suffixes`: its name may not promise another."""
+    if path.suffix.lower() not in suffixes and foreign_extension(path.suffix):
+        message = f"tigen writes this as {suffixes[0]}, and not as {path.suffix}"
+        raise TigenError(message, Place(str(path)), f"Call it {path.with_suffix(suffixes[0]).name}.")
 
 
 def identity(path: Path) -> tuple[int, int] | str:

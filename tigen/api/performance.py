@@ -15,7 +15,7 @@ from tigen.api.arguments import checked, game, whole
 from tigen.api.games import Target, compile_target, names_a_game, spec_of
 from tigen.api.inputs import Loaded, Progress, StrPath, located, open_source
 from tigen.api.outputs import refuse_hidden_code, save
-from tigen.api.runs import press, runnable
+from tigen.api.runs import Attached, Equipment, autostarted, press, runnable
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
@@ -243,9 +243,10 @@ def profile(
         spec = spec_of(target)
         compiled = compile_target(spec, Dialect(dialect or Dialect.TI), optimise=optimise, templates=templates)
         return profile_game(spec, compiled, turns, seed)
-    loaded = runnable(open_source(target, progress), dialect)
-    translation = Translation(loaded.program, Setup(loaded.dialect, ram32k, disk), Watch.PROFILE)
-    machine = Machine(translation)
+    source, dialect = autostarted(target, dialect)
+    loaded = runnable(open_source(source, progress), dialect)
+    attached = Attached(loaded.program, loaded.dialect, Equipment(ram32k, disk), loaded.opened, Watch.PROFILE)
+    machine, translation = attached.machine, attached.machine.translation
     press(machine, keys)
     with located(loaded.source):
         state = machine.run(limit, polls or None, count_sound_scans=True)

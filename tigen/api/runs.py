@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import random
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tigen.api.arguments import checked, game
 from tigen.api.inputs import (
     AUTOSTART,
+    STANDARD_STREAM,
     Loaded,
     Notify,
     Opened,
@@ -24,10 +27,13 @@ from tigen.api.inputs import (
     open_disk,
     open_source,
     raise_errors,
+    split_source,
 )
-from tigen.api.overwriting import write_outputs
+from tigen.api.overwriting import refuse_other_format, require_absent, write_outputs
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import Rejected, type_in
+from tigen.basic.program import Program
+from tigen.basic.tokens import codes, scan
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.machine.faults import Message
 from tigen.machine.files.drives import mount
@@ -43,7 +49,17 @@ if TYPE_CHECKING:
 
 _KEY = re.compile(r"\\x(?P<code>[0-9A-Fa-f]{2})|(?P<enter>\\n|\n)|\\(?P<backslash>\\)|(?P<plain>[^\\])|\\.?", re.DOTALL)
 _FRAME_SECONDS, _LAST_FRAME_SECONDS, _MOST_FRAMES = 0.1, 2.0, 1000
-_INIT_NOTE = "CALL INIT fails without the memory expansion; it prepares for machine code, which tigen does not emulate"
+_FILE_STATEMENTS = codes("OPEN DELETE RUN")
+# What to do about each thing that a program may need, by how the interpreter's name for it starts.
+_REMEDIES = {
+    "DSK2": "Attach it with --dsk2.",
+    "DSK3": "Attach it with --dsk3.",
+    "DSK1": "Attach it with --dsk1, or an empty one with --disk.",
+    "DSK.": "Attach the disk of that name with --dsk1.",
+    "PIO": "Attach a printer with --printer FILE.",
+    "RS232": "Attach a printer with --printer FILE.",
+    "the memory expansion": "Attach it with --ram32k.",
+}
 
 Film = list[tuple[Video, float]]
 """Each different screen, with the seconds for which it stood."""
@@ -84,6 +100,7 @@ class RunResult:
         """The last screen as a PNG."""
         from tigen.player.picture import png_bytes, render
 
+        refuse_other_format(Path(path), ".png")
         write_outputs([(Path(path), png_bytes(render(self._frames()[-1][0], scale)))], replace=replace)
 
     @checked()
@@ -91,6 +108,7 @@ class RunResult:
         """The whole run at the console's pace, if it was filmed, or else its last screen."""
         from tigen.player.picture import gif_bytes, render
 
+        refuse_other_format(Path(path), ".gif")
         data = gif_bytes((render(video, scale), seconds) for video, seconds in self._frames())
         write_outputs([(Path(path), data)], replace=replace)
 
@@ -98,6 +116,71 @@ class RunResult:
         if not self._film:
             raise TigenError("there is no picture, because the editor refused the program")
         return self._film
+
+
+class Equipment(NamedTuple):
+    """What the user asked to have attached to the console."""
+
+    ram32k: bool = False
+    disk: bool = False
+    drives: tuple[StrPath | None, ...] = ()  # from DSK1 on
+    printer: StrPath | None = None
+
+
+class Attached:
+    """A machine with its equipment. `origin` is the file that its program came from.
+
+    A program from a disk has that disk as DSK1, in a copy, unless another is asked for. One that uses no files does
+    without, and so has the memory that a disk controller would take.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        dialect: Dialect,
+        equipment: Equipment,
+        origin: Opened | None,
+        watch: Watch = Watch.NOTHING,
+        moment: int | None = None,
+    ) -> None:
+        self._equipment, self._source = equipment, origin.source if origin else None
+        drives = {f"DSK{number}": mount(Path(path)) for number, path in enumerate(equipment.drives, 1) if path}
+        self._home = split_source(origin.source)[0] if origin and origin.form == "dsk" else None
+        if self._home and self._home.is_file() and "DSK1" not in drives and _uses_files(program):
+            drives["DSK1"] = mount(self._home).copy()
+            self._files_at_first = dict(drives["DSK1"].files)
+        else:
+            self._home = None
+        translation = Translation(program, Setup(dialect, equipment.ram32k, equipment.disk or bool(drives)), watch)
+        self.machine = Machine(translation) if moment is None else Machine(translation, moment % 256, moment)
+        self.machine.files.drives |= drives
+        if equipment.printer is not None:
+            self.machine.files.paper = b""
+
+    def notes(self) -> Iterator[Diagnostic]:
+        """After the run: what the program missed, and what it saved in vain."""
+        for thing in self.machine.absent:
+            if thing == "CALL INIT":
+                yield note("the program uses CALL LOAD before any CALL INIT", self._source)
+            elif thing.startswith("CALL "):
+                message = f"{thing} is not part of this BASIC: it needs a device or a cartridge that is not attached"
+                yield note(message, self._source)
+            else:
+                hint = next((text for start, text in _REMEDIES.items() if thing.startswith(start)), None)
+                message = f"the program needs {thing}, which is not attached"
+                yield note(message, self._source, hint or "tigen does not emulate it.")
+        if self._home and self.machine.files.drives["DSK1"].files != self._files_at_first:
+            message = "what the program wrote to DSK1 was not saved in this file"
+            yield note(message, self._home, f"To let it change the disk, add --dsk1 {self._home}")
+
+    def save_printout(self, *, replace: bool) -> None:
+        if (printer := self._equipment.printer) is not None:
+            inputs = [path for path in (self._source, *self._equipment.drives) if path]
+            write_outputs([(Path(printer), self.machine.files.printed())], inputs, replace=replace)
+
+
+def _uses_files(program: Program) -> bool:
+    return any(token.code in _FILE_STATEMENTS for line in program.lines for token in scan(line.tokens))
 
 
 @checked()
@@ -108,6 +191,10 @@ def run(
     ram32k: bool = False,
     disk: bool = False,
     dsk1: StrPath | None = None,
+    dsk2: StrPath | None = None,
+    dsk3: StrPath | None = None,
+    printer: StrPath | None = None,
+    replace: bool = False,
     typed: bool = False,
     keys: str = "",
     polls: int = 40,
@@ -119,8 +206,9 @@ def run(
 
     It is waiting after `polls` keyboard scans that find none of `keys` left, or never if that is 0. `keys` takes the
     escapes of `tigen run`. `typed` enters a listing as the console's editor would, and `film` keeps every screen for
-    `save_gif`.
+    `save_gif`. What the program prints goes into the file `printer`, which `replace` lets overwrite another.
     """
+    source, dialect = autostarted(source, dialect)
     opened = open_source(source, progress)
     if typed and isinstance(opened.content, str):
         dialect, notes = Dialect(dialect) if dialect else load_opened(opened, None).dialect, opened.notes
@@ -131,13 +219,13 @@ def run(
             raise TigenError("there is no numbered line to run", Place(opened.source))
     else:
         program, dialect, notes, *_ = runnable(opened, dialect)
-    translation = Translation(program, Setup(dialect, ram32k, disk or dsk1 is not None))
-    machine = Machine(translation, drive=None if dsk1 is None else mount(Path(dsk1)))
+    attached = Attached(program, dialect, Equipment(ram32k, disk, (dsk1, dsk2, dsk3), printer), opened)
+    machine = attached.machine
     press(machine, keys)
     with located(source):
         state, frames = _film(machine, limit, polls or None, _FRAME_SECONDS if film else limit)
-    if machine.error and "INIT" in translation.prescan.called and not ram32k:
-        notes += (note(_INIT_NOTE, source),)
+    attached.save_printout(replace=replace)
+    notes += tuple(attached.notes())
     screen, seconds = tuple(machine.video.rows()), min(machine.seconds, limit)
     return RunResult(state.value, dialect, screen, seconds, (), machine.error, machine.memory(), notes, frames)
 
@@ -204,7 +292,11 @@ def play(
     alpha_lock: bool = True,
     ram32k: bool = False,
     disk: bool = False,
-    dsk1: str | Path | None = None,
+    dsk1: StrPath | None = None,
+    dsk2: StrPath | None = None,
+    dsk3: StrPath | None = None,
+    printer: StrPath | None = None,
+    replace: bool = False,
     templates: Path | None = None,
     notify: Notify = lambda note: None,
 ) -> Message | None:
@@ -218,40 +310,50 @@ def play(
 
     if isinstance(target, Spec) or names_a_game(target):
         dialect = Dialect(dialect or Dialect.XB)
-        program = compile_target(target, dialect, templates=templates).program
+        program, opened = compile_target(target, dialect, templates=templates).program, None
     else:
-        if _starts_by_itself(Path(target)):
-            target, dialect, dsk1 = f"{target}:{AUTOSTART}", Dialect.XB, dsk1 or target
-        loaded = runnable(open_source(target), dialect)
+        source, dialect = autostarted(target, dialect)
+        if source != target:  # the user has put the whole disk in the drive, so a game may save its scores there
+            dsk1 = dsk1 or target
+        loaded = runnable(opened := open_source(source), dialect)
         program, dialect = loaded.program, loaded.dialect
         for each in loaded.notes:
             notify(each)
-    translation = Translation(program, Setup(dialect, ram32k, disk or dsk1 is not None), watch=Watch.WRITES)
-    # RANDOMIZE goes by the moment at which RUN was typed.
-    moment = random.getrandbits(16)
-    console = LiveConsole(Machine(translation, moment % 256, moment, None if dsk1 is None else mount(dsk1)))
+    if printer is not None and not replace:  # now, and not after an hour of play
+        require_absent(Path(printer), "Choose another name, or use --replace.")
+    moment = random.getrandbits(16)  # RANDOMIZE goes by the moment at which RUN was typed
+    equipment = Equipment(ram32k, disk, (dsk1, dsk2, dsk3), printer)
+    attached = Attached(program, dialect, equipment, opened, Watch.WRITES, moment)
+    console = LiveConsole(attached.machine)
 
     obstacle = None if terminal else _obstacle_to_a_window()
     if terminal or obstacle:
         _check_terminal(obstacle, notify)
-        from tigen.player.terminal import play_in_terminal
+    try:
+        if terminal or obstacle:
+            from tigen.player.terminal import play_in_terminal
 
-        play_in_terminal(console, turbo=turbo, alpha_lock=alpha_lock)
-    else:
-        from tigen.player.window import play_in_window
+            play_in_terminal(console, turbo=turbo, alpha_lock=alpha_lock)
+        else:
+            from tigen.player.window import play_in_window
 
-        title = target.name if isinstance(target, Spec) else Path(target).name
-        play_in_window(console, title, scale=scale, turbo=turbo, alpha_lock=alpha_lock)
+            title = target.name if isinstance(target, Spec) else Path(target).name
+            play_in_window(console, title, scale=scale, turbo=turbo, alpha_lock=alpha_lock)
+    finally:  # Ctrl-C is an ordinary way to stop
+        attached.save_printout(replace=replace)
+        for each in attached.notes():
+            notify(each)
     error = console.machine.error
     return error if error and error.kind == "error" else None
 
 
-def _starts_by_itself(path: Path) -> bool:
-    """Whether it is a disk that Extended BASIC would run."""
-    try:
-        return AUTOSTART in open_disk(path).names()
-    except TigenError:
-        return False
+def autostarted(source: StrPath, dialect: Dialect | None) -> tuple[StrPath, Dialect | None]:
+    """For a whole disk with a LOAD, that file in Extended BASIC, which would run it. Anything else stays as it is."""
+    with contextlib.suppress(TigenError, OSError):
+        is_file = os.fspath(source) != STANDARD_STREAM and split_source(source)[0].is_file()  # a pipe is read only once
+        if is_file and AUTOSTART in open_disk(Path(source)).names():
+            return f"{os.fspath(source)}:{AUTOSTART}", dialect or Dialect.XB
+    return source, dialect
 
 
 def _obstacle_to_a_window() -> str | None:

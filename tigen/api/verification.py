@@ -9,7 +9,7 @@ from pathlib import Path
 from tigen.api.arguments import checked, instance, whole
 from tigen.api.games import Target, compile_target, spec_of
 from tigen.api.inputs import Notify, load_leniently, note, open_source
-from tigen.api.overwriting import write_outputs
+from tigen.api.overwriting import refuse_other_format, write_outputs
 from tigen.basic.detect import guess_dialect
 from tigen.basic.dialect import Dialect
 from tigen.errors import Place, TigenError
@@ -136,6 +136,9 @@ def write_reports(
     replace: bool = False,
 ) -> None:
     """Write the files asked for. The pictures are of the first mismatch, and are not written if there is none."""
+    for path, *suffixes in (junit, ".xml"), (html, ".html", ".htm"), (screenshot, ".png"), (gif, ".gif"):
+        if path:
+            refuse_other_format(Path(path), *suffixes)
     files = []
     if junit:
         from tigen.verify.reports.data import as_junit

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from tigen.basic.dialect import Dialect
 from tigen.cli.options import (
     HostPath,
     complete_game,
@@ -42,22 +41,21 @@ if TYPE_CHECKING:
     metavar="ALL.dsk",
     help="Also put all the games on this disk image, behind a menu.",
 )
+@click.option("--title", help="The menu's title.")
+@click.option(
+    "--colours", "--colors", metavar='"INK on PAPER"', help='The menu\'s colours, such as "white on dark blue".'
+)
+@click.option(
+    "--add",
+    multiple=True,
+    callback=expand_wildcards,
+    metavar="FILE[=TITLE]",
+    help="Put a finished program, or all of a disk or folder, in the menu as it is. May be repeated.",
+)
 @click.option("--replace", is_flag=True, help="Overwrite files that are in the way, and that no earlier build wrote.")
 @templates_option
 @jobs_option
-@click.pass_context
-def command(
-    ctx: click.Context,
-    targets: tuple[str, ...],
-    dialect: Dialect | None,
-    out: Path,
-    level: str,
-    check: bool,
-    disk: Path | None,
-    replace: bool,
-    templates: Path | None,
-    jobs: int | None,
-) -> None:
+def command(targets: tuple[str, ...], level: str, **options: Any) -> None:
     """Compile games or structured BASIC into listings, disks and tapes.
 
     With no arguments, it builds every bundled game.
@@ -68,33 +66,32 @@ def command(
       tigen build my_game.py --dialect xb
       tigen build maze.bas --out programs
       tigen build --disk ALL.dsk
+      tigen build pig --disk CLUB.dsk --title "OUR CLUB" --add "maze.bas=THE MAZE"
     """
     from tigen.api.builds import build
     from tigen.cli.output import report
 
-    result = build(
-        *targets,
-        out=out,
-        dialect=dialect,
-        optimise=level != "0",
-        templates=templates,
-        disk=disk,
-        replace=replace,
-        check=check,
-        jobs=jobs,
-    )
+    result = build(*targets, optimise=level != "0", **options)
+    check = options["check"]
     report(note for note in result.notes if not (check and note.severity == "note"))
     if not check:
-        click.echo("\n".join(_summary(result, disk)))
+        click.echo("\n".join(_summary(result, options["disk"])))
     elif result.stale:
         click.echo("\n".join(f"stale: {path}" for path in result.stale))
         click.echo("Run the same command without --check to bring them up to date.")
-        ctx.exit(1)
+        raise SystemExit(1)
     else:
-        click.echo(f"{out} is up to date.")
+        click.echo(f"{options['out']} is up to date.")
 
 
 def _summary(result: BuildResult, disk: Path | None) -> Iterator[str]:
+    if result.programs:
+        yield from _programs(result)
+    if disk is not None:
+        yield f"With a menu   {disk}"
+
+
+def _programs(result: BuildResult) -> Iterator[str]:
     width = max(len("game"), *(len(program.name) for program in result.programs))
     yield f"{'game':{width}}  {'dialect':14}  {'file':10}  {'bytes':>6}  {'free':>6}  cassette"
     for each in result.programs:
@@ -109,5 +106,3 @@ def _summary(result: BuildResult, disk: Path | None) -> Iterator[str]:
     yield f"Js99er, MAME  {folder / f'{name}.dsk'}  (starts by itself in Extended BASIC)"
     yield f"Classic99     {folder / 'DSK1'}  (the folder for drive 1)"
     yield "Cassette      " + ", ".join(dict.fromkeys(str(folder / f"{each.dialect}.wav") for each in result.programs))
-    if disk is not None:
-        yield f"With a menu   {disk}"

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -13,6 +14,8 @@ from tigen.basic.dialect import Dialect
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _expanded(argument: str) -> list[str]:
@@ -65,9 +68,16 @@ replace_option = click.option(
 )
 ram32k_option = click.option("--ram32k", is_flag=True, help="Attach the 32K memory expansion.")
 disk_option = click.option("--disk", is_flag=True, help="Attach a disk controller, with an empty DSK1 held in memory.")
-dsk1_option = click.option(
-    "--dsk1", type=HostPath(), metavar="PATH", help="Use this folder of TIFILES or disk image as DSK1."
-)
+
+
+def device_options(command: F) -> F:
+    """--dsk1 to --dsk3, and --printer."""
+    text = "Attach a printer as PIO and RS232, and save what it prints in this file."
+    command = click.option("--printer", type=HostPath(), metavar="FILE", help=text)(command)
+    for number in 3, 2, 1:
+        text = f"Use this folder of TIFILES or disk image as DSK{number}. The program can change it."
+        command = click.option(f"--dsk{number}", type=HostPath(), metavar="PATH", help=text)(command)
+    return command
 
 
 def complete_game(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:

@@ -9,10 +9,11 @@ import click
 from tigen.cli.options import (
     HostPath,
     complete_game,
+    device_options,
     dialect_option,
     disk_option,
-    dsk1_option,
     ram32k_option,
+    replace_option,
     templates_option,
 )
 from tigen.cli.output import report
@@ -27,7 +28,8 @@ from tigen.cli.output import report
 @click.option("--alpha-lock/--no-alpha-lock", default=True, help="Type capitals without Shift, as is the default.")
 @ram32k_option
 @disk_option
-@dsk1_option
+@device_options
+@replace_option
 @templates_option
 def command(target: str, **options: Any) -> None:
     """Play a game or any program, in a window or the terminal.

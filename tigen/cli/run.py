@@ -9,9 +9,9 @@ import click
 
 from tigen.cli.options import (
     HostPath,
+    device_options,
     dialect_option,
     disk_option,
-    dsk1_option,
     json_option,
     ram32k_option,
     replace_option,
@@ -29,7 +29,7 @@ _STATES = {"ended": "Ended", "waiting": "Waiting for a key", "timeout": "Still r
 @dialect_option
 @ram32k_option
 @disk_option
-@dsk1_option
+@device_options
 @click.option("--typed", is_flag=True, help="Take a listing exactly as the console's editor would, with no repairs.")
 @click.option("--keys", default="", help=r"Keys to press. \n is ENTER, \xNN a key by its code, \x00 no key, \\ is \.")
 @click.option(
@@ -57,6 +57,9 @@ def command(
 ) -> None:
     """Run any program without a window, and show its last screen.
 
+    FILE may be a whole disk with a LOAD, or - for standard input. A program from a disk has a copy of that disk as
+    DSK1.
+
     The exit status is 1 if the program stops on an error, or if the editor refuses a line of it.
 
     \b
@@ -69,7 +72,7 @@ def command(
     from tigen.api.runs import run
 
     with progress("Reading the tape") as advance:
-        result = run(file, film=gif is not None, progress=advance, **options)
+        result = run(file, replace=replace, film=gif is not None, progress=advance, **options)
     report(result.notes)
     if screenshot is not None and not result.rejected:
         result.save_screenshot(screenshot, scale, replace=replace)
