@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tigen.basic.syntax import Statement
     from tigen.machine.faults import Message
     from tigen.machine.keyboard import Keyboard
+    from tigen.machine.memory import Memory
     from tigen.machine.numbers import Value
     from tigen.machine.video import Video
     from tigen.machine.watch import Site, Sound, Write
@@ -86,6 +87,8 @@ class Console(Protocol):
     def restarted(self, *, disk: bool) -> Self:
         """The console after it is switched off and on, with its program started anew. Without `disk`, it has none."""
 
+    def memory(self) -> Memory: ...
+
     @property
     def video(self) -> Video: ...
 
@@ -98,6 +101,10 @@ class Console(Protocol):
     @property
     def seconds(self) -> float:
         """Console time since the start."""
+
+    @property
+    def waited(self) -> float:
+        """The part of `seconds` that the console knows for deliberate waiting, as for a sound to end."""
 
     @property
     def position(self) -> Site:

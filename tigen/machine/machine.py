@@ -42,7 +42,7 @@ class Machine(MachineState):
         self, translation: Translation, frame: int = 0, seed: int = rnd.POWER_ON_SEED, drive: Drive | None = None
     ) -> None:
         self.ticks = self.deadline = self.polls_left = self.at = self.moved_until = self.frozen = self.sound_ends = 0
-        self.first_frame, self.last_moving, self.interrupt_flags = frame, 0, 0
+        self.first_frame, self.last_moving, self.interrupt_flags, self.waited_ticks = frame, 0, 0, 0
         self.poked, self.absent = {}, ()
         self.ended = self.counts_sound_scans = self.tracing = self.sound_stuck = False
         self.video = starting.first_screen(translation.setup)
@@ -146,6 +146,10 @@ class Machine(MachineState):
     @property
     def takes_reply(self) -> bool:
         return self.editor is not None
+
+    @property
+    def waited(self) -> float:
+        return self.waited_ticks / self.translation.rates.second
 
     def fingerprint(self) -> Hashable:
         """Equal at two polls if the program has only gone round a waiting loop between them."""

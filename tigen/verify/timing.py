@@ -32,6 +32,7 @@ class Timing:
     memory: Memory  # at the end
     ready_seconds: float = 0.0  # from RUN to the first move
     games: int = 0  # played to their end
+    turns_waited: float = 0.0  # in all, as `Console.waited` counts it
     event_seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     # By statement, for the whole run, and for the keys that finish a turn.
     counts: Mapping[Site, int] = field(default_factory=dict)
@@ -58,12 +59,17 @@ def time_games(
     by_turn: bool = True,
     spare: int = 0,
 ) -> Timing:
-    """Play `turns` turns as the typical player does.
-
-    Without `by_turn` it is quicker, and the turn_ tables are empty. `spare` is memory that no real console has.
-    """
+    """Time a BASIC program, as `time_console` does. `spare` is memory that no real console has."""
     translation = Translation(program, Setup(basic, spare=spare), watch=Watch.WRITES | Watch.PROFILE)
-    machine = Machine(translation)
+    return time_console(Machine(translation), referee, turns=turns, seed=seed, by_turn=by_turn)
+
+
+def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: int = 0, by_turn: bool = True) -> Timing:
+    """Play `turns` turns as the typical player does. The console must be logging its writes and its profile.
+
+    Without `by_turn` it is quicker, and the turn_ tables are empty.
+    """
+    trace = machine.trace
     game, random = referee.new_game(), Random(seed)
     patience = Patience.for_game(referee).at_start()
     timing = Timing(_ready(machine, patience), machine.memory())
@@ -90,16 +96,18 @@ def time_games(
             message = f"the game cannot be played: its typical player tried {_MOST_TRIES} moves, and none made a turn"
             raise TigenError(message, hint="Do its rules end every game before the first move?")
         for move in improvise(game.copy(), referee.typical_keys(game, random), random):
-            counts, times = (dict(translation.counts), dict(translation.times)) if by_turn else ({}, {})
+            counts, times = (dict(trace.counts), dict(trace.times)) if by_turn else ({}, {})
+            waited = machine.waited
             seconds = press(move)
             for event in set(game.events):
                 timing.event_seconds[event].append(seconds)
             timing.games += GAME_OVER in game.events
             tries = 0 if TURN in game.events else tries
+            timing.turns_waited += (machine.waited - waited) * (TURN in game.events)
             if by_turn and TURN in game.events:
-                _add_growth(timing.turn_counts, counts, translation.counts)
-                _add_growth(timing.turn_line_seconds, times, translation.times)
-    timing.counts, timing.seconds = dict(translation.counts), dict(translation.times)
+                _add_growth(timing.turn_counts, counts, trace.counts)
+                _add_growth(timing.turn_line_seconds, times, trace.times)
+    timing.counts, timing.seconds = dict(trace.counts), dict(trace.times)
     timing.memory = machine.memory()
     return timing
 

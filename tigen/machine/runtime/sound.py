@@ -54,6 +54,7 @@ def wait(m: MachineState) -> bool:
     if m.sound_stuck:
         m.sound_ends = max(m.ticks, m.deadline) + 1
     rates, keyboard, until = m.translation.rates, m.keyboard, min(m.sound_ends, m.deadline)
+    began = m.ticks
     while keyboard.queue and m.ticks < until:
         m.ticks += rates.sound_poll + (keyboard.scan()[1] == 1) * rates.key_down
     scans = max(-((m.ticks - until) // rates.sound_poll), 0)
@@ -63,6 +64,7 @@ def wait(m: MachineState) -> bool:
         m.polls_left -= scans
     keyboard.ignore(scans)
     m.ticks = min(m.ticks + scans * rates.sound_poll, max(m.ticks, m.sound_ends))
+    m.waited_ticks += m.ticks - began
     if m.ticks < m.sound_ends or m.sound_stuck:
         return False
     assert m.next_sound is not None

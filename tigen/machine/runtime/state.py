@@ -86,6 +86,7 @@ class MachineState(ABC):
     keyboard: Keyboard
     editor: ReplyField | None
     sound_ends: int
+    waited_ticks: int  # that SOUND has spent waiting its turn
     sound_stuck: bool
     next_sound: Sound | None
     random: Randomness
