@@ -124,6 +124,12 @@ def test_memory(size, kind, words):
     assert words in finding.message
 
 
+def test_a_common_poke_needs_only_the_expansion_and_hides_no_fault():
+    result = examine(typed("CALL INIT :: CALL LOAD(-31806,16) | A=99 | CALL SCREEN(A)", "xb"), Dialect.XB)
+    assert [(each.kind, each.line) for each in result.findings] == [(Kind.HARDWARE, 100)] * 2 + [(Kind.STOPS, 120)]
+    assert list(examine(typed("CALL INIT", "xb"), Dialect.XB).consoles["xb"]) == ["ram32k"]
+
+
 def test_consoles():
     both = examine(typed("PRINT 1", "ti"), Dialect.TI).consoles
     assert list(both) == ["ti", "xb"]

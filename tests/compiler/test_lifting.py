@@ -20,6 +20,14 @@ def hazard_in(source):
     ("source", "line", "words"),
     [
         ("ON ERROR 110 | END", 100, "error handler"),
+        ("ON ERROR 130 | A=B(C) | ON ERROR STOP | RETURN 120", 100, "more than statements on files"),
+        ("ON ERROR 140 | CLOSE #1 | ON ERROR STOP | END | GOTO 120", 100, "straight to a RETURN n"),
+        ("ON ERROR 130 | CLOSE #1 | ON ERROR STOP | RETURN 120", 100, "RETURN n of its own"),
+        ("GOSUB 110 | RETURN 100", 110, "does not end an error handler"),
+        ("CALL LOAD(-31804,0,36)", 100, "machine code"),
+        ('CALL LOAD("DSK1.CODE")', 100, "machine code"),
+        ("CALL PEEK(16383,A,B)", 100, "PEEK"),
+        ("INPUT A | CALL LOAD(A,16)", 110, "machine code"),
         ("PRINT 1 | TRACE", 110, "TRACE"),
         ("RUN 110 | END", 100, "RUN"),
         ("PRINT 1 | IF A THEN 999", 110, "does not exist"),
@@ -47,6 +55,7 @@ def test_hazards(source, line, words):
     [
         "GOTO 120 :: A,B :: CALL HCHAR | !@P- | A=1 :: PRINT A;B",
         "GOTO 120 | GOTO 999 | PRINT 1",
+        'CALL INIT | CALL LOAD(-31806,16,"",-31878,0) | CALL PEEK(-28672,A) | CALL PEEK(-31808,B,C)',
         "FOR I=1 TO 3 | GOTO 140 | NEXT I | END | PRINT I | GOTO 120",
         "100 RESTORE 105 | 110 DATA 1 | 120 READ A :: PRINT A",
         "IF A THEN 110 :: PRINT 1 | PRINT 2",

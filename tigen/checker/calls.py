@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
@@ -11,6 +12,25 @@ from tigen.basic.subprograms import BUILT_IN, PATTERN, Parameter
 from tigen.checker.findings import Flaw, Kind
 from tigen.checker.values import constant, unbracketed
 from tigen.machine.numbers import nearest, to_text
+from tigen.machine.runtime.addresses import is_layout_free
+
+
+def can_see_the_program(call: s.Call) -> bool:
+    """Whether the call may run machine code, or touch memory whose contents depend on how the program is stored."""
+    if call.name not in ("LOAD", "PEEK"):
+        return call.name == "LINK"
+    # Each run of arguments is an address and its bytes. An empty string parts two runs, and any other names a file.
+    for is_text, group in groupby(call.arguments, s.is_string):
+        first, *rest = group
+        if is_text:
+            is_known = {first, *rest} == {s.String("")}
+        else:
+            start, writing = constant(first), call.name == "LOAD"
+            addresses = range(start, start + len(rest)) if isinstance(start, int) else None
+            is_known = addresses is not None and all(is_layout_free(each, writing=writing) for each in addresses)
+        if not is_known:
+            return True
+    return False
 
 
 def call_flaws(call: s.Call, dialect: Dialect) -> Iterator[Flaw]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
+from tigen.basic.subprograms import MACHINE_CODE
 from tigen.machine.faults import Message, Unsupported
 from tigen.machine.machine import Machine
 from tigen.machine.memory import Memory, capacity
@@ -54,12 +55,22 @@ class Footprint:
 
 
 def trial_run(program: Program, dialect: Dialect, *, ram32k: bool = False) -> Machine:
-    """A machine with memory to spare, that has run the program until it first wants a key, or for half a minute."""
+    """A machine with memory to spare, that has run the program until it first wants a key, or for half a minute.
+
+    It has the memory expansion if asked, or if the program cannot do without.
+    """
     translation = Translation(program, Setup(dialect, ram32k=ram32k, spare=SPARE))
+    if needs_expansion(translation) and not ram32k:
+        return trial_run(program, dialect, ram32k=True)
     machine = Machine(translation)
     with contextlib.suppress(Unsupported):
         machine.run(machine.seconds + _TRIAL_SECONDS)
     return machine
+
+
+def needs_expansion(translation: Translation) -> bool:
+    """Whether it is an Extended BASIC program that calls INIT, LOAD or LINK."""
+    return translation.setup.dialect is Dialect.XB and not translation.prescan.called.isdisjoint(MACHINE_CODE)
 
 
 def free_with_expansion(program: Program, *, disk: bool = True) -> int:

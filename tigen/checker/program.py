@@ -11,12 +11,13 @@ from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.parser import parse_line
 from tigen.basic.program import Program
+from tigen.basic.subprograms import MACHINE_CODE
 from tigen.basic.tokens import NAME, TOKENS, scan
 from tigen.checker import control
 from tigen.checker.findings import Finding, Flaw, Kind
 from tigen.checker.flow import ListingFlow
 from tigen.checker.jumps import flattened
-from tigen.checker.memory import Footprint, certain_error, free_with_expansion, trial_run
+from tigen.checker.memory import Footprint, certain_error, free_with_expansion, needs_expansion, trial_run
 from tigen.checker.nesting import MOST_LEVELS, levels
 from tigen.checker.statements import extended_features, own_nodes, statement_flaws
 from tigen.checker.symbols import nearest_name, symbol_flaws
@@ -156,13 +157,15 @@ class _DialectCheck:
     def consoles(self) -> dict[str, int]:
         footprint = self.footprint
         free = {"bare": footprint.free, "disk": footprint.free_with_disk, "disk_files_1": footprint.free_with_one_file}
-        if any(finding.kind is Kind.MACHINE_CODE for finding in self.findings):
+        if not self._trial.translation.prescan.called.isdisjoint(MACHINE_CODE):
             return {"ram32k": free_with_expansion(self.program) if self.dialect is Dialect.XB else free["disk"]}
         return free | ({"ram32k": free_with_expansion(self.program)} if self.dialect is Dialect.XB else {})
 
     def memory_findings(self) -> Iterator[Finding]:
         footprint = self.footprint
-        if footprint.free_with_disk >= 0:
+        if needs_expansion(self._trial.translation) and (free := free_with_expansion(self.program, disk=False)) < 0:
+            yield Finding(Kind.MEMORY, f"the program is at least {-free:,} bytes too large, even with the expansion")
+        if footprint.free_with_disk >= 0 or needs_expansion(self._trial.translation):
             return
         kind = Kind.TIGHT_MEMORY
         if footprint.free_with_one_file >= 0:

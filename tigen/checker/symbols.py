@@ -155,9 +155,11 @@ class _SymbolTable:
         if call.name in self._subprograms:
             if list(map(_shape, call.arguments)) != list(map(_shape, self._subprograms[call.name].parameters)):
                 yield Flaw(Kind.CALL, f"these arguments do not match the parameters of SUB {call.name}", call)
-        elif call.name in subprograms.MACHINE_CODE:
+        elif call.name in subprograms.MACHINE_CODE and calls.can_see_the_program(call):
             needs = "machine code, and " * (call.name == "LINK") + "the memory expansion"
             yield Flaw(Kind.MACHINE_CODE, f"CALL {call.name} needs {needs}", call)
+        elif call.name in subprograms.MACHINE_CODE and self._dialect is Dialect.XB:
+            yield Flaw(Kind.HARDWARE, f"CALL {call.name} needs the memory expansion", call)
         elif call.name in subprograms.SPEECH:
             yield Flaw(Kind.HARDWARE, f"CALL {call.name} needs the speech synthesiser and Extended BASIC", call)
         elif call.name in built_in:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
+from tigen.checker.calls import can_see_the_program
 from tigen.checker.flow import reached
 from tigen.checker.jumps import is_call, is_jump, targets_of
 from tigen.checker.statements import is_well_typed
-from tigen.compiler.analysis.effects import BUILT_IN, effects
-from tigen.compiler.analysis.flow import StepFlow, flow_of
+from tigen.compiler.analysis.effects import effects
+from tigen.compiler.analysis.flow import StepFlow, flow_of, is_straight
 from tigen.compiler.ir import DECLARATIONS, Code
 
 _SCANNED = (*DECLARATIONS, s.For, s.Next, s.Sub, s.Simple)
@@ -24,7 +26,7 @@ class Hazard(NamedTuple):
 
 def first_hazard(code: Code) -> Hazard | None:
     flow = flow_of(code)
-    found = (*_in_statements(code, flow), *_in_loops(flow), *_across_subs(flow))
+    found = (*_in_statements(code, flow), *_in_handlers(code, flow), *_in_loops(flow), *_across_subs(flow))
     return Hazard(found[0][1], flow.statements[found[0][0]]) if found else None
 
 
@@ -48,17 +50,52 @@ def _by_itself(statement: s.Statement, foreign: bool) -> str | None:
     match statement:
         case s.Malformed() | s.StrayElse():
             return "it does not parse"
-        case s.OnEvent("ERROR") | s.Return(next=True) | s.Return(target=int() | str()) | s.Call("ERR"):
+        case s.Return(next=True) | s.Call("ERR"):
             return "an error handler can resume anywhere, and can see line numbers"
         case s.Breakpoints() | s.Simple("TRACE" | "UNTRACE"):
             return "TRACE and BREAK show line numbers"
         case s.Run(target=int() | str()):
             return "RUN starts the program again in the middle"
-        case s.Call(name) if name in subprograms.NAMES and name not in BUILT_IN:
+        case s.Call() if can_see_the_program(statement):
             return "machine code and PEEK can see how the program is stored"
-        case s.Sub(name) if name in BUILT_IN:
+        case s.Sub(name) if name in subprograms.NAMES:
             return "it replaces a built-in subprogram"
     return "it mixes strings and numbers" if foreign and not is_well_typed(statement) else None
+
+
+def _in_handlers(code: Code, flow: StepFlow) -> Iterator[tuple[int, str]]:
+    """The passes can follow one form of ON ERROR: it guards only work on files, and its handler ends in RETURN n.
+
+    An error leaves an entry on the stack as GOSUB does, so any other end would upset a later RETURN.
+    """
+    resumes: set[int] = set()
+    for i in sorted(flow.traps.keys() & flow.reachable):
+        if i >= code.main_length() or not all(_works_on_a_file(flow.statements[j]) for j in flow.traps[i]):
+            yield i, "its error handler guards more than statements on files, or stands in a SUB"
+        for handler in flow.places(flow.named(i)):
+            end = handler
+            while is_straight(flow.statements[end]) and flow.predecessors[end + 1 : end + 2] == [[end]]:
+                end += 1
+            resumes.add(end)
+            last = flow.statements[end]
+            if not isinstance(last, s.Return) or last.target is None or _is_entered_without_error(flow, handler, end):
+                yield i, "its error handler does not go straight to a RETURN n of its own"
+    for i in sorted(flow.reachable - resumes):
+        if isinstance(last := flow.statements[i], s.Return) and last.target is not None:
+            yield i, "this RETURN n does not end an error handler"
+
+
+def _works_on_a_file(statement: s.Statement) -> bool:
+    match statement:
+        case s.Print(channel=channel) | s.Input(channel=channel) | s.Restore(channel=channel):
+            return channel is not None
+    return isinstance(statement, s.Open | s.Close | s.Delete | s.Goto | s.Remark)
+
+
+def _is_entered_without_error(flow: StepFlow, handler: int, end: int) -> bool:
+    by_errors = Counter(j for i in flow.traps if handler in flow.places(flow.named(i)) for j in (i, *flow.traps[i]))
+    is_called = any(i in flow.callers or i in flow.entries for i in range(handler, end + 1))
+    return is_called or any(i in flow.reachable for i in Counter(flow.predecessors[handler]) - by_errors)
 
 
 def _in_loops(flow: StepFlow) -> Iterator[tuple[int, str]]:

@@ -9,8 +9,8 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.parser import parse_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line, Program
-from tigen.basic.subprograms import MACHINE_CODE
 from tigen.basic.tokens import LINE_NUMBER, scan
+from tigen.checker.calls import can_see_the_program
 from tigen.checker.jumps import flattened
 from tigen.checker.statements import is_well_typed
 from tigen.compiler.analysis.prices import Prices
@@ -19,6 +19,7 @@ from tigen.compiler.passes import short_names
 from tigen.compiler.passes.folding import folder
 
 _BLANK = s.Remark()
+_UNREAD = (s.Malformed, s.StrayElse)
 
 
 def optimise_in_place(program: Program, dialect: Dialect) -> Program:
@@ -34,7 +35,7 @@ def optimise_in_place(program: Program, dialect: Dialect) -> Program:
     lines = []
     for old, line, new in zip(program.lines, parsed, code.lines(), strict=True):
         kept = [step.statement for step in new if not _is_plain_remark(step.statement)]
-        if any(isinstance(inner, s.Malformed | s.StrayElse) for statement in line for inner in flattened(statement)):
+        if any(isinstance(inner, _UNREAD) for statement in line for inner in flattened(statement)):
             lines.append(old)
         elif kept or traced or old.number in named or old is program.lines[-1]:
             lines.append(Line(old.number, to_tokens(kept or [_BLANK])))
@@ -57,9 +58,7 @@ def _folded(code: Code, flat: Code) -> Code:
 
 
 def _hides_names(statement: s.Statement) -> bool:
-    return isinstance(statement, s.Malformed | s.StrayElse) or (
-        isinstance(statement, s.Call) and statement.name in (*MACHINE_CODE, "PEEK")
-    )
+    return can_see_the_program(statement) if isinstance(statement, s.Call) else isinstance(statement, _UNREAD)
 
 
 def _is_plain_remark(statement: s.Statement) -> bool:

@@ -15,6 +15,8 @@ class Origin(Place):
     """A line of a template. Where it called a macro of the library, `macro` is the line that the macro wrote."""
 
     macro: Place | None = None
+    part: str | None = field(default=None, compare=False)
+    """The innermost named block that the line stands in, such as "PROC draw"."""
 
 
 @dataclass

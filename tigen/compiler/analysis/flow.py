@@ -26,7 +26,7 @@ def retargeted(statement: s.Statement, new: Mapping[str, s.Target]) -> s.Stateme
 def is_straight(statement: s.Statement) -> bool:
     """Whether the next step always runs next, and only after this one."""
     return falls_through(statement) and not (
-        is_jump(statement) or is_call(statement) or isinstance(statement, s.For | s.Next | s.Sub)
+        is_jump(statement) or is_call(statement) or isinstance(statement, s.For | s.Next | s.Sub | s.OnEvent)
     )
 
 
@@ -40,6 +40,19 @@ class StepFlow(FlowGraph):
     def __init__(self, code: Code) -> None:
         super().__init__((step.labels, (step.statement,)) for step in code.steps)
         self._steps = code.steps
+        self.traps: dict[int, set[int]] = {}
+        """For each ON ERROR with a handler, the steps that may run before the next ON ERROR."""
+        for i, statement in enumerate(self.statements):
+            if type(statement) is s.OnEvent and statement.target is not None:
+                guarded = reached(self.successors[i], lambda j: () if self._sets_trap(j) else self.successors[j])
+                self.traps[i] = {j for j in guarded if not self._sets_trap(j)}
+        # Each of them may lead to the handler. If it fails before doing anything, that is the edge of the step before.
+        for i, guarded in self.traps.items():
+            for j in (i, *guarded):
+                self.successors[j] = self.successors[j] + self.places(self.named(i))
+
+    def _sets_trap(self, i: int) -> bool:
+        return isinstance(statement := self.statements[i], s.OnEvent) and statement.event == "ERROR"
 
     @cached_property
     def callers(self) -> dict[int, list[int]]:
@@ -63,7 +76,7 @@ class StepFlow(FlowGraph):
     def returns(self) -> dict[int, list[int]]:
         """The RETURNs of each procedure."""
         statements = self.statements
-        return {entry: [i for i in body if isinstance(statements[i], s.Return)] for entry, body in self.bodies.items()}
+        return {entry: [i for i in body if statements[i] == s.Return()] for entry, body in self.bodies.items()}
 
     @cached_property
     def _changes(self) -> dict[int, frozenset[str]]:

@@ -44,7 +44,7 @@ def run(code: Code) -> Code:
 
 
 def _leaving(step: Step, after: str) -> Step:
-    return step.doing(s.Goto(after)) if isinstance(step.statement, s.Return) else step
+    return step.doing(s.Goto(after)) if step.statement == s.Return() else step
 
 
 def _body(flow: StepFlow, entry: int) -> range | None:

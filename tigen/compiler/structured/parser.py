@@ -39,6 +39,7 @@ _CLOSERS = {
 _OTHER_SPELLINGS = {"WEND": "END WHILE", "ENDIF": "END IF", "ELSE IF": "ELSEIF"}
 # A bracket may follow these words, so they cannot double as the names of arrays or procedures as the others can.
 _BEFORE_EXPRESSIONS = ("WHILE", "ELSEIF", "CASE")
+_NAMED_BLOCKS = ("PROC", "FUNCTION", "SUB", "SECTION")
 _BEFORE_STATEMENTS = (_NEWLINE, "::", ":", "THEN", "ELSE")
 
 
@@ -75,6 +76,7 @@ class _StructuredParser(Parser):
         )
         self._before_expressions = _BEFORE_EXPRESSIONS if named else (*_BEFORE_EXPRESSIONS, "ASSERT")
         self._in_library_procedure = False
+        self._part: str | None = None
 
     # Places and mistakes
 
@@ -82,8 +84,8 @@ class _StructuredParser(Parser):
         origin = self._origins[min(self.index, len(self._origins) - 1)]
         if self._in_library_procedure and origin.macro is not None:
             # All callers share the procedure, so its time and its coverage are not those of the first.
-            return Origin(origin.macro.file, origin.macro.line, excerpt=origin.excerpt)
-        return origin
+            origin = Origin(origin.macro.file, origin.macro.line, excerpt=origin.excerpt)
+        return replace(origin, part=self._part) if self._part else origin
 
     def _complain(self, message: str, hint: str | None = None) -> None:
         self._problems.add(message, replace(self._origin(), column=self.at), hint)
@@ -199,7 +201,11 @@ class _StructuredParser(Parser):
         return False
 
     def _closed_body(self, closer: str, start: int) -> n.Block:
-        body = self._body(_CLOSERS[closer])
+        outer, opener = self._part, _CLOSERS[closer]
+        if opener in _NAMED_BLOCKS:
+            self._part = f"{opener} {self.tokens[start + 1].text}"
+        body = self._body(opener)
+        self._part = outer
         self._end(closer, start)
         return body
 
