@@ -24,6 +24,8 @@ SOUND, VIDEO_READ, VIDEO_STATUS, VIDEO_WRITE, VIDEO_ADDRESS = 0x8400, 0x8800, 0x
 GROM_READ, GROM_ADDRESS = 0x9800, 0x9C02
 FONT_ROUTINES = {0x0018: range(32, 96), 0x004A: range(96, 127)}
 """The GROM addresses of the branches to the routines that load the font, and the characters of each."""
+EXPANSION_TEST = 0x3FFC
+"""The two words that a cartridge may try, to see whether the console has the memory expansion."""
 SILENT = 15
 NEEDS_ROM = "needs the console's ROM, which tigen does not have"
 
@@ -215,6 +217,8 @@ class Hardware:
             raise Fault(f"{NEEDS_ROM}: it {verb} >{address:04X}")
         if not (address < 0x4000 or address >= 0xA000):
             raise Fault(f"{verb} >{address:04X}, where there is nothing for it")
+        if self.expansion is None and EXPANSION_TEST <= address < 0x4000:
+            return array("H", bytes(0x4000))
         if self.expansion is None:
             raise Fault(f"{verb} >{address:04X}, in the memory expansion, which this console lacks")
         return self.expansion

@@ -11,7 +11,7 @@ FIRE = 18
 
 _UPPER_CASE_MODE, _PASCAL_MODE, _NORMAL_MODE = 3, 4, 5
 _NO_JOYSTICK = (64, 0)  # what units 3 and 4 read
-_HALVES = {1: "XASDWER2345TFVCZBGQ1", 2: "MHJKUIO7890PL.,N/;Y6"}
+HALVES = {1: "XASDWER2345TFVCZBGQ1", 2: "MHJKUIO7890PL.,N/;Y6"}
 
 # The split keyboard ignores SHIFT and FCTN, so each character stands for the key that it is on.
 _KEY_CAPS = {
@@ -93,7 +93,7 @@ class Keyboard:
         """The code that `unit` sees, and its status: 1 for a new key, -1 for one still down, 0 for none."""
         self.scans += 1
         key = self.queue.popleft() if self.queue else self.held
-        if unit in _HALVES:
+        if unit in HALVES:
             code, part = self._on_half(unit, key), unit
         else:
             self._mode = unit or self._mode
@@ -111,7 +111,7 @@ class Keyboard:
         self.scan(unit)
         if unit == 1:
             self.joystick_read_at = self.scans
-        return self.joysticks[unit - 1][:2] if unit in _HALVES else _NO_JOYSTICK
+        return self.joysticks[unit - 1][:2] if unit in HALVES else _NO_JOYSTICK
 
     def ignore(self, scans: int) -> None:
         """Make scans, with the queue empty, whose findings nobody looks at."""
@@ -131,4 +131,4 @@ class Keyboard:
     def _on_half(self, unit: int, key: int | None) -> int:
         if self.joysticks[unit - 1][2]:
             return FIRE
-        return NO_KEY if key is None else _HALVES[unit].find(chr(key).translate(_KEY_CAPS))
+        return NO_KEY if key is None else HALVES[unit].find(chr(key).translate(_KEY_CAPS))

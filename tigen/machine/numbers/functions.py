@@ -13,28 +13,28 @@ from tigen.machine.numbers.values import LAST_DIGIT, Value, Warn, digits, ignore
 
 PI = 3.14159265359
 
-_HALF_PI = 1.570796326795
-_QUARTER_PI = 0.78539816339745
-_TWO_OVER_PI = 0.63661977236758
-_ROOT_TEN = 3.162277660169
-_LOG_TEN = 2.302585092994
-_LOG10_E = 0.43429448190325
-_TAN_EIGHTH_PI = 0.4142135623731
-_TAN_THREE_EIGHTHS_PI = 2.414213562373
-_MOST_QUARTER_TURNS = 10**10
+HALF_PI = 1.570796326795
+QUARTER_PI = 0.78539816339745
+TWO_OVER_PI = 0.63661977236758
+ROOT_TEN = 3.162277660169
+LOG_TEN = 2.302585092994
+LOG10_E = 0.43429448190325
+TAN_EIGHTH_PI = 0.4142135623731
+TAN_THREE_EIGHTHS_PI = 2.414213562373
+MOST_QUARTER_TURNS = 10**10
 
 # Coefficients, highest power first. A pair is the top and the bottom of a ratio.
-_ROOT = (0.5881229, 0.5267875, 0.0058812), (1, 0.0999998)
-_EXP = (18.312360159275, 831.4067212937, 5178.0919915162), (1, 159.3741523603, 2709.3169408516, 4497.6335574058)
-_LOG = (
+ROOT_TERMS = (0.5881229, 0.5267875, 0.0058812), (1, 0.0999998)
+EXP_TERMS = (18.312360159275, 831.4067212937, 5178.0919915162), (1, 159.3741523603, 2709.3169408516, 4497.6335574058)
+LOG_TERMS = (
     (0.35670510308844, -11.983033313688, 63.775482288617, -108.8371223558, 57.947381384444),
     (1, -13.132597728846, 47.451822360261, -64.076458075256, 28.973690692222),
 )
-_SIN = (
+SIN_TERMS = (
     -6.447316e-10, 5.688203332688e-08, -3.598809117031e-06, 0.0001604411684698, -0.0046817541310602,
-    0.07969262624562, -0.64596409750622, _HALF_PI,
+    0.07969262624562, -0.64596409750622, HALF_PI,
 )  # fmt: skip
-_ATN = (
+ATN_TERMS = (
     -0.0253571879882, 0.05027913843885, -0.0650699994014, 0.07673712439164, -0.09089547919672, 0.11111049925053,
     -0.14285712697596, 0.19999999978996, -0.33333333333225, 1,
 )  # fmt: skip
@@ -154,7 +154,7 @@ def sqr(a: Value) -> Value:
         return 0
     mantissa, scale = split(a)
     fraction = join(mantissa, -1 - LAST_DIGIT)
-    root = divide(_polynomial(_ROOT[0], fraction), _polynomial(_ROOT[1], fraction))
+    root = divide(_polynomial(ROOT_TERMS[0], fraction), _polynomial(ROOT_TERMS[1], fraction))
     for _ in range(3):
         root = multiply(0.5, add(root, divide(fraction, root)))
     return multiply(_power_of_ten(scale + LAST_DIGIT + 1), root)
@@ -170,13 +170,13 @@ def log(a: Value) -> Value:
     mantissa, scale = split(a)
     length = len(str(mantissa))
     fraction = join(mantissa * 10 ** (14 - length), -1 - LAST_DIGIT)
-    x = _centred(multiply(_ROOT_TEN, fraction))
-    near = divide(_odd_polynomial(_LOG[0], x), _polynomial(_LOG[1], multiply(x, x)))
-    return add(near, multiply(_LOG_TEN, length + 2 * scale - 0.5))
+    x = _centred(multiply(ROOT_TEN, fraction))
+    near = divide(_odd_polynomial(LOG_TERMS[0], x), _polynomial(LOG_TERMS[1], multiply(x, x)))
+    return add(near, multiply(LOG_TEN, length + 2 * scale - 0.5))
 
 
 def exp(a: Value, warn: Warn = ignore) -> Value:
-    exponent = multiply(_LOG10_E, a)
+    exponent = multiply(LOG10_E, a)
     tens = int(arithmetic.floor(exponent))
     if tens > 127:
         return overflow(False, warn)
@@ -186,23 +186,23 @@ def exp(a: Value, warn: Warn = ignore) -> Value:
     upper_half = x >= 0.5
     if upper_half:
         x = add(x, -0.5)
-    odd, even = _odd_polynomial(_EXP[0], x), _polynomial(_EXP[1], multiply(x, x))
+    odd, even = _odd_polynomial(EXP_TERMS[0], x), _polynomial(EXP_TERMS[1], multiply(x, x))
     ratio = divide(add(odd, even), add(even, -odd))
-    return multiply(_power_of_ten(tens), multiply(_ROOT_TEN, ratio) if upper_half else ratio, warn)
+    return multiply(_power_of_ten(tens), multiply(ROOT_TEN, ratio) if upper_half else ratio, warn)
 
 
 def sin(a: Value) -> Value:
-    turns = abs(multiply(_TWO_OVER_PI, a))
-    if turns >= _MOST_QUARTER_TURNS:
+    turns = abs(multiply(TWO_OVER_PI, a))
+    if turns >= MOST_QUARTER_TURNS:
         raise BadArgument
     quarter = int(turns)
     x = add(turns, -quarter)
-    size = _odd_polynomial(_SIN, add(1, -x) if quarter & 1 else x)
+    size = _odd_polynomial(SIN_TERMS, add(1, -x) if quarter & 1 else x)
     return -size if bool(quarter & 2) != (a < 0) else size
 
 
 def cos(a: Value) -> Value:
-    return sin(add(_HALF_PI, a))
+    return sin(add(HALF_PI, a))
 
 
 def tan(a: Value, warn: Warn = ignore) -> Value:
@@ -211,10 +211,10 @@ def tan(a: Value, warn: Warn = ignore) -> Value:
 
 def atn(a: Value) -> Value:
     x = abs(a)
-    if x <= _TAN_EIGHTH_PI:
-        angle = _odd_polynomial(_ATN, x)
-    elif x < _TAN_THREE_EIGHTHS_PI:
-        angle = add(_QUARTER_PI, _odd_polynomial(_ATN, _centred(x)))
+    if x <= TAN_EIGHTH_PI:
+        angle = _odd_polynomial(ATN_TERMS, x)
+    elif x < TAN_THREE_EIGHTHS_PI:
+        angle = add(QUARTER_PI, _odd_polynomial(ATN_TERMS, _centred(x)))
     else:
-        angle = add(_HALF_PI, _odd_polynomial(_ATN, divide(-1, x)))
+        angle = add(HALF_PI, _odd_polynomial(ATN_TERMS, divide(-1, x)))
     return -angle if a < 0 else angle

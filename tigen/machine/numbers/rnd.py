@@ -11,10 +11,12 @@ from tigen.machine.numbers import Value, to_bytes
 from tigen.machine.numbers.values import LAST_DIGIT, join, split
 
 POWER_ON_SEED = 0x3567
+MULTIPLIER, INCREMENT = 28645, 31417
+XB_MULTIPLIER, XB_INCREMENT, XB_FIRST_STATE = 14389820420821, 21132486540519, 335212624223
 
 
 def _step(seed: int) -> int:
-    return (seed * 28645 + 31417) & 0xFFFF
+    return (seed * MULTIPLIER + INCREMENT) & 0xFFFF
 
 
 def last_digit(seed: int) -> int:
@@ -100,7 +102,7 @@ class ExtendedGenerator(Generator):
     state: int
 
     def next(self) -> Value:
-        self.state = state = (self.state * 14389820420821 + 21132486540519) % 10**14
+        self.state = state = (self.state * XB_MULTIPLIER + XB_INCREMENT) % 10**14
         return state / 1e14 if state else 0
 
     def seed(self, number: Value) -> None:
@@ -108,7 +110,7 @@ class ExtendedGenerator(Generator):
         first, rest = divmod(abs(split(number)[0]), 100**LAST_DIGIT)
         if number < 0:
             first = 256 - first
-        self.state = first % 100 * 100**LAST_DIGIT + rest if first < 200 else _BEFORE_ZERO
+        self.state = first % 100 * 100**LAST_DIGIT + rest if first < 200 else XB_BEFORE_ZERO
 
     def randomize(self, frame: int) -> None:
         low, high = self._half(), self._half()
@@ -122,7 +124,7 @@ class ExtendedGenerator(Generator):
         return half
 
     def restart(self) -> None:
-        self.state = 335212624223
+        self.state = XB_FIRST_STATE
 
     def poll(self) -> None:
         self.word = _step(self.word)
@@ -133,7 +135,7 @@ class ExtendedGenerator(Generator):
         return twin
 
 
-_BEFORE_ZERO = -21132486540519 * pow(14389820420821, -1, 10**14) % 10**14
+XB_BEFORE_ZERO = -XB_INCREMENT * pow(XB_MULTIPLIER, -1, 10**14) % 10**14
 
 
 def generator(dialect: Dialect, word: int = POWER_ON_SEED) -> Generator:

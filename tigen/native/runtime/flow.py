@@ -1,0 +1,1 @@
+"""GOSUB, SUBs, ON ERROR and DATA."""

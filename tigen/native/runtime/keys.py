@@ -1,0 +1,131 @@
+"""The keyboard and the joysticks, read as the console's own scan reads them."""
+
+from tigen.emulator import matrix
+from tigen.machine.keyboard import CLEAR, ENTER, FIRE, HALVES, NO_KEY
+from tigen.native.language import asm, byte_table, data_area, data_word, resident
+from tigen.native.runtime import errors, probes
+
+_UPPER_CASE_MODE, _PASCAL_MODE = 3, 4
+_COLUMNS, _KEYS = 6, len(matrix.KEYS)
+_NO_JOYSTICK = 64  # what units 3 and 4 read
+_NO_CODE = 0xFF
+
+# Each key's code: alone, on the two halves of the split keyboard, and with SHIFT, FCTN and CTRL.
+_CODES = byte_table(
+    [code or _NO_CODE for code in matrix.codes(0)]
+    + [HALVES[unit].find(key) & _NO_CODE for unit in (1, 2) for key in matrix.KEYS]
+    + [code or _NO_CODE for modifier in (matrix.SHIFT, matrix.FCTN, matrix.CTRL) for code in matrix.codes(modifier)]
+)
+_SHIFTED, _WITH_FCTN, _WITH_CTRL = 3, 4, 5
+
+_mode: int = 0
+_last = data_area(b"\xff\xff" * 3)  # the code that was down: on the whole keyboard, and on each half
+
+
+def scan(unit: int) -> tuple[int, int]:
+    """CALL KEY: the code, and 1 for a new key, -1 for one still down, or 0 for none."""
+    probes.scan(1)
+    return read(unit)
+
+
+def joystick(unit: int) -> tuple[int, int]:
+    """Reading a joystick is a scan of the keyboard too."""
+    scan(unit)
+    if unit > 2:
+        return _NO_JOYSTICK, 0
+    bits = column(_COLUMNS - 1 + unit)
+    x = -4 if bits & matrix.LEFT else 4 if bits & matrix.RIGHT else 0
+    return x, -4 if bits & matrix.DOWN else 4 if bits & matrix.UP else 0
+
+
+def read(unit: int) -> tuple[int, int]:
+    global _mode
+    if unit > 2:
+        _mode, unit = unit, 0
+    code, last = _code(unit), data_word[_last + 2 * unit]
+    if code == last:
+        return code, 0 if code == NO_KEY else -1
+    if code == NO_KEY:
+        # A key's contacts bounce as they close and open. It counts as up only if it still is after they have settled.
+        _settle()
+        if _code(unit) == last:
+            return last, -1
+    data_word[_last + 2 * unit] = code
+    if code == CLEAR and not unit:
+        errors.interrupt()
+    return code, code != NO_KEY
+
+
+def _code(half: int) -> int:
+    if half:
+        return FIRE if column(_COLUMNS - 1 + half) & matrix.FIRE else _first_down(half)
+    held = column(0)
+    table = _WITH_CTRL if held & matrix.CTRL else _WITH_FCTN if held & matrix.FCTN else 0
+    code = _first_down(_SHIFTED if not table and held & matrix.SHIFT else table)
+    if code == NO_KEY:
+        return code
+    if ord("a") <= code <= ord("z") and (_mode == _UPPER_CASE_MODE or _alpha_lock()):
+        return code - 32
+    if _mode == _UPPER_CASE_MODE and code >= ord("`"):
+        return NO_KEY
+    return code + 128 if _mode == _PASCAL_MODE and code < 16 and code != ENTER else code
+
+
+def _first_down(table: int) -> int:
+    """The code of the first key that is down and has one in this table."""
+    for number in range(_COLUMNS):
+        bits = column(number)
+        if bits:
+            at = table * _KEYS + number * 8
+            while bits:
+                if bits & 1 and _CODES[at] != _NO_CODE:
+                    return _CODES[at]
+                bits, at = bits >> 1, at + 1
+    return NO_KEY
+
+
+@resident
+def column(number: int) -> int:
+    """A bit for each key of the column that is down. The shift gives the lines time to settle."""
+    return asm("""
+       LI   R12,>24
+       SWPB R1
+       LDCR R1,3
+       SRC  R1,7
+       LI   R12,6
+       STCR R1,8
+       INV  R1
+       SRL  R1,8
+       CLR  R12
+       RT
+""")
+
+
+@resident
+def _alpha_lock() -> int:
+    """It shares a row with other keys, so the second joystick's column is chosen, where that row is seldom active."""
+    return asm("""
+       SBO  18
+       SBO  19
+       SBO  20
+       SBZ  21
+       CLR  R1
+       SRC  R1,7
+       TB   7
+       SBO  21
+       JEQ  up
+       INC  R1
+up     RT
+""")
+
+
+@resident
+def _settle() -> None:
+    """Five milliseconds."""
+    asm("""
+       LI   R0,203
+again  SRC  R1,15
+       DEC  R0
+       JNE  again
+       RT
+""")
