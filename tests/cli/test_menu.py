@@ -89,8 +89,9 @@ def test_a_finished_program_returns_and_leaves_the_next_one_legible():
     assert video(f"1{PAUSE}{BACK}{PAUSE}2").patterns[ord("a")] != video("1").patterns[ord("a")]
 
 
-def test_a_bundled_game_returns_only_when_it_is_over():
+def test_a_bundled_game_returns_only_when_it_is_over_and_still_verifies():
     build("pig", "--dialect", "xb")
+    tigen("verify", "pig", "--program", "ALL.dsk:PIGX", "--jobs", "1")
     menu = "GAMES ON THIS DISK"
     assert menu not in "".join(run("ALL.dsk", keys=f"1{PAUSE}1{PAUSE}{BACK}").screen)
     assert menu in "".join(

@@ -11,7 +11,7 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.errors import Place
 from tigen.families import family_of
-from tigen.families.contract import Game, Move, Referee, Touch, View, play
+from tigen.families.contract import GAME_OVER, Game, Move, Referee, Touch, View, play
 from tigen.machine.console import Console
 from tigen.machine.faults import Unsupported
 from tigen.machine.machine import Machine
@@ -46,6 +46,7 @@ from tigen.verify.harness.screen import (
 from tigen.verify.harness.tunes import wrong_sound
 
 _IDLE_KEYS = "?@#"  # a hasty player presses the first of these that the game ignores
+_BACK, _MENU = "\x0f", b"DSK1.LOAD"  # FCTN 9, and what a finished game then runs on a disk with a menu
 _HASTY_PRESSES = 6
 _LENT_MEMORY = 16_384  # so that a program that is too large hears by how much, and is still held to the rules
 
@@ -84,6 +85,7 @@ class Harness:
         self.patience = Patience.for_game(self.referee)
         self._console = subject.console(Watch.WRITES | watch)
         self.trace = self._console.trace
+        self.returns_to_menu = any(_MENU in line.tokens for line in subject.program.lines)
 
     def start(self) -> Session:
         """RUN, as far as the title screen."""
@@ -96,10 +98,11 @@ class Harness:
 class Session:
     """`violations` is what was wrong after the last key. After a fatal one, the session is of no more use."""
 
-    __slots__ = ("game", "harness", "machine", "screen", "violations")
+    __slots__ = ("ending", "game", "harness", "machine", "screen", "violations")
 
-    def __init__(self, harness: Harness, machine: Console, game: Game, screen: bytes) -> None:
+    def __init__(self, harness: Harness, machine: Console, game: Game, screen: bytes, ending: object = None) -> None:
         self.harness, self.machine, self.game, self.screen = harness, machine, game, screen
+        self.ending = ending  # what was shown when the last game ended, if the program can leave for a menu there
         self.violations: tuple[Violation, ...] = ()
 
     @property
@@ -114,10 +117,12 @@ class Session:
     def copy(self) -> Session:
         self.machine.writes.clear()
         self.machine.sounds.clear()
-        return Session(self.harness, self.machine.copy(), self.game.copy(), self.screen)
+        return Session(self.harness, self.machine.copy(), self.game.copy(), self.screen, self.ending)
 
     def play(self, move: Move) -> Sequence[Violation]:
         """Make a move with forced dice on both sides, and compare."""
+        if move.key == _BACK and self.ending and self.ending == self.harness.referee.view(self.game)[:2]:
+            return self.violations  # as with QUIT, the program is meant to be gone after it
         if move.touch is Touch.LATE:
             self.violations = ()
             wait_long(self.machine, self.harness.patience)
@@ -128,6 +133,8 @@ class Session:
         forced = self.machine.random.forced
         if throws := play(self.game, move):
             forced.extend(rnd_values(throws, self.harness.referee.dice_per_rnd, ord(move.key)))
+        if self.harness.returns_to_menu and GAME_OVER in self.game.events:
+            self.ending = self.harness.referee.view(self.game)[:2]
         self.press(move)
         forced.clear()
         self.compare(move.touch)
