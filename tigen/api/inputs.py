@@ -52,6 +52,15 @@ class UnknownForm(TigenError):
     """The file is nothing that tigen reads, as opposed to a damaged one of a form that it knows."""
 
 
+class HoldsCartridge(UnknownForm):
+    """The file is a sound cartridge of tigen's. Only running it makes sense, and `image` is for that."""
+
+    def __init__(self, image: bytes, place: Place) -> None:
+        hint = "`tigen run` and `tigen play` run it. For anything else, use the program that it was made from."
+        super().__init__("this is a cartridge, which holds machine code and no BASIC", place, hint)
+        self.image = image
+
+
 class Opened(NamedTuple):
     source: str  # as the user wrote it
     form: str
@@ -251,6 +260,18 @@ def _refuse_foreign(data: bytes) -> None:
         raise UnknownForm(f"this is {foreign[0]}", hint=foreign[1])
 
 
+def _refuse_cartridge(data: bytes, source: str) -> None:
+    from tigen.media import cartridge
+
+    if cartridge.is_cartridge(data, source):
+        try:
+            found = HoldsCartridge(cartridge.read(data, Place(source)), Place(source))
+        except TigenError as error:
+            problem = error.diagnostics[0]
+            raise UnknownForm(problem.message, problem.place, problem.hint) from error
+        raise found
+
+
 def identify(data: bytes, path: Path) -> Opened:
     """The TI file or the text that `data` is. `path` lends its name."""
     source, name = str(path), "PROGRAM" if str(path) == STANDARD_STREAM else ti_name(path.stem)
@@ -261,6 +282,7 @@ def identify(data: bytes, path: Path) -> Opened:
         return Opened(source, "program", file, name)
     if file := find_archive(data, name):
         return Opened(source, "program", file, name)
+    _refuse_cartridge(data, source)
     _refuse_foreign(data)
     text = decode(data)
     if not is_text(text):

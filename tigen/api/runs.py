@@ -1,4 +1,4 @@
-"""`tigen run` and `play`: any program on the interpreter, without a window or with one."""
+"""`tigen run` and `play`: any program or cartridge, without a window or with one."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ import os
 import random
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from dataclasses import replace as changed
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +18,7 @@ from tigen.api.arguments import checked, game
 from tigen.api.inputs import (
     AUTOSTART,
     STANDARD_STREAM,
+    HoldsCartridge,
     Loaded,
     Notify,
     Opened,
@@ -35,6 +38,7 @@ from tigen.basic.editor import Rejected, type_in
 from tigen.basic.program import Program
 from tigen.basic.tokens import codes, scan
 from tigen.errors import Diagnostic, Place, TigenError
+from tigen.machine.console import Console
 from tigen.machine.faults import Message
 from tigen.machine.files.drives import mount
 from tigen.machine.keyboard import ENTER
@@ -46,6 +50,7 @@ from tigen.machine.video import Video
 
 if TYPE_CHECKING:
     from tigen.api.games import Target
+    from tigen.emulator.console import Emulator
 
 _KEY = re.compile(r"\\x(?P<code>[0-9A-Fa-f]{2})|(?P<enter>\\n|\n)|\\(?P<backslash>\\)|(?P<plain>[^\\])|\\.?", re.DOTALL)
 _FRAME_SECONDS, _LAST_FRAME_SECONDS, _MOST_FRAMES = 0.1, 2.0, 1000
@@ -77,6 +82,7 @@ class RunResult:
     error: Message | None = None
     memory: Memory | None = None
     notes: tuple[Diagnostic, ...] = ()
+    cartridge: bool = field(default=False, kw_only=True)
     _film: Film = field(default_factory=list, repr=False)
 
     @property
@@ -202,14 +208,19 @@ def run(
     film: bool = False,
     progress: Progress = None,
 ) -> RunResult:
-    """Run the program in `source` until it ends, waits for keys, or has used `limit` seconds of console time.
+    """Run the program or cartridge in `source` until it ends, waits for keys, or has used `limit` console seconds.
 
     It is waiting after `polls` keyboard scans that find none of `keys` left, or never if that is 0. `keys` takes the
     escapes of `tigen run`. `typed` enters a listing as the console's editor would, and `film` keeps every screen for
     `save_gif`. What the program prints goes into the file `printer`, which `replace` lets overwrite another.
     """
     source, dialect = autostarted(source, dialect)
-    opened = open_source(source, progress)
+    try:
+        opened = open_source(source, progress)
+    except HoldsCartridge as found:
+        emulator = plugged_in(found.image, ram32k)
+        result = _run(emulator, source, keys, polls, limit, film)
+        return changed(result, dialect=emulator.dialect or result.dialect, cartridge=True)
     if typed and isinstance(opened.content, str):
         dialect, notes = Dialect(dialect) if dialect else load_opened(opened, None).dialect, opened.notes
         program, rejected = type_in(opened.content.split("\n"), dialect)
@@ -220,17 +231,28 @@ def run(
     else:
         program, dialect, notes, *_ = runnable(opened, dialect)
     attached = Attached(program, dialect, Equipment(ram32k, disk, (dsk1, dsk2, dsk3), printer), opened)
-    machine = attached.machine
+    result = _run(attached.machine, source, keys, polls, limit, film)
+    attached.save_printout(replace=replace)
+    return changed(result, dialect=dialect, notes=(*notes, *attached.notes()))
+
+
+def _run(machine: Machine | Emulator, source: StrPath, keys: str, polls: int, limit: float, film: bool) -> RunResult:
     press(machine, keys)
     with located(source):
         state, frames = _film(machine, limit, polls or None, _FRAME_SECONDS if film else limit)
-    attached.save_printout(replace=replace)
-    notes += tuple(attached.notes())
     screen, seconds = tuple(machine.video.rows()), min(machine.seconds, limit)
-    return RunResult(state.value, dialect, screen, seconds, (), machine.error, machine.memory(), notes, frames)
+    return RunResult(state.value, Dialect.XB, screen, seconds, (), machine.error, machine.memory(), (), frames)
 
 
-def press(machine: Machine, keys: str) -> None:
+def plugged_in(image: bytes, ram32k: bool, watch: Watch = Watch.NOTHING, seed: int = 0) -> Emulator:
+    """A console with this cartridge, which has just been chosen on the menu."""
+    from tigen.emulator.cartridge import Cartridge
+    from tigen.emulator.console import Emulator
+
+    return Emulator(Cartridge(image, watch=watch), ram32k, seed)
+
+
+def press(machine: Console, keys: str) -> None:
     """Queue the keys of a `--keys` option."""
     for code in _key_codes(keys):
         machine.keyboard.press(code, down=int(code != 0))
@@ -261,7 +283,7 @@ def runnable(opened: Opened, dialect: Dialect | None) -> Loaded:
     return loaded._replace(notes=tuple(each for each in loaded.notes if each.severity != "error"))
 
 
-def _film(machine: Machine, limit: float, polls: int | None, interval: float) -> tuple[State, Film]:
+def _film(machine: Machine | Emulator, limit: float, polls: int | None, interval: float) -> tuple[State, Film]:
     frames: Film = []
     state = State.TIMEOUT
     while state is State.TIMEOUT and machine.seconds < limit:
@@ -305,9 +327,11 @@ def play(
     A game is compiled first, for Extended BASIC unless `dialect` says otherwise.
     """
     from tigen.api.games import compile_target, names_a_game
-    from tigen.player.live import LiveConsole
     from tigen.schema import Spec
 
+    title = target.name if isinstance(target, Spec) else Path(target).name
+    viewer = partial(_viewer, title, terminal, turbo, scale, alpha_lock, notify)
+    moment = random.getrandbits(16)  # RANDOMIZE goes by the moment at which RUN was typed
     if isinstance(target, Spec) or names_a_game(target):
         dialect = Dialect(dialect or Dialect.XB)
         program, opened = compile_target(target, dialect, templates=templates).program, None
@@ -315,36 +339,49 @@ def play(
         source, dialect = autostarted(target, dialect)
         if source != target:  # the user has put the whole disk in the drive, so a game may save its scores there
             dsk1 = dsk1 or target
-        loaded = runnable(opened := open_source(source), dialect)
+        try:
+            loaded = runnable(opened := open_source(source), dialect)
+        except HoldsCartridge as found:
+            with located(source):
+                return viewer()(plugged_in(found.image, ram32k, Watch.WRITES, moment))
         program, dialect = loaded.program, loaded.dialect
         for each in loaded.notes:
             notify(each)
     if printer is not None and not replace:  # now, and not after an hour of play
         require_absent(Path(printer), "Choose another name, or use --replace.")
-    moment = random.getrandbits(16)  # RANDOMIZE goes by the moment at which RUN was typed
     equipment = Equipment(ram32k, disk, (dsk1, dsk2, dsk3), printer)
     attached = Attached(program, dialect, equipment, opened, Watch.WRITES, moment)
-    console = LiveConsole(attached.machine)
-
-    obstacle = None if terminal else _obstacle_to_a_window()
-    if terminal or obstacle:
-        _check_terminal(obstacle, notify)
+    show = viewer()
     try:
-        if terminal or obstacle:
-            from tigen.player.terminal import play_in_terminal
-
-            play_in_terminal(console, turbo=turbo, alpha_lock=alpha_lock)
-        else:
-            from tigen.player.window import play_in_window
-
-            title = target.name if isinstance(target, Spec) else Path(target).name
-            play_in_window(console, title, scale=scale, turbo=turbo, alpha_lock=alpha_lock)
+        return show(attached.machine)
     finally:  # Ctrl-C is an ordinary way to stop
         attached.save_printout(replace=replace)
         for each in attached.notes():
             notify(each)
-    error = console.machine.error
-    return error if error and error.kind == "error" else None
+
+
+def _viewer(
+    title: str, terminal: bool, turbo: bool, scale: int, alpha_lock: bool, notify: Notify
+) -> Callable[[Console], Message | None]:
+    """What plays a console, in a window or the terminal. If there is neither, that is an error now."""
+    from tigen.player.live import LiveConsole
+
+    obstacle = None if terminal else _obstacle_to_a_window()
+    if terminal or obstacle:
+        _check_terminal(obstacle, notify)
+
+    def show(machine: Console) -> Message | None:
+        if terminal or obstacle:
+            from tigen.player.terminal import play_in_terminal
+
+            play_in_terminal(LiveConsole(machine), turbo=turbo, alpha_lock=alpha_lock)
+        else:
+            from tigen.player.window import play_in_window
+
+            play_in_window(LiveConsole(machine), title, scale=scale, turbo=turbo, alpha_lock=alpha_lock)
+        return machine.error if machine.error and machine.error.kind == "error" else None
+
+    return show
 
 
 def autostarted(source: StrPath, dialect: Dialect | None) -> tuple[StrPath, Dialect | None]:

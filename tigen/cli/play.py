@@ -32,7 +32,7 @@ from tigen.cli.output import report
 @replace_option
 @templates_option
 def command(target: str, **options: Any) -> None:
-    """Play a game or any program, in a window or the terminal.
+    """Play a game, any program, or a cartridge that tigen made, in a window or the terminal.
 
     A game runs in Extended BASIC unless you choose --dialect ti. Alt is FCTN, and F1 to F9 are FCTN with a digit,
     so F4 breaks. In the window, the arrows and Tab are also joystick 1. Close the window or press Ctrl-C to quit.

@@ -57,8 +57,8 @@ def command(
 ) -> None:
     """Run any program without a window, and show its last screen.
 
-    FILE may be a whole disk with a LOAD, or - for standard input. A program from a disk has a copy of that disk as
-    DSK1.
+    FILE may be a whole disk with a LOAD, a cartridge that tigen made, or - for standard input. A program from a disk
+    has a copy of that disk as DSK1.
 
     The exit status is 1 if the program stops on an error, or if the editor refuses a line of it.
 
@@ -96,7 +96,8 @@ def _show(result: RunResult) -> None:
     spare = f"{memory.free:,} free" if memory.free >= 0 else "which is too many"
     if memory.expansion_free is not None:
         spare += f", and {memory.expansion_free:,} free in the expansion"
-    summary = f"{state} after {result.seconds:.1f} console seconds in {result.dialect.full_name}."
+    how = "as a cartridge" if result.cartridge else f"in {result.dialect.full_name}"
+    summary = f"{state} after {result.seconds:.1f} console seconds {how}."
     click.echo(f"\n{summary}\nMemory: {memory.peak:,} of {memory.capacity:,} bytes at the peak, {spare}.", err=True)
 
 

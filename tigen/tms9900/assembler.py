@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from tigen.tms9900.assembly import (
     AssemblyError,
@@ -47,11 +47,18 @@ class Assembled:
 
     @cached_property
     def listing(self) -> str:
-        """Source for `xas99.py -R -b`, which writes a file for each bank."""
-        rows = [f"       BANK ALL,>{BANK_START:04X}", *map(self._printed, self.common)]
+        """Source for `xas99.py -R -B`, which makes the same image of it."""
+        rows = [f"       BANK ALL,>{BANK_START:04X}", *self._rows(self.common)]
         for number, items in enumerate(self.banks):
-            rows += ["", f"       BANK {number}", *map(self._printed, items)]
+            rows += ["", f"       BANK {number}", *self._rows(items)]
         return "\n".join([*rows, "       END", ""])
+
+    def _rows(self, items: Sequence[Item]) -> Iterator[str]:
+        for item, following in zip_longest(items, items[1:]):
+            # xas99 joins a label to the next line, so that line must be one that can have a label and has none.
+            if isinstance(item, Label) and not (following and size_of(following)):
+                item = Equate(item.name, Sym("$"))
+            yield self._printed(item)
 
     def _printed(self, item: Item) -> str:
         match item:
