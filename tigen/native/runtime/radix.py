@@ -308,24 +308,57 @@ borrow AB   R3,*R1
 # Multiplying and dividing
 
 
+_TO_LIMB = """
+       MOV  *R2+,R0
+       SRL  R0,8
+       JEQ  $+8
+       MPY  R3,R0
+       S    R1,@-2(R2)"""
+
+
+@resident
 def to_limbs(area: int) -> int:
     """Change a number to its limbs, and give its biased exponent."""
-    first = abs(word[area])
-    word[area] = first & 0xFF
-    for at in range(area + 2, area + 8, 2):
-        digits = word[at]
-        if digits:
-            word[at] = as_limb(digits)
-    return first >> 8
+    return asm(_TO_LIMBS)
+
+
+_TO_LIMBS = f"""
+       MOV  R1,R2
+       ABS  *R2
+       MOV  *R2,R4
+       SB   *R2,*R2
+       INCT R2
+       LI   R3,{256 - 100}
+{_TO_LIMB * 3}
+       MOV  R4,R1
+       SRL  R1,8
+       RT
+"""
 
 
 def finish_limbs(exponent: int, sign: int) -> None:
     """The result is the first five limbs in `memory.buffer`, and the first of their ten digits has this exponent."""
-    for at in range(memory.buffer, memory.buffer + 10, 2):
-        limb = word[at]
-        if limb >= 100:
-            word[at] = as_digits(limb)
+    _to_digits()
     finish(memory.buffer, memory.buffer + 10, exponent, sign)
+
+
+_TO_DIGITS = """
+       MOV  *R3+,R5
+       C    R5,R6
+       JL   $+14
+       CLR  R4
+       DIV  R6,R4
+       SWPB R4
+       A    R4,R5
+       MOV  R5,@-2(R3)"""
+
+
+@resident
+def _to_digits() -> None:
+    asm(_ALL_TO_DIGITS)
+
+
+_ALL_TO_DIGITS = " LI R3,{memory.buffer}\n LI R6,100" + _TO_DIGITS * 5 + "\n RT"
 
 
 def multiply() -> None:
@@ -363,25 +396,8 @@ def divide() -> None:
     elif word[total]:
         sign = word[total] ^ word[operand]
         exponent = to_limbs(total) - to_limbs(operand)
-        # As in Knuth's algorithm D, a large first limb in the divisor makes each guess at most two too high.
-        factor = LIMB // (word[operand] + 1)
-        _scale(operand, operand, factor)
-        word[total] = _scale(total, total + 2, factor)
         _divide_limbs()
         finish_limbs(exponent + BIAS + 1, sign)
-
-
-def _scale(source: int, target: int, factor: int) -> int:
-    """Multiply four limbs, and give what is carried out of the first."""
-    carry = 0
-    for at in range(6, -2, -2):
-        limb = word[source + at]
-        if limb:
-            carry, limb = times_limb(limb, factor, carry)
-        else:
-            carry, limb = 0, carry
-        word[target + at] = limb
-    return carry
 
 
 @inline
@@ -392,6 +408,21 @@ def times_limb(limb: int, factor: int, carry: int, base: int = LIMB) -> tuple[in
     if below(low, carry):
         high += 1
     return long_divide(high, low, base)
+
+
+def _scaled(area: str, index: int, target: str) -> str:
+    """The code that multiplies one limb by R7, with a carry in R2."""
+    return f"""
+       MOV  @{{{area} + {2 * index}}},R0
+       JEQ  {area}{index}
+       MPY  R7,R0
+       A    R2,R1
+       JNC  $+4
+       INC  R0
+       DIV  R8,R0
+       MOV  R1,R2
+{area}{index} MOV R2,{target}
+       MOV  R0,R2"""
 
 
 def _take_off(index: int) -> str:
@@ -420,11 +451,20 @@ def _put_back(index: int) -> str:
        INC  R{index + 2}"""
 
 
-# The remainder is in R2 to R6, and the guess at the next limb of the quotient in R7.
+# This is Knuth's algorithm D. Both numbers are first scaled to give the divisor a large first limb, so that no guess is
+# more than two too high. The remainder is in R2 to R6, and the guess at the next limb of the quotient in R7.
 _DIVIDE = f"""
        LI   R8,{LIMB}
        LI   R9,{{memory.buffer}}
-{"".join(f" MOV @{{total + {2 * index}}},R{index + 2}{chr(10)}" for index in range(5))}
+       MOV  @{{operand}},R2
+       INC  R2
+       CLR  R0
+       MOV  R8,R1
+       DIV  R2,R0
+       MOV  R0,R7
+       CLR  R2
+{"".join(_scaled("operand", index, f"@{{operand + {2 * index}}}") for index in (3, 2, 1, 0))}
+{"".join(_scaled("total", index, f"R{index + 3}") for index in (3, 2, 1, 0))}
 next   MOV  R2,R0
        MPY  R8,R0
        A    R3,R1
@@ -452,7 +492,7 @@ right  MOV  R7,*R9+
 
 
 def _divide_limbs() -> None:
-    """Divide the five limbs in `total`, and put the first five of the quotient in `memory.buffer`."""
+    """Divide the limbs, and put the first five of the quotient in `memory.buffer`."""
     asm(_DIVIDE)
 
 
