@@ -94,9 +94,9 @@ def test_a_scan_takes_a_key_from_the_queue_and_a_copy_goes_on_alone():
 
 
 def test_idle_frames_are_skipped_and_count_as_waiting():
-    console = ran("LI R2,120; again: NOP; WAIT; MOVB @>8802,R0; DEC R2; JNE again")
+    console = ran("LI R1,1; PAUSE; LI R2,120; again: NOP; WAIT; MOVB @>8802,R0; DEC R2; JNE again; SETO R1; PAUSE")
     assert console.seconds == pytest.approx(2, abs=0.001)
-    assert console.waited == pytest.approx(2, abs=0.01)
+    assert console.seconds - 0.0001 < console.waited < console.seconds
 
 
 def test_a_sound_is_read_from_the_chip():

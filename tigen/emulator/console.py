@@ -77,7 +77,8 @@ class Emulator(Hardware):
     data_size: int
     free: int
     free_now: int
-    waited_cycles: int
+    open_pauses: int
+    waited_cycles: int  # less the time at which the open pause began, if there is one
 
     # Records.
     messages: list[Message]
@@ -96,7 +97,7 @@ class Emulator(Hardware):
         super().__init__(cartridge.banks, ram32k, seed)
         self.trace, self.seed, self.key = cartridge, seed, cartridge.entry(self.bank) + self.context
         self.ended = self.quit = self.counts_sound_scans = False
-        self.deadline = self.polls_left = self.waited_cycles = self.profiled_until = 0
+        self.deadline = self.polls_left = self.open_pauses = self.waited_cycles = self.profiled_until = 0
         self.data_size = self.free = self.free_now = 0
         self.keyboard, self.random, self.animates = Keyboard(), Chances(), True
         self.site = self.dialect = self.cursor = self.error = self.last_picture = None
@@ -219,10 +220,13 @@ class Emulator(Hardware):
         self.cursor = None if cell == _NO_CURSOR else cell
 
     def _wait(self, *_: int) -> bool:
-        skipped = max(min(self.next_frame, self.deadline) - self.cycles, 0)
-        self.cycles += skipped
-        self.waited_cycles += skipped
+        self.cycles = max(min(self.next_frame, self.deadline), self.cycles)
         return self.cycles < self.next_frame
+
+    def _pause(self, change: int, *_: int) -> None:
+        self.waited_cycles += self.cycles * bool(self.open_pauses)
+        self.open_pauses = max(self.open_pauses + (1 if change == 1 else -1), 0)
+        self.waited_cycles -= self.cycles * bool(self.open_pauses)
 
     def _sound(self, frames: int, *_: int) -> None:
         settings, attenuations = self.sound_registers[::2], self.sound_registers[1::2]
@@ -262,7 +266,7 @@ class Emulator(Hardware):
     @property
     def waited(self) -> float:
         """The part of `seconds` that was spent in deliberate waits: pauses, sounds and animations."""
-        return self.waited_cycles / CYCLES_PER_SECOND
+        return (self.waited_cycles + self.cycles * bool(self.open_pauses)) / CYCLES_PER_SECOND
 
     @property
     def position(self) -> Site:

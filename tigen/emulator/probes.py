@@ -21,6 +21,7 @@ class Probe(IntEnum):
     RANDOM = 0x0109  # the address of RND's eight bytes, which the emulator may replace
     ROOM = 0x010A  # the bytes that strings have to spare
     ANIMATE = 0x010B  # the emulator puts 0 in R1 if an animation is to end at once
+    PAUSE = 0x010C  # a deliberate wait begins, with 1, or ends, with -1; such waits may nest
 
 
 MESSAGE_KINDS = ("error", "warning", "break", "stopping warning")

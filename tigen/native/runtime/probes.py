@@ -42,6 +42,11 @@ def wait() -> None:
 
 
 @resident
+def pause(change: int) -> None:
+    asm(_CODE[Probe.PAUSE])
+
+
+@resident
 def sound(frames: int) -> None:
     asm(_CODE[Probe.SOUND])
 

@@ -60,9 +60,11 @@ def play() -> None:
     """As the console does, it scans the keyboard while it waits."""
     system.keep_time()
     while _frames_left and _frames > 0:
+        probes.pause(1)
         probes.scan(0)
         keys.read(0)
         system.wait_frames(1)
+        probes.pause(-1)
     _sound()
 
 

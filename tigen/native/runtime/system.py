@@ -107,10 +107,12 @@ def keep_time() -> None:
 
 
 def wait_frames(count: int) -> None:
+    probes.pause(1)
     for _ in range(count):
         while not frame_due():
             probes.wait()
         tick()
+    probes.pause(-1)
 
 
 def _obey_quit() -> None:
