@@ -41,6 +41,7 @@ class Touch(StrEnum):
     HELD = "held"  # down until the program waits again, and a while longer
     HASTY = "hasty"  # followed at once by keys that mean nothing, which end any pause
     LATE = "late"  # after a long wait
+    WATCHING = "watching"  # and a cartridge's animations are run, where otherwise they are skipped
 
 
 class Move(NamedTuple):

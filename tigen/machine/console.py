@@ -69,6 +69,7 @@ class Console(Protocol):
     messages: list[Message]  # BASIC's warnings and errors
     error: Message | None  # the one that stopped the program
     ended: bool
+    animates: bool  # if not, a game's animations end at once; only cartridges have any
     last_picture: Video | None  # the screen as the program left it, if its end has changed that
 
     def run(self, until: float = ..., polls: int | None = ...) -> State:

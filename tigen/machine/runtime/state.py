@@ -62,6 +62,7 @@ class MachineState(ABC):
     data_index: int
     open_defs: tuple[tuple[int, int], ...]
     ended: bool
+    animates: bool  # as `Console` has it; no BASIC program has animations that could be skipped
 
     # The clock, and when to pause.
     ticks: int

@@ -23,6 +23,7 @@ _BY_TOUCH = {
     Touch.HELD: rules.HELD_KEY,
     Touch.HASTY: rules.HASTY_KEY,
     Touch.LATE: rules.LONG_WAIT,
+    Touch.WATCHING: rules.ANIMATION,
 }
 _OF_ANY_PROGRAM = (rules.STOPS, rules.HANGS, rules.WARNS, rules.STACK, rules.NOT_THE_GAME)
 

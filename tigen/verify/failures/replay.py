@@ -15,11 +15,11 @@ from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic, Place, TigenError
 from tigen.families.contract import Move, Touch
 from tigen.schema.play import CUBE
-from tigen.verify.harness.driver import JOYSTICK, KEYS, RESTARTS
+from tigen.verify.harness.driver import BRISK_TOUCHES, JOYSTICK, KEYS, RESTARTS
 from tigen.verify.results import Mismatch
 
 FORMAT = "tigen replay"
-VERSION = 2  # version 1 has only the keyboard, dice up to 6, and no long waits
+VERSION = 2  # version 1 has only the keyboard, dice up to 6, and the brisk touches
 _LARGEST = 10_000_000  # bytes
 
 
@@ -33,9 +33,11 @@ class Replay:
     against: str | None = None
     program: str | None = None
     rule: str | None = None
+    cartridge: bool = False
 
     def to_bytes(self) -> bytes:
         about = {name: getattr(self, name) for name in ("game", "dialect", "against", "program", "rule")}
+        about |= {"cartridge": True} if self.cartridge else {}
         version = 1 if all(map(_fits_version_1, self.moves)) else VERSION  # so that an older tigen can read it too
         head = json.dumps({"format": FORMAT, "version": version, **about}, indent=2).removesuffix("\n}")
         moves = ",".join(f"\n    {json.dumps(move)}" for move in moves_as_json(self.moves))
@@ -48,7 +50,7 @@ class Replay:
 
 
 def _fits_version_1(move: Move) -> bool:
-    return move.key in KEYS and move.touch is not Touch.LATE and all(die <= CUBE for die in move.dice)
+    return move.key in KEYS and move.touch in BRISK_TOUCHES and all(die <= CUBE for die in move.dice)
 
 
 def moves_as_json(moves: Sequence[Move]) -> list[dict[str, object]]:
@@ -90,6 +92,7 @@ def _replay(data: dict[str, Any]) -> Replay:
     _require(isinstance(data.get("game"), str), '"game" must be a name')
     _require(isinstance(data.get("moves"), list), '"moves" must be a list')
     _require(data.get("dialect") in (None, *Dialect), '"dialect" must be "ti" or "xb"')
+    _require(isinstance(data.get("cartridge", False), bool), '"cartridge" must be true or false')
     for name in ("against", "program", "rule"):
         _require(isinstance(data.get(name), str | None), f'"{name}" must be text')
     return Replay(
@@ -99,6 +102,7 @@ def _replay(data: dict[str, Any]) -> Replay:
         data.get("against"),
         data.get("program"),
         data.get("rule"),
+        data.get("cartridge", False),
     )
 
 
@@ -154,6 +158,7 @@ class SavedFailures:
                 against=None if subject.judge_wording else subject.spec.name,
                 program=None if program is None else str(program),
                 rule=mismatch.rule,
+                cartridge=subject.cartridge is not None,
             )
             try:
                 write_file(self._folder / replay.file_name, replay.to_bytes())

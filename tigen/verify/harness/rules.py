@@ -21,6 +21,7 @@ HELD_KEY = "a held key acts once"
 LOWER_CASE = "lower case counts"
 HASTY_KEY = "a key during a pause"
 LONG_WAIT = "a long wait"
+ANIMATION = "an animation changes nothing"
 FAIR_DICE = "fair dice"
 FRESH_DICE = "games differ"
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
+from tigen.emulator.cartridge import Cartridge, SourceMap
+from tigen.emulator.console import CartridgeFault, Emulator
 from tigen.errors import Place
 from tigen.families import family_of
 from tigen.families.contract import GAME_OVER, Game, Move, Referee, Touch, View, play
@@ -20,7 +22,7 @@ from tigen.machine.translation import Translation
 from tigen.machine.video import CELLS
 from tigen.machine.watch import Site
 from tigen.schema import Spec
-from tigen.schema.play import RESTART
+from tigen.schema.play import RESTART, RESTART_WITHOUT_DISK
 from tigen.verify.harness import rules
 from tigen.verify.harness.driver import (
     JOYSTICK,
@@ -53,7 +55,7 @@ _LENT_MEMORY = 16_384  # so that a program that is too large hears by how much, 
 
 @dataclass(frozen=True)
 class Subject:
-    """A program to be run in one BASIC and held to one spec."""
+    """A program to be run in one BASIC, or as a cartridge, and held to one spec."""
 
     name: str
     spec: Spec
@@ -62,15 +64,24 @@ class Subject:
     program: Program
     origins: Mapping[Site, Place] = field(default_factory=dict, hash=False)
     judge_wording: bool = True
+    # With a cartridge, `program` is what it was compiled from, and the map leads from its code back to that.
+    cartridge: bytes | None = None
+    source_map: SourceMap | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
-        return f"{self.name}, {self.dialect} in {self.basic.full_name}"
+        return f"{self.name}, {self.form}"
+
+    @property
+    def form(self) -> str:
+        return "the cartridge" if self.cartridge else f"{self.dialect} in {self.basic.full_name}"
 
     def referee(self) -> Referee[Any]:
         return family_of(self.spec).referee(self.spec, self.dialect)
 
     def console(self, watch: Watch) -> Console:
         """The smallest console, about to run the program."""
+        if self.cartridge:
+            return Emulator(Cartridge(self.cartridge, self.source_map, watch))
         return Machine(Translation(self.program, Setup(self.basic, disk=True, spare=_LENT_MEMORY), watch))
 
 
@@ -84,6 +95,7 @@ class Harness:
         self.character_sets: CharacterSets = like.character_sets if like else CharacterSets()
         self.patience = Patience.for_game(self.referee)
         self._console = subject.console(Watch.WRITES | watch)
+        self._console.animates = False
         self.trace = self._console.trace
         self.returns_to_menu = any(_MENU in line.tokens for line in subject.program.lines)
 
@@ -112,7 +124,7 @@ class Session:
     @property
     def free_memory(self) -> int:
         """Bytes that the smallest console has had to spare at the peak. Below 0, it would say MEMORY FULL."""
-        return self.machine.free - _LENT_MEMORY
+        return self.machine.free - (0 if self.harness.subject.cartridge else _LENT_MEMORY)
 
     def copy(self) -> Session:
         self.machine.writes.clear()
@@ -130,14 +142,18 @@ class Session:
             self.compare(None)
             if self.broken:
                 return self.violations
+        if move.key == RESTART and self.harness.subject.cartridge:
+            move = move._replace(key=RESTART_WITHOUT_DISK)  # a cartridge keeps nothing when the power goes off
         forced = self.machine.random.forced
         if throws := play(self.game, move):
             forced.extend(rnd_values(throws, self.harness.referee.dice_per_rnd, ord(move.key)))
         if self.harness.returns_to_menu and GAME_OVER in self.game.events:
             self.ending = self.harness.referee.view(self.game)[:2]
+        self.machine.animates = watching = move.touch is Touch.WATCHING
         self.press(move)
+        self.machine.animates = False
         forced.clear()
-        self.compare(move.touch)
+        self.compare(None if watching else move.touch)  # only where an animation ends is laid down
         return self.violations
 
     def press(self, move: Move) -> None:
@@ -174,7 +190,7 @@ class Session:
         machine = self.machine
         try:
             waiting = settle(machine, patience or self.harness.patience) is not None
-        except Unsupported as refusal:
+        except (Unsupported, CartridgeFault) as refusal:
             self.violations = (Violation(rules.STOPS, f"the program cannot be run: {refusal.diagnostics[0].message}"),)
             return
         if not waiting:
@@ -188,7 +204,10 @@ class Session:
             self.violations = (Violation(rules.STACK, message),)
 
     def compare(self, touch: Touch | None = Touch.TAP) -> None:
-        """Hold the console to the reference model's view, after a key that was so pressed, or after none."""
+        """Hold the console to the reference model's view, after a key that was so pressed.
+
+        With None for `touch` only the screen is judged, and not what was shown and sounded on the way to it.
+        """
         if self.violations:
             return
         harness, video = self.harness, self.machine.video

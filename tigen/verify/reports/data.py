@@ -25,7 +25,12 @@ def as_json(verification: Verification) -> dict[str, Any]:
 
 
 def _subject(subject: Subject) -> dict[str, Any]:
-    return {"game": subject.name, "dialect": subject.dialect.value, "basic": subject.basic.value}
+    return {
+        "game": subject.name,
+        "dialect": subject.dialect.value,
+        "basic": subject.basic.value,
+        "cartridge": subject.cartridge is not None,
+    }
 
 
 def _line(line: SourceLine) -> dict[str, Any]:
@@ -91,7 +96,8 @@ def as_junit(verification: Verification) -> bytes:
     root = ElementTree.Element("testsuites", name="tigen verify")
     for run in verification.runs:
         suite = ElementTree.SubElement(root, "testsuite", name=str(run.subject))
-        group = f"{run.subject.name}.{run.subject.dialect}_in_{run.subject.basic}"
+        subject = run.subject
+        group = f"{subject.name}.{'cartridge' if subject.cartridge else f'{subject.dialect}_in_{subject.basic}'}"
         for check in run.checks:
             case = ElementTree.SubElement(suite, "testcase", classname=group, name=check.name)
             if found := verification.mismatches_of(run, check.broken_rules):

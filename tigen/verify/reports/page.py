@@ -14,11 +14,12 @@ from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
 from tigen.errors import Place
 from tigen.families.contract import GAME_OVER, TURN, improvise
+from tigen.machine.setup import Watch
 from tigen.machine.video import Video
 from tigen.verify.harness.session import Harness, Subject
 from tigen.verify.reports import text
 from tigen.verify.results import Run, Verification
-from tigen.verify.timing import time_games
+from tigen.verify.timing import time_console
 
 _TURNS_TIMED = 200
 _TURNS_SHOWN = 12  # the picture of a game in progress is taken after so many
@@ -69,7 +70,8 @@ def _listing(run: Run) -> list[ListedLine]:
     subject = run.subject
     seconds: dict[int, float] = defaultdict(float)
     if run.ok:
-        timing = time_games(subject.program, subject.basic, subject.referee(), turns=_TURNS_TIMED, by_turn=False)
+        console = subject.console(Watch.WRITES | Watch.PROFILE)
+        timing = time_console(console, subject.referee(), turns=_TURNS_TIMED, by_turn=False)
         for site, spent in timing.seconds.items():
             seconds[site.line] += spent
     gaps: dict[int, dict[str, None]] = defaultdict(dict)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from tigen.families.contract import ENTER, Move, Touch
 from tigen.schema import play
 from tigen.schema.screen import COLUMNS, counted
+from tigen.verify.harness.session import Subject
 from tigen.verify.results import Mismatch, Mutation, Run, SourceLine, Verification
 
 Paint = Callable[[str, str], str]  # text and the name of a colour
@@ -59,7 +60,7 @@ def facts(run: Run) -> list[tuple[str, str]]:
             f"{_share(reach.statements_reached, reach.statements)} statements, "
             f"{_share(reach.branches_taken, reach.branches)} branches",
         ),
-        ("memory", "" if run.free_memory is None else _memory(run.free_memory)),
+        ("memory", "" if run.free_memory is None else _memory(run.free_memory, run.subject)),
         ("mutants", _score(run.mutation) if run.mutation else ""),
     ]
     return [(label, phrase) for label, phrase in rows if phrase]
@@ -69,8 +70,9 @@ def _share(part: int, whole: int) -> str:
     return f"{part * 1000 // whole / 10 if whole else 100:g}% of {whole:,}"  # rounded down: 100% means all
 
 
-def _memory(free: int) -> str:
-    return f"{abs(free):,} bytes {'free' if free >= 0 else 'short'} at the peak, with a disk controller"
+def _memory(free: int, subject: Subject) -> str:
+    console = "on a bare console" if subject.cartridge else "with a disk controller"
+    return f"{abs(free):,} bytes {'free' if free >= 0 else 'short'} at the peak, {console}"
 
 
 def _score(mutation: Mutation) -> str:
@@ -109,11 +111,11 @@ def key_name(move: Move) -> str:
 
 def mismatch_rows(mismatch: Mismatch) -> Iterator[str]:
     yield mismatch.message[0].upper() + mismatch.message[1:] + "."
-    others = [f"{each.dialect} in {each.basic.full_name}" for each in mismatch.found_in]
+    others = [each.form for each in mismatch.found_in]
     yield f"Seen {counted(mismatch.occurrences, 'time')}, in: {', '.join(others)}."
     if mismatch.moves is None:
         return
-    example = f"{mismatch.subject.dialect} in {mismatch.subject.basic.full_name}"
+    example = mismatch.subject.form
     if mismatch.moves:
         yield f"Example ({example}), {counted(len(mismatch.moves), 'move')} from the title screen:"
         yield f"  {'keys':14}dice"
