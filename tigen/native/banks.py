@@ -57,6 +57,11 @@ far_call{level}
 """
 
 
+class PieceTooLong(Exception):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
 def name_in(bank: int, name: str) -> str:
     return f"{name}.b{bank}"
 
@@ -131,7 +136,7 @@ class Banks:
     def _add_to_new_bank(self, units: Sequence[Unit]) -> _Bank:
         self._banks.append(bank := _Bank(len(self._banks)))
         if not self._add(bank, units):
-            raise OverflowError(units[0].name)
+            raise PieceTooLong(units[0].name)
         return bank
 
     def _place_piece(self, piece: Unit) -> None:
@@ -220,6 +225,8 @@ def _in_order(pieces: Sequence[Unit]) -> list[Item]:
         aside += piece.aside
         distance += sum(map(assembler.size_of, piece.body)) * bool(aside)
         runs_on = following is not None and piece.body[-1] == Op("JMP", (Sym(following.name),))
+        if piece.placement == "marked" and not any(map(assembler.size_of, piece.body[:-1])):
+            runs_on = False  # Its jump stays, to give it an address of its own.
         if runs_on and distance < _NEAR:
             items += piece.body[:-1]
         else:

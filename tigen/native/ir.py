@@ -149,7 +149,7 @@ OPPOSITE |= {opposite: relation for relation, opposite in OPPOSITE.items()}
 
 @dataclass
 class Routine:
-    """A routine of the runtime, a DEF, or a piece of the BASIC program, which is jumped into and never returns.
+    """A routine of the runtime, or a piece of the BASIC program, which is jumped into and never returns.
 
     `aside` is code that seldom runs, and is placed out of the way. A routine in assembly has `items` for a body.
     """
@@ -240,6 +240,17 @@ def parts(value: Expression) -> Iterator[Expression]:
         yield from parts(value.operand)
     elif isinstance(value, Load):
         yield from parts(value.address)
+
+
+def expressions_of(statement: Statement) -> Sequence[Expression]:
+    match statement:
+        case Set(_, value) | VideoAddress(value) | Switch(value):
+            return (value,)
+        case Store(_, first, second) | Branch(_, first, second):
+            return first, second
+        case Call(_, values) | Long(_, values) | Return(values):
+            return values
+    return ()
 
 
 def ends_flow(statement: Statement) -> bool:

@@ -10,25 +10,24 @@ from tigen.native.banks import FAR_CALL_BYTES, Banks, name_in
 from tigen.native.frontend import LanguageError, Modules
 from tigen.native.ir import Access
 from tigen.native.language import Area
-from tigen.native.layout import Block, Layout, lay_out, size_of
+from tigen.native.layout import BOX_SUFFIX, Block, Layout, Words, lay_out, size_of
 from tigen.native.library import Library, Unit
 from tigen.tms9900.assembler import Assembled, assemble
 from tigen.tms9900.assembly import Bytes, Equate, Label, Sym
 
 _LARGEST_TABLE = 1024
-_BUSY = 8.0  # From this heat up, a piece is worth the space of reaching video RAM without a call.
+BUSY = 8.0  # From this heat up, a piece is worth the space of reaching video RAM without a call.
 
 
 @dataclass
 class Program:
-    """`pieces` start with the first. `routines` come after those that they call. `variables` are words, busiest first.
+    """`pieces` start with the first. `variables` are words, busiest first.
 
     `heat` guesses how often each piece runs.
     """
 
     pieces: Sequence[ir.Routine]
     flags: frozenset[str] = frozenset()
-    routines: Sequence[ir.Routine] = ()
     variables: Sequence[str] = ()
     blocks: Mapping[str, Block] = field(default_factory=dict)
     heat: Mapping[str, float] = field(default_factory=dict)
@@ -56,7 +55,7 @@ def link(program: Program, title: str, modules: Modules | None = None) -> Linked
     """The program's variables get what is left of the scratchpad. How much that is shows only when all is linked."""
     library = Library(program.flags, modules)
     ram32k = "ram32k" in program.flags
-    statements = (each for part in (*program.pieces, *program.routines) for each in (*part.body, *part.aside))
+    statements = (each for part in program.pieces for each in (*part.body, *part.aside))
     called = {each.routine for each in statements if isinstance(each, ir.Call)}
     called |= {"memory.clear", "memory.save", *["system.demand_expansion"] * ram32k}
     runtime = library.reached_from(sorted(called))
@@ -68,14 +67,12 @@ def link(program: Program, title: str, modules: Modules | None = None) -> Linked
             raise LanguageError(f"the runtime needs {-room} bytes more than the scratchpad has")
         fast = set(program.variables[: room // 2])
         access = {name: Access.WORD if name in fast else ir.data_access(ram32k) for name in program.variables}
-        for routine in program.routines:
-            library.add(library.compile(routine, access, compact=True))
-        pieces = [library.compile(each, access, program.heat.get(each.name, 0) < _BUSY) for each in program.pieces]
+        pieces = [library.compile(each, access, program.heat.get(each.name, 0) < BUSY) for each in program.pieces]
         units = [*pieces, *library.reached_from(name for piece in pieces for name in piece.references), *runtime]
         blocks: dict[str, Block] = {**_areas(library, units, "scratch"), **_areas(library, units, "data")}
         blocks |= {name: Area("scratch" if name in fast else "data", bytes(2)) for name in program.variables}
         names = {name for unit in units for name in unit.references}
-        layout = lay_out(blocks | dict(program.blocks), frames_end, ram32k, names)
+        layout = lay_out(blocks | _used(program.blocks, names), frames_end, ram32k, names)
         start_up = _start_up(library, layout, blocks, pieces[0].name)
         for name, area in _areas(library, units, "rom").items():
             library.add(_table(name, area.content))
@@ -84,7 +81,9 @@ def link(program: Program, title: str, modules: Modules | None = None) -> Linked
         if needed[0] <= frames_end and needed[1] <= far_levels:
             break
         frames_end, far_levels = max(frames_end, needed[0]), max(far_levels, needed[1])
-    known = (name for name in sorted(names | set(layout.addresses)) if name.removesuffix(".box") in layout.addresses)
+    known = (
+        name for name in sorted(names | set(layout.addresses)) if name.removesuffix(BOX_SUFFIX) in layout.addresses
+    )
     equates = [Equate(name, layout.address_of(name)) for name in known]
     return Linked(assemble([*equates, *banks.common(title)], banks.items()), banks)
 
@@ -93,6 +92,13 @@ def _areas(library: Library, units: Iterable[Unit], space: str) -> dict[str, Are
     areas = library.modules.areas
     names = sorted({name for unit in units for name in unit.references if name in areas})
     return {name: areas[name] for name in names if areas[name].space == space}
+
+
+def _used(blocks: Mapping[str, Block], names: set[str]) -> dict[str, Block]:
+    """The blocks that the code names, and those that these name."""
+    tables = (block for name, block in blocks.items() if name in names and isinstance(block, Words))
+    names = names | {each.name for table in tables for each in table.values if isinstance(each, Sym)}
+    return {name: block for name, block in blocks.items() if name in names or name + BOX_SUFFIX in names}
 
 
 def _table(name: str, content: bytes) -> Unit:
