@@ -28,6 +28,7 @@ Profiler = Callable[[Program], Sequence[float] | None]
 # Names cost a byte a letter at every use. An unoptimised program keeps its long ones only while it is surely small
 # enough for the console with them.
 _ROOM_FOR_LONG_NAMES = 8000
+_CARTRIDGE_SUBS = '{% import "library/cartridge.j2" as library %}{{ library.declarations() }}'
 
 
 def compile_game(
@@ -60,6 +61,24 @@ def compile_template(
     templates: Path | None = None,
 ) -> Compiled:
     return _compile(render_template(name, context, dialect, templates), name, dialect, optimise, profiler)
+
+
+def compile_for_cartridge(source: Spec | tuple[str, str], templates: Path | None = None) -> Compiled:
+    """The unoptimised Extended BASIC that a cartridge is made from, for a spec or for a text and its file's name.
+
+    In the templates, `cartridge` is true, and the macros of `library/cartridge.j2` work.
+    """
+    context: dict[str, object] = {"cartridge": True, "on_menu": False}
+    if isinstance(source, Spec):
+        family = family_of(source)
+        name = family.template
+        context |= {"spec": source, **family.tables(source, Dialect.XB)}
+        lines = render_template(name, context, Dialect.XB, templates)
+    else:
+        lines = render_source(*source, context, Dialect.XB, templates)
+        name = source[1]
+    lines += render_source(_CARTRIDGE_SUBS, name, context, Dialect.XB, None)
+    return _compile(lines, name, Dialect.XB, False, None)
 
 
 def compile_source(

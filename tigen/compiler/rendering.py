@@ -58,6 +58,7 @@ def _render(name: str, context: Mapping[str, Any], dialect: Dialect, loader: _Lo
         environment = _environment(dialect, loader)
         environment.globals["in_game"] = "spec" in context
         environment.globals["on_menu"] = context.get("on_menu", False)
+        environment.globals["cartridge"] = context.get("cartridge", False)
         text = environment.get_template(name).render(context)
     except jinja2.TemplateSyntaxError as error:
         raise TigenError(str(error.message), loader.place(error.filename or name, error.lineno)) from error

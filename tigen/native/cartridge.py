@@ -35,7 +35,7 @@ _FILE_STATEMENTS = {s.Open: "OPEN", s.Close: "CLOSE", s.Delete: "DELETE"}
 
 @dataclass(frozen=True)
 class Native:
-    """A compiled program. `source` is empty unless it is a game."""
+    """A compiled program. `source` is empty unless it is a game, and leaves out what is proved never to run."""
 
     linked: Linked
     source: SourceMap
@@ -92,8 +92,10 @@ def compile_program(
     for name, mark in lowered.marks.items():
         for place in linked.places(name):
             marks[place].append(mark)
-    source = SourceMap(loaded.statements, loaded.branches, dict(marks)) if subject.is_game else SourceMap()
-    return Native(linked, source, ram32k)
+    possible = {mark for found in marks.values() for mark in found}
+    statements = {site: statement for site, statement in loaded.statements.items() if site in possible}
+    branches = [branch for branch in loaded.branches if branch in possible]
+    return Native(linked, SourceMap(statements, branches, dict(marks)), ram32k)
 
 
 def _file_of(loaded: Translation, locate: Locate) -> Place | None:
@@ -121,9 +123,8 @@ def _unsupported(subject: Subject, statement: s.Statement) -> Iterator[str]:
         if statement.name in subprograms.BUILT_IN[subject.loaded.setup.dialect] or statement.name == "FILES":
             yield f"{'speak, with' if statement.name in subprograms.SPEECH else 'use'} CALL {statement.name}"
     elif isinstance(statement, s.Print | s.Input | s.Restore) and statement.channel is not None:
-        # File 0 is the screen and the keyboard.
-        if constant(statement.channel.number) != 0 or isinstance(statement, s.Restore):
-            yield "use files"
+        is_screen = constant(statement.channel.number) == 0 and not isinstance(statement, s.Restore)
+        yield from ["use files"] * (not is_screen)
     parts = [statement.condition] if isinstance(statement, s.If) else [statement]
     for node in (node for part in parts for node in s.walk(part)):
         if isinstance(node, s.Function) and node.name in ("EOF", "REC"):

@@ -12,7 +12,7 @@ from enum import Enum
 from types import FunctionType, ModuleType
 from typing import Any
 
-from tigen.native import ir, language
+from tigen.native import ir, jumps, language
 from tigen.native.ir import Access, Expression
 from tigen.native.language import Area, Memory
 from tigen.tms9900.assembly import Sym, parse
@@ -118,7 +118,8 @@ class Lowering:
     def routine(self) -> ir.Routine:
         source, routine = self._scope.source, self._code.routine
         routine.returns = source.returns
-        routine.placement = source.placement or ("" if source.returns else "cold")
+        # The BASIC program calls even an inline routine, which it does not see the source of.
+        routine.placement = source.placement.replace("inline", "resident") or ("" if source.returns else "cold")
         match source.tree.body[-1]:
             case ast.Expr(ast.Call(ast.Name("asm"), [text])) | ast.Return(ast.Call(ast.Name("asm"), [text])):
                 routine.items = parse(re.sub(r"\{(.*?)\}", self._substituted, self._value(text)))
@@ -127,7 +128,7 @@ class Lowering:
         self._body(routine.parameters)
         if source.returns:
             self._code.emit(ir.Return())
-        return routine
+        return jumps.tidied([routine])[0]
 
     def _error(self, problem: str) -> LanguageError:
         return LanguageError(f"{self._scope.source.module.__file__}:{self._line}: {problem}")

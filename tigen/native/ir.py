@@ -163,6 +163,10 @@ class Routine:
     placement: str = ""
     returns: bool = True
 
+    def statements(self) -> Iterator[Statement]:
+        yield from self.body
+        yield from self.aside
+
 
 def signed(number: int) -> int:
     return (number + 0x8000 & 0xFFFF) - 0x8000

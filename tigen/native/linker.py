@@ -55,7 +55,7 @@ def link(program: Program, title: str, modules: Modules | None = None) -> Linked
     """The program's variables get what is left of the scratchpad. How much that is shows only when all is linked."""
     library = Library(program.flags, modules)
     ram32k = "ram32k" in program.flags
-    statements = (each for part in program.pieces for each in (*part.body, *part.aside))
+    statements = (each for part in program.pieces for each in part.statements())
     called = {each.routine for each in statements if isinstance(each, ir.Call)}
     called |= {"memory.clear", "memory.save", *["system.demand_expansion"] * ram32k}
     runtime = library.reached_from(sorted(called))
@@ -108,7 +108,7 @@ def _table(name: str, content: bytes) -> Unit:
 def _start_up(library: Library, layout: Layout, blocks: Mapping[str, Block], first: str) -> list[Unit]:
     """The pieces that bring memory to its starting state. Each has one table, so that they can spread over banks."""
     steps: list[ir.Statement] = [ir.Call("boot.clear_scratchpad")]
-    steps += [ir.Call("system.demand_expansion")] * ("ram32k" in library.flags and "system.demand_expansion" in library)
+    steps += [ir.Call("system.demand_expansion")] * ("ram32k" in library.flags)
     for name, block in blocks.items():
         if isinstance(block, Area) and block.space == "scratch" and any(block.content):
             steps.append(ir.Store(Access.WORD, Sym(name), int.from_bytes(block.content, "big")))

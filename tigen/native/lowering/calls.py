@@ -16,7 +16,7 @@ from tigen.native.lowering.intervals import BYTE, LARGEST_WHOLE, TRUTH, Interval
 from tigen.native.lowering.writer import Value, Writer
 
 WAIT_FRAMES, ANIMATING = "TIGEN_FRAMES", "TIGEN_ANIMATING"
-"""Subprograms that only a game's cartridge has."""
+"""Empty SUBs, which `library/cartridge.j2` calls, and whose work is done here."""
 
 _CODE_OFFSET = 96
 _VERSION, _SEVERITY = 110, 9
@@ -95,10 +95,10 @@ def call(w: Writer, statement: s.Call) -> None:
     name = statement.name
     if not name:
         w.fail(Cause.SYNTAX if w.extended else Cause.NO_SUBPROGRAM)
-    if name in w.loaded.subs:
+    special = w.subject.is_game and name in (WAIT_FRAMES, ANIMATING)
+    if name in w.loaded.subs and not special:
         control.call_sub(w, statement, w.loaded.subs[name])
-    known = name in subprograms.BUILT_IN[w.loaded.setup.dialect] or (w.subject.is_game and name in _BUILT_IN)
-    if not known or name not in w.loaded.prescan.called:
+    if not (special or name in subprograms.BUILT_IN[w.loaded.setup.dialect]) or name not in w.loaded.prescan.called:
         w.fail(Cause.NO_SUBPROGRAM)
     arguments = Arguments(w, statement.arguments)
     _BUILT_IN[name](w, arguments)

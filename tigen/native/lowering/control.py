@@ -30,7 +30,6 @@ from tigen.native.lowering.expressions import (
 from tigen.native.lowering.intervals import LARGEST_WHOLE, ZERO, Interval, between
 from tigen.native.lowering.subject import FINISH, Binding, Cell, Instance, Table, Variable, key_of, meant_by
 from tigen.native.lowering.writer import CAUSES, THIS_BANK, Unreachable, Value, Writer, label_of
-from tigen.tms9900.assembly import Sym
 
 _ON_WARNING, _ON_BREAK = ("PRINT", "STOP", "NEXT"), ("STOP", "NEXT")
 
@@ -45,7 +44,7 @@ def gosub(w: Writer, statement: s.Gosub) -> NoReturn:
 
 def _call_line(w: Writer, target: Node) -> NoReturn:
     back = w.subject.after(w.node)
-    w.do("flow.push", THIS_BANK, Sym(label_of(back)))
+    w.do("flow.push", THIS_BANK, w.address_of(back))
     w.edge("call", target, back)
     w.jump(label_of(target))
     raise Unreachable
@@ -136,7 +135,7 @@ def for_(w: Writer, statement: s.For) -> None:
     for target, value in zip((*ends, counter), (limit, step, start), strict=True):
         store(w, target, value)
     enters, skips = w.label(), w.label()
-    _test(w, load(w, counter), *(load(w, each) for each in ends), enters)
+    _test(w, load(w, counter), load(w, ends[0]), load(w, ends[1]), enters)
     w.jump(skips)
     with w.case(enters):
         _open(w, key, loop)
@@ -267,7 +266,7 @@ def call_sub(w: Writer, statement: s.Call, sub: Scope) -> NoReturn:
     callers = frozenset(running & w.subject.callable_from[sub.name])
     instance = w.subject.instance_number(Instance(scope_of(sub.header), tuple(bindings), callers))
     entry, back = Node(instance, *site_of(sub.header), "entry"), w.node._replace(part="return")
-    w.do("flow.push_call", THIS_BANK, Sym(label_of(back)), w.subject.string(sub.name))
+    w.do("flow.push_call", THIS_BANK, w.address_of(back), w.subject.string(sub.name))
     w.edge("call", entry, back)
     w.jump(label_of(entry))
     raise Unreachable
@@ -277,9 +276,9 @@ def _pass_variable(w: Writer, given: Place, own: Variable, stands_for: dict[Vari
     if given.owner.is_string != own.is_string:
         w.fail(Cause.ARGUMENT_LIST)
     if isinstance(given.owner, Table):
-        assert given.index is not None
-        index = Variable(f"index.{own.key}", False)
-        store(w, Place(index), given.index, changes=False)
+        assert given.offset is not None
+        index = Variable(f"offset.{own.key}", False)
+        store(w, Place(index), given.offset, changes=False)
         return Cell(given.owner, index)
     if stands_for[given.owner] != own:
         return stands_for[given.owner]

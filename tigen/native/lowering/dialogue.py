@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
-from tigen.checker.values import is_string
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
 from tigen.machine.runtime.asking import VALID
@@ -17,7 +17,7 @@ from tigen.native.layout import Words
 from tigen.native.lowering.expressions import evaluate, fixed, place, store, string, whole
 from tigen.native.lowering.intervals import LARGEST_WHOLE, ZERO, Interval, exactly
 from tigen.native.lowering.subject import Subject
-from tigen.native.lowering.writer import LONGEST_STRING, Value, Writer
+from tigen.native.lowering.writer import Value, Writer
 from tigen.native.runtime import data
 from tigen.tms9900.assembly import Sym
 
@@ -104,7 +104,7 @@ def print_(w: Writer, statement: s.Print) -> None:
 
 def _only_string(items: Sequence[s.PrintItem]) -> s.Expression | None:
     match items:
-        case [s.Expression() as item] | [s.Expression() as item, s.Separator(";")] if is_string(item):
+        case [s.Expression() as item] | [s.Expression() as item, s.Separator(";")] if s.is_string(item):
             return item
     return None
 
@@ -115,7 +115,7 @@ def _print_list(w: Writer, items: Sequence[s.PrintItem]) -> None:
             w.do("printing.tab", whole(w, item.column, -LARGEST_WHOLE).word)
         elif isinstance(item, s.Expression):
             value = evaluate(w, item)
-            w.do("printing.text" if value.is_string else "printing.number", value.word)
+            w.do(f"printing.{'text' if value.is_string else 'whole' if value.span.is_word else 'number'}", value.word)
         elif item.symbol in _SEPARATORS:
             w.do(_SEPARATORS[item.symbol])
 
@@ -136,7 +136,7 @@ def _print_using(w: Writer, using: s.Expression | s.Target, items: Sequence[s.Pr
         del rest[0]
         if not rest:
             w.fail(Cause.SYNTAX)
-    if rest[:1] in ([], [s.Separator(";")]) or isinstance(rest[0], s.Fault):
+    if rest[:1] in ([], [s.Separator(";")]) or isinstance(rest[0], s.SyntaxFault):
         w.do("using.flush")
     if rest not in ([], [s.Separator(";")]):
         w.fail(Cause.SYNTAX)
@@ -199,11 +199,12 @@ def accept(w: Writer, statement: s.Accept) -> None:
 def _number_table(subject: Subject) -> tuple[Sym, Interval]:
     words: list[int | Sym] = []
     span = ZERO
+    overflows: list[bool] = []
     for item in subject.loaded.data[0]:
-        overflows: list[bool] = []
+        overflows.clear()
         if item is None or item.quoted or not item.text:
             words.append(data.END if item is None else data.NOT_A_NUMBER)
-        elif (value := numbers.parse(item.text, lambda seen=overflows: seen.append(True))) is None:
+        elif (value := numbers.parse(item.text, lambda: overflows.append(True))) is None:
             words.append(data.UNREADABLE)
         else:
             words.append(subject.number(value) if not overflows else data.TOO_LARGE if value > 0 else data.TOO_SMALL)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker.values import unbracketed
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
@@ -15,10 +16,10 @@ from tigen.machine.watch import site_of
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
 from tigen.native.language import BOXES, SMALLEST_WHOLE, Area
-from tigen.native.lowering import intervals, operators
+from tigen.native.lowering import operators
 from tigen.native.lowering.intervals import ANY, BYTE, LARGEST_WHOLE, TRUTH, WORD, Interval, between
 from tigen.native.lowering.subject import Binding, Cell, Table, Variable, key_of, meant_by
-from tigen.native.lowering.writer import CAUSES, LONGEST_STRING, Definition, Value, Writer
+from tigen.native.lowering.writer import CAUSES, Definition, Value, Writer
 from tigen.tms9900.assembly import Sym
 
 RELATIONS = {"=": "==", "<>": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -39,10 +40,10 @@ class TooLong(Exception):
 
 
 class Place(NamedTuple):
-    """A variable, or with an `index` from 0 an element of an array."""
+    """A variable, or with an `offset` from 0 an element of an array."""
 
     owner: Variable | Table
-    index: Value | None = None
+    offset: Value | None = None
 
 
 def evaluate(w: Writer, node: s.Expression) -> Value:
@@ -50,8 +51,8 @@ def evaluate(w: Writer, node: s.Expression) -> Value:
         case s.Name() | s.Element():
             return _variable(w, node)
         case s.Number(text):
-            value = numbers.parse(text, lambda: w.do("errors.warn", CAUSES[Cause.OVERFLOW]))
-            return w.fail(Cause.SYNTAX) if value is None else w.number(value)
+            literal = numbers.parse(text, lambda: w.do("errors.warn", CAUSES[Cause.OVERFLOW]))
+            return w.fail(Cause.SYNTAX) if literal is None else w.number(literal)
         case s.String(text):
             return w.text(text)
         case s.Brackets(inner):
@@ -67,7 +68,7 @@ def evaluate(w: Writer, node: s.Expression) -> Value:
             return value if sign == "+" else operators.negate(w, value)
         case s.Function(name, arguments):
             return _function(w, name, arguments)
-        case s.Fault(after=s.Expression() as before):
+        case s.SyntaxFault(after=s.Expression() as before):
             evaluate(w, before)
     return w.fail(Cause.SYNTAX)
 
@@ -253,14 +254,14 @@ def _defined(w: Writer, node: s.Variable, symbol: Function) -> Value:
 
 def place(w: Writer, node: s.Expression) -> Place:
     if not isinstance(node, s.Name | s.Element):
-        if isinstance(node, s.Fault) and isinstance(node.after, s.Name | s.Element):
+        if isinstance(node, s.SyntaxFault) and isinstance(node.after, s.Name | s.Element):
             place(w, node.after)
         w.fail(Cause.SYNTAX)
     if isinstance(symbol_of(w, node), Function):
         w.fail(Cause.MISUSED_NAME)
     owner = binding_of(w, node.name)
     if isinstance(owner, Cell):
-        return Place(owner.table, load(w, Place(owner.index)))
+        return Place(owner.table, load(w, Place(owner.offset)))
     if isinstance(owner, Variable):
         return Place(owner)
     assert isinstance(node, s.Element)
@@ -274,14 +275,13 @@ def place(w: Writer, node: s.Expression) -> Place:
 
 def fixed(w: Writer, target: Place) -> Place:
     """The place, unaffected by what is assigned from now on."""
-    return (
-        target if target.index is None else Place(target.owner, target.index._replace(word=w.keep(target.index.word)))
-    )
+    owner, offset = target
+    return target if offset is None else Place(owner, offset._replace(word=w.keep(offset.word)))
 
 
 def _word_at(w: Writer, target: Place) -> ir.Load:
     owner, subject = target.owner, w.subject
-    count, index = (owner.shape.size, target.index.word) if isinstance(owner, Table) and target.index else (1, 0)
+    count, index = (owner.shape.size, target.offset.word) if isinstance(owner, Table) and target.offset else (1, 0)
     if owner.is_string:
         slot = ir.binary("+", subject.string_slot(owner.key, count), ir.binary("<<", index, 1))
         return ir.Load(ir.data_access(subject.ram32k), slot)
@@ -314,10 +314,6 @@ def store(w: Writer, target: Place, value: Value, changes: bool = True) -> None:
         w.fail(Cause.MISMATCH)
     if changes and w.instance.scope:
         w.note_store(CHANGED + owner.key, TRUTH, scalar=False)
-    if owner.is_string and not isinstance(value.word, int | Sym):
-        w.string_room += (value.longest or 0) + 4
-        w.do("strings.assign", _word_at(w, target).address, value.word)
-        return
     word = value.word
     if not owner.is_string:
         w.note_store(owner.key, value.span, scalar=isinstance(owner, Variable))
@@ -333,8 +329,8 @@ def _owned(w: Writer, target: Place, word: Expression) -> Expression:
     box: Expression = w.subject.boxes(
         target.owner.key, target.owner.shape.size if isinstance(target.owner, Table) else 1
     )
-    if target.index is not None:
-        box = ir.binary("+", box, ir.binary("<<", target.index.word, 1))
+    if target.offset is not None:
+        box = ir.binary("+", box, ir.binary("<<", target.offset.word, 1))
     if not w.hot:
         return w.get("arithmetic.own", word, box, safe=True)
     owned, boxed, done = w.copy(word), w.label(), w.label()
@@ -365,7 +361,7 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression]) -> Value:
         case "ABS":
             return operators.absolute(w, value)
         case "SGN":
-            span = between(*(numbers.sign(bound) for bound in (value.span.low, value.span.high)))
+            span = between(numbers.sign(value.span.low), numbers.sign(value.span.high))
             return operators.result(w, w.get("arithmetic.compare", value.word, 0, safe=True), span)
         case "CHR$":
             code = operators.as_whole(w, value, 0, LARGEST_WHOLE)
@@ -373,7 +369,8 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression]) -> Value:
                 return w.text(chr(code.word & 0xFF))
             return w.new_string("strings.character", low_byte(code), longest=1)
         case "STR$":
-            return w.new_string("numerals.to_text", value.word, longest=_LONGEST_NUMERAL)
+            routine = "numerals.whole_to_text" if value.span.is_word else "numerals.to_text"
+            return w.new_string(routine, value.word, longest=_LONGEST_NUMERAL)
     return Value(w.get(f"functions.{name.lower()}", value.word), _SERIES[name])
 
 

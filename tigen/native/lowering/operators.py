@@ -1,4 +1,4 @@
-"""Arithmetic and relations. Words are worked on directly; a number that may be boxed takes a quick path if it is not."""
+"""Arithmetic and relations. Words are worked on directly, and a number that may be boxed has a quick path."""
 
 from __future__ import annotations
 

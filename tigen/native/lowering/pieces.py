@@ -1,16 +1,15 @@
-"""Analyses a whole program, lowers each statement that can be reached, and tidies the jumps between them."""
+"""Analyses a whole program, and lowers each statement that can be reached."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.machine.translate.statements import executes
 from tigen.machine.watch import Site
-from tigen.native import ir
+from tigen.native import ir, jumps
 from tigen.native.ir import Access
 from tigen.native.language import Area
 from tigen.native.layout import size_of
@@ -52,7 +51,7 @@ def lower_program(subject: Subject) -> Lowered:
 
     analysis = subject.analysis
     analysis.solve(START, lambda node: lowered(node).effects)
-    nodes = sorted(analysis.facts, key=lambda node: (node.part == "resume", node))
+    nodes = sorted(analysis.facts, key=lambda node: (node != START, node.part in ("resume", "handlers"), node))
     loops = _loops(subject, nodes)
     heat = _heat(subject, nodes, loops)
     pieces: list[ir.Routine] = []
@@ -67,7 +66,8 @@ def lower_program(subject: Subject) -> Lowered:
                     marks[piece.name] = w.site, outcome
                     pieces.append(piece)
     heat_of = {label_of(node): heat[node] for node in nodes}
-    pieces = _tidied(pieces, set(marks))
+    _drop_unread_stores(pieces)
+    pieces = jumps.tidied(pieces, keep=marks)
     uses = _variable_uses(pieces, heat_of)
     for piece in pieces:
         piece.placement = "marked" if piece.name in marks else ""
@@ -125,11 +125,6 @@ def _split_outcome(routine: ir.Routine, label: str) -> ir.Routine | None:
     return piece
 
 
-def _statements(piece: ir.Routine) -> Iterator[ir.Statement]:
-    yield from piece.body
-    yield from piece.aside
-
-
 def _parts(statement: ir.Statement) -> Iterator[ir.Expression]:
     for value in ir.expressions_of(statement):
         yield from ir.parts(value)
@@ -153,93 +148,11 @@ def _variable_uses(pieces: Iterable[ir.Routine], heat: Mapping[str, float]) -> M
     return uses
 
 
-def _tidied(pieces: list[ir.Routine], marked: set[str]) -> list[ir.Routine]:
-    """Drop stores that nothing reads, send each jump straight to where it leads, and drop what is then unreached."""
-    read = {_variable_of(part) for piece in pieces for each in _statements(piece) for part in _parts(each)} | {None}
-    names = {piece.name for piece in pieces}
-    onward: dict[str, str] = {}
+def _drop_unread_stores(pieces: Sequence[ir.Routine]) -> None:
+    """Such as of a loop's limit that is a constant, or of any variable whose value is known wherever it is used."""
+    read = {_variable_of(part) for piece in pieces for each in piece.statements() for part in _parts(each)} | {None}
     for piece in pieces:
         piece.body = [each for each in piece.body if _variable_of(each) in read]
-        labels = [] if piece.name in marked else [piece.name]
-        for statement in _statements(piece):
-            if isinstance(statement, ir.Jump):
-                onward |= dict.fromkeys(labels, statement.label)
-            labels = [*labels, statement.label] if isinstance(statement, ir.Place) else []
-    # A jump out of a piece must not land inside another.
-    onward = {label: to for label, to in onward.items() if label not in names or _end_of(to, onward) in names}
-    for piece in pieces:
-        piece.body, piece.aside = ([_retargeted(each, onward) for each in part] for part in (piece.body, piece.aside))
-    by_name, reached, pending = {piece.name: piece for piece in pieces}, set(), [pieces[0].name]
-    while pending:
-        if (name := pending.pop()) in by_name and name not in reached:
-            reached.add(name)
-            _drop_unreached(by_name[name])
-            pending += (target for each in _statements(by_name[name]) for target in _targets(each, addresses=True))
-    pieces = [piece for piece in pieces if piece.name in reached]
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
-        piece.body = _straightened(piece.body, following.name if following else "")
-    return pieces
-
-
-def _end_of(label: str, onward: Mapping[str, str]) -> str:
-    passed = set()
-    while label in onward and label not in passed:
-        passed.add(label)
-        label = onward[label]
-    return label
-
-
-def _retargeted(statement: ir.Statement, onward: Mapping[str, str]) -> ir.Statement:
-    if isinstance(statement, ir.Jump | ir.Branch) and statement.label in onward:
-        return replace(statement, label=_end_of(statement.label, onward))
-    if isinstance(statement, ir.Switch):
-        return replace(statement, labels=tuple(_end_of(label, onward) for label in statement.labels))
-    return statement
-
-
-def _targets(statement: ir.Statement, addresses: bool = False) -> Sequence[str]:
-    if isinstance(statement, ir.Call) and addresses:
-        return [each.name for each in statement.arguments if isinstance(each, Sym)]
-    if isinstance(statement, ir.Jump | ir.Branch):
-        return [statement.label]
-    return statement.labels if isinstance(statement, ir.Switch) else ()
-
-
-def _drop_unreached(piece: ir.Routine) -> None:
-    while True:
-        wanted = Counter(target for each in _statements(piece) for target in _targets(each))
-        before = len(piece.body) + len(piece.aside)
-        piece.body, piece.aside = _reached(piece.body, wanted, True), _reached(piece.aside, wanted, False)
-        if len(piece.body) + len(piece.aside) == before:
-            return
-
-
-def _reached(statements: Iterable[ir.Statement], wanted: Counter[str], reachable: bool) -> list[ir.Statement]:
-    kept: list[ir.Statement] = []
-    for statement in statements:
-        if isinstance(statement, ir.Place):
-            if kept and kept[-1] == ir.Jump(statement.label):
-                wanted[statement.label] -= 1
-                reachable = bool(kept.pop())
-            if wanted[statement.label]:
-                kept.append(statement)
-                reachable = True
-        elif reachable:
-            kept.append(statement)
-            reachable = not ir.ends_flow(statement)
-    return kept
-
-
-def _straightened(statements: Sequence[ir.Statement], following: str) -> list[ir.Statement]:
-    """Turn round a branch that only passes over a jump, or that goes to the next piece."""
-    done: list[ir.Statement] = []
-    for statement in (*statements, ir.Place(following)):
-        match done[-2:], statement:
-            case [ir.Branch() as branch, ir.Jump(other)], ir.Place(label) if branch.label == label:
-                done[-2:] = [ir.Branch(ir.OPPOSITE[branch.relation], branch.left, branch.right, other)]
-                done += [ir.Jump(label)] * (label == following)
-        done.append(statement)
-    return done[:-1]
 
 
 def _clearing(subject: Subject, variables: Iterable[str]) -> list[ir.Statement]:
@@ -253,7 +166,7 @@ def _clearing(subject: Subject, variables: Iterable[str]) -> list[ir.Statement]:
 
 
 def _flags(subject: Subject, pieces: Iterable[ir.Routine]) -> frozenset[str]:
-    called = {each.routine for piece in pieces for each in _statements(piece) if isinstance(each, ir.Call)}
+    called = {each.routine for piece in pieces for each in piece.statements() if isinstance(each, ir.Call)}
     modules = {name.partition(".")[0] for name in called}
     flags = {
         "extended": subject.extended,

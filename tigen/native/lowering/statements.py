@@ -125,7 +125,7 @@ def _prologue(w: Writer) -> list[ir.Statement]:
 
 
 def _start(w: Writer) -> None:
-    w.call("system.start")
+    w.call("system.start", ir.LINE)
     if (failure := w.loaded.failure) is not None:
         w.line = failure.line or 0
         w.fail(next(cause for cause in Cause if cause.text(w.loaded.setup.dialect) == failure.text))

@@ -39,10 +39,10 @@ class Table(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """The element of an array that a SUB was given. The variable `index` says which."""
+    """The element of an array that a SUB was given. The variable `offset` says which."""
 
     table: Table
-    index: Variable
+    offset: Variable
 
 
 Binding = Variable | Table | Cell

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple, NoReturn
 
 from tigen.basic import syntax as s
+from tigen.basic.tokens import LONGEST_STRING
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
 from tigen.machine.watch import Site
@@ -17,13 +18,11 @@ from tigen.native.library import runtime_modules
 from tigen.native.lowering.analysis import Edge, Effects, Fact, Node, initial, joined
 from tigen.native.lowering.intervals import ANY, Interval, exactly
 from tigen.native.lowering.subject import Subject
+from tigen.native.runtime import strings
 from tigen.tms9900.assembly import Sym
 
 CAUSES = {cause: number for number, cause in enumerate(Cause)}
-LONGEST_STRING = 255
 THIS_BANK = ir.Load(Access.WORD, Sym("this_bank"))
-
-_STRING_OVERHEAD = 4
 
 
 class Unreachable(Exception):
@@ -190,7 +189,7 @@ class Writer(ir.Builder):
 
     def new_string(self, routine: str, *arguments: Expression, longest: float = LONGEST_STRING) -> Value:
         longest = int(min(longest, LONGEST_STRING))
-        self.string_room += longest + _STRING_OVERHEAD
+        self.string_room += longest + strings.OVERHEAD
         return Value(self.get(routine, *arguments), longest=longest)
 
     def runtime_variable(self, name: str) -> ir.Load:
@@ -230,6 +229,10 @@ class Writer(ir.Builder):
         self.edge("jump", target)
         self.jump(label_of(target))
         raise Unreachable
+
+    def address_of(self, node: Node) -> Expression:
+        """Of a statement to come back to, which has no code if nothing ever comes back."""
+        return Sym(label_of(node)) if node in self.subject.analysis.facts else 0
 
     def line_node(self, target: s.Target) -> Node:
         """The start of a line that the statement names."""

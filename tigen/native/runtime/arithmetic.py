@@ -1,7 +1,8 @@
 """The quick paths of BASIC's arithmetic, for numbers that turn out to be small and whole. The rest goes to decimals."""
 
-from tigen.native.language import BOX_TAG, SMALLEST_WHOLE, Num, cold, data_area, long_multiply, resident
+from tigen.machine.faults import Cause
 from tigen.machine.numbers import to_bytes
+from tigen.native.language import BOX_TAG, SMALLEST_WHOLE, Num, cold, data_area, long_multiply, resident
 from tigen.native.runtime import decimals, errors, memory
 
 NO_WORD = -32768
@@ -110,7 +111,7 @@ def _copied(a: Num, box: Num) -> Num:
 
 
 @cold
-def checked(a: Num, low: int, high: int, cause: int) -> int:
+def checked(a: Num, low: int, high: int, cause: Cause) -> int:
     """The nearest whole number, which must be in the range."""
     whole = a
     if a < SMALLEST_WHOLE:

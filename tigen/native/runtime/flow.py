@@ -21,7 +21,7 @@ from tigen.native.language import (
     video_write,
     video_write_to,
 )
-from tigen.native.runtime import errors, rnd
+from tigen.native.runtime import errors, printing, rnd
 
 TRAP, CALL = 0x0001, 0x8000
 ENTRY = 4
@@ -158,7 +158,7 @@ def note_statement(bank: int, address: int) -> None:
     statement = address
 
 
-def trap(cause: int) -> None:
+def trap(cause: Cause) -> None:
     """Go to the handler, if there is one."""
     global has_failed, error_code, error_line, action
     if handler == 0 or not below(program.stack + depth, program.stack_end):
@@ -191,5 +191,5 @@ def restart() -> None:
     """RUN, apart from the program's own variables."""
     global depth, handler, has_failed, error_code, error_line
     depth = handler = has_failed = error_code = error_line = 0
-    errors.on_warning = errors.on_break = 0
+    errors.on_warning = errors.on_break = printing.column = 0
     rnd.restart()

@@ -3,10 +3,13 @@
 Video RAM has one address for reading and writing, so a copy within it goes through a buffer in the scratchpad.
 """
 
-from tigen.native.language import asm, data_byte, data_word, program, resident, scratch_area
+from tigen.native.language import asm, data_word, program, resident, scratch_area, vram
 
 BUFFER_SIZE = 16
 buffer = scratch_area(BUFFER_SIZE)
+
+
+# What code that is seldom run calls, to reach video RAM. It does so for words only on a bare console.
 
 
 @resident
@@ -21,12 +24,12 @@ def write_word(address: int, value: int) -> None:
 
 @resident
 def read_byte(address: int) -> int:
-    return data_byte[address]
+    return vram[address]
 
 
 @resident
 def write_byte(address: int, value: int) -> None:
-    data_byte[address] = value
+    vram[address] = value
 
 
 @resident

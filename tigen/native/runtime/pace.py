@@ -1,4 +1,4 @@
-"""Holding a program back to the time that BASIC would take. Time is owed in fractions of a frame, and paid in frames."""
+"""Holding a program back to the time that BASIC would take. Time is owed in units, and paid in whole frames."""
 
 from tigen.native.language import Fast, resident
 from tigen.native.runtime import system
