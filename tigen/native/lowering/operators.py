@@ -63,17 +63,18 @@ def _quick_sum(w: Writer, sign: str, left: Value, right: Value, safe: bool) -> i
         or (quick := intervals.add(a, b if sign == "+" else intervals.negate(b))).low < WORD.low
     ):
         return None
-    slow, done, words = w.label(), w.label(), []
-    for each in (left, right):
-        words.append(w.keep(each.word))
+    slow, done, words = w.label(), w.label(), [left.word, right.word]
+    for side, each in enumerate((left, right)):
         if not each.span.is_word:
-            w.branch("<", words[-1], 0, slow)
+            # The slow way fetches the right one for itself, as it may be taken before that is fetched.
+            words[side] = w.keep(each.word)
+            w.branch("<", words[side], 0, slow)
     total = w.copy(ir.binary(sign, *words))
     if not quick.is_word:
         wraps_far = quick.high - 0x10000 >= SMALLEST_WHOLE
         w.branch("<", total, 0 if wraps_far or quick.low >= 0 else SMALLEST_WHOLE, slow)
     with w.aside(slow):
-        w.emit(ir.Set(total, w.get(f"arithmetic.{_ROUTINES[sign]}", *words, safe=safe)))
+        w.emit(ir.Set(total, w.get(f"arithmetic.{_ROUTINES[sign]}", words[0], right.word, safe=safe)))
         w.jump(done)
     w.place(done)
     return total
