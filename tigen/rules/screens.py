@@ -10,9 +10,9 @@ from tigen.rules.moves import Move
 from tigen.rules.panels import KIND, Icons, Legal, Part, Texts
 from tigen.rules.widgets import Box, Setting, ShowDice, Widget
 from tigen.schema.art import Ink
-from tigen.schema.lettering import LETTER_HEIGHT, large_lines
+from tigen.schema.lettering import LETTER_HEIGHT
 from tigen.schema.record import SpecError
-from tigen.schema.scene import BRICK, Banner, Characters, Picture, Scene, Tile, characters, check_scenes
+from tigen.schema.scene import Banner, Characters, Picture, Scene, Tile, characters, check_scenes
 from tigen.schema.screen import FIRST_SAFE_COLUMN, ROWS, SAFE_WIDTH, At, Label, Region, centred, check_width, fill_in
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ _LEFT = FIRST_SAFE_COLUMN
 _TITLE_ROWS = range(3, 19)  # for the large title, the dice and the subtitle
 _PROMPT_ROW, _HELP_ROW = 20, 22
 _FIRST_TEXT_ROW = 4  # of a page of instructions
-_LARGE_LETTERS_ACROSS = 7
 _DICE_ON_THE_TITLE = 6
 
 
@@ -115,11 +114,11 @@ class Screens:
         setting = self._setting("the title screen")
         for row in (1, ROWS):
             scene += setting.tiles(art.BAND, At(row, _LEFT), SAFE_WIDTH).scene
-        two_lines = len(spec.title) > _LARGE_LETTERS_ACROSS and len(large_lines(spec.title, BRICK, 2) or ()) == 2
-        banner_rows = LETTER_HEIGHT + two_lines * (LETTER_HEIGHT + 1)
-        row = _TITLE_ROWS[0] + 2 * (not two_lines)
-        scene += Banner(self.accent, row, lines=1 + two_lines).scene("title", spec.placeholders())
-        row += banner_rows + 2 * (not two_lines)
+        banner = Banner(self.accent, _TITLE_ROWS[0], lines=2).scene("title", spec.placeholders())
+        if not (two_lines := len(banner.regions) == 2):
+            banner = Banner(self.accent, _TITLE_ROWS[0] + 2).scene("title", spec.placeholders())
+        scene += banner
+        row = _TITLE_ROWS[0] + (2 * LETTER_HEIGHT + 1 if two_lines else LETTER_HEIGHT + 4)
         if dice := next((item for item in spec.screen if isinstance(item, ShowDice) and item.only is None), None):
             scene += self._dice_on_show(dice, row + (dice.step < 3))
         return scene + self._heading("subtitle", spec.subtitle, _TITLE_ROWS[-1] - (not two_lines))

@@ -229,3 +229,11 @@ class Bag(Many["BagOfDice"]):
             raise SpecError("", "a Bag takes how many it has of each kind, 1 to 999 in all", "Write Bag(6, 4, 3).")
         self.counts = counts
         super().__init__(Number(0, sum(counts)), len(counts), counts)
+
+
+def starting_values(declared: Variable[Any]) -> list[int]:
+    """Those of the items of a variable's innermost lists, or the one that they all have."""
+    while isinstance(declared, Many) and not declared.start:
+        declared = declared.item
+    assert isinstance(declared, Many | Scalar)
+    return [number_of(value) for value in (declared.start or () if isinstance(declared, Many) else [declared.start])]

@@ -1,0 +1,91 @@
+"""What the templates of rule games need besides the spec."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from tigen.basic.dialect import Dialect
+from tigen.families.drawing import drawing
+from tigen.families.rules.displays import Display, stale_flags
+from tigen.families.rules.lowering.program import Program
+from tigen.families.rules.lowering.terms import Array
+from tigen.rules.base import HOOKS, Rules
+from tigen.rules.game import Game
+from tigen.rules.moves import Action, Binding, Move
+from tigen.rules.screens import Screens
+from tigen.rules.state import Bag, Best, Cursor, Dice, Many, Typed, number_of, starting_values
+from tigen.schema.keys import key_code
+
+
+class Key(NamedTuple):
+    """A binding, and the numbers of the phases in which it holds: none if it holds in all."""
+
+    binding: Binding
+    phases: list[int]
+
+
+def lowered(spec: Game, screens: Screens) -> tuple[Program, list[Display]]:
+    """The class as BASIC. The widgets' methods are lowered once beforehand, to learn what each of them reads."""
+    panels = screens.board.panels + screens.hints.panels
+    survey = Program(spec, {})
+    program = Program(spec, stale_flags(Display(survey, panel, n) for n, panel in enumerate(panels, 1)))
+    for move in spec.rules.declared.moves:
+        program.move(move)
+    for hook in HOOKS:
+        if hook != "computer" or spec.has_computer:
+            program.hook(hook)
+    return program, [Display(program, panel, n) for n, panel in enumerate(panels, 1)]
+
+
+def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
+    screens, declared = Screens(spec, dialect), spec.rules.declared
+    program, displays = lowered(spec, screens)
+    characters = screens.characters(program.words)
+    variables = list(declared.variables.values())
+    dice = [each for each in variables if isinstance(each, Dice)]
+    lists = [each for each in variables if isinstance(each, Many)]
+    arrays: list[Any] = [program.term_of(each) for each in lists]
+    controls = {program.name_of(each) for each in variables if isinstance(each, Cursor | Typed)}
+    return {
+        "program": program,
+        "screens": screens,
+        "displays": displays,
+        "characters": characters,
+        "inks": {number: (int(ink.foreground), int(ink.background)) for number, ink in characters.inks.items()},
+        "draw": lambda scene: drawing(scene, characters),
+        "name_of": program.name_of,
+        "player": program.name_of(Rules.player),
+        "players": program.name_of(Rules.players),
+        "scalars": [each for each in variables if not isinstance(each, Many | Best)],
+        "bests": [each for each in variables if isinstance(each, Best)],
+        "lists": lists + [part for each in dice for part in (each.held, each.kind)],
+        "list_resets": [program.reset(array) for array in arrays if isinstance(array, Array)],
+        "dice_sets": dice,
+        "bags": [each for each in variables if isinstance(each, Bag)],
+        "starting_values": starting_values,
+        "hooks": {name: program.hook(name) for name in HOOKS if name != "computer" or spec.has_computer},
+        "moves": [(program.guard(None, move), program.move(move), move) for move in declared.moves],
+        "game_keys": _keys(spec),
+        "cursor_phases": {each: _phases(_moves_of(spec, each)) for each in variables if isinstance(each, Cursor)},
+        "hints_read_controls": any(display.is_hint and display.reads & controls for display in displays),
+        "start_key": key_code(spec.start_key),
+        "help_key": key_code(spec.help_key),
+    }
+
+
+def _moves_of(spec: Game, cursor: Cursor) -> list[Move]:
+    return [move for move in spec.rules.declared.moves if cursor in move.inputs]
+
+
+def _phases(moves: list[Move]) -> list[int]:
+    everywhere = any(not move.phases for move in moves)
+    return [] if everywhere else sorted({number_of(phase) for move in moves for phase in move.phases})
+
+
+def _keys(spec: Game) -> list[Key]:
+    """Each key once. Moves that share a cursor, or a typed number, also share the keys that change it."""
+    found: dict[tuple[object, ...], list[Binding]] = {}
+    for binding in spec.rules.declared.bindings:
+        move = binding.move if binding.action is Action.MAKE else None
+        found.setdefault((binding.codes, binding.action, binding.variable, move), []).append(binding)
+    return [Key(alike[0], _phases([binding.move for binding in alike])) for alike in found.values()]
