@@ -27,7 +27,8 @@ class Hazard(NamedTuple):
 def first_hazard(code: Code) -> Hazard | None:
     flow = flow_of(code)
     found = (*_in_statements(code, flow), *_in_handlers(code, flow), *_in_loops(flow), *_across_subs(flow))
-    return Hazard(found[0][1], flow.statements[found[0][0]]) if found else None
+    i, reason = min(found, key=lambda each: each[0], default=(0, None))
+    return Hazard(reason, flow.statements[i]) if reason else None
 
 
 def _in_statements(code: Code, flow: StepFlow) -> Iterator[tuple[int, str]]:
