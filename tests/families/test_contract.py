@@ -15,7 +15,7 @@ def referee_of(game):
 
 
 def test_only_a_spec_has_a_family():
-    with pytest.raises(TigenError, match="conveyor, pig, scorecard"):
+    with pytest.raises(TigenError, match="conveyor, pig, rules, scorecard"):
         family_of("pig")
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from tigen.rules.moves import Action, Binding, Move, bindings, move_of
 from tigen.rules.state import Choice, Number, Scalar, Variable
-from tigen.rules.values import Numbers, RuleError, checked
+from tigen.rules.values import Numbers, RuleError
 from tigen.schema.keys import key_code
 from tigen.schema.record import SpecError, suggestion
 from tigen.schema.sound import Note
@@ -161,7 +161,7 @@ class Rules:
             self._host.changing()
             variable = self.declared.variables.get(name)
             if isinstance(variable, Scalar):
-                self.__dict__[name] = checked(variable, value, name)
+                self.__dict__[name] = self._host.checked(variable, value, name)
             elif variable is not None:
                 raise RuleError(f"{name} is a list, and cannot be replaced", hint="Set its items, or use fill().")
             elif name in ("player", "players"):

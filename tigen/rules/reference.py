@@ -5,18 +5,20 @@ from __future__ import annotations
 import inspect
 import linecache
 import re
+import sys
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
-from typing import Any, NamedTuple, NoReturn, Self, TypeVar
+from random import Random
+from typing import Any, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
 from tigen.errors import Place, TigenError
 from tigen.rules.base import MOST_PLAYERS, Example, Rules
 from tigen.rules.game import Game
 from tigen.rules.moves import Action, Binding, Move
 from tigen.rules.panels import KIND, NOWHERE, Faces, Legal, Name, Panel, Pointed
-from tigen.rules.state import Best, Cursor, PerPlayer, Typed, Variable, number_of
-from tigen.rules.values import Array, RuleError, Strategy, copy_of, new_value
+from tigen.rules.state import Best, Cursor, PerPlayer, Scalar, Typed, Variable, number_of
+from tigen.rules.values import Array, RolledDice, RuleError, Strategy, checked, copy_of, new_value
 from tigen.schema import play as devices
 from tigen.schema.keys import key_code
 from tigen.schema.play import GAME_OVER, TURN, Roll
@@ -24,6 +26,7 @@ from tigen.schema.screen import SAFE_WIDTH
 from tigen.schema.sound import Note
 
 _T = TypeVar("_T")
+Decision: TypeAlias = tuple[Move, tuple[int, ...]]  # a move with its arguments
 
 COMPUTER_MOVE = "computer's move"
 REFUSAL = "refusal"
@@ -95,6 +98,11 @@ def loaded(sides: Iterable[int]) -> Roll:
     return roll
 
 
+def fair(random: Random) -> Roll:
+    """Dice on which each side is as likely as any other."""
+    return lambda count, sides=6, /: [int(random.random() * sides) + 1 for _ in range(count)]
+
+
 class Play:
     """All that a player goes through. ``events``, ``sounds`` and ``moments`` are those of the last key.
 
@@ -137,6 +145,12 @@ class Play:
         if hasattr(self, "state"):
             twin.state = _copy_state(self.state, twin)
         return twin
+
+    def position(self) -> str:
+        """Words that are the same for two games if all that follows is the same."""
+        values = vars(self.state) if self.stage is Stage.PLAYING else self._bests
+        parts = [(each, each.held, each.kind) if isinstance(each, RolledDice) else each for each in values.values()]
+        return repr((self.stage, self.page, self.players, self.people, [each for each in parts if each is not self]))
 
     @property
     def names(self) -> list[str]:
@@ -246,12 +260,42 @@ class Play:
         self._check_arguments(move, arguments)
         return self._in_phase(move) and self._running(_Mode.PROBING, self._probe, move, arguments)
 
-    def legal_moves(self) -> list[tuple[Move, tuple[int, ...]]]:
-        """Every move that could be made now, with its arguments."""
-        moves = [move for move in self.spec.rules.declared.moves if self._in_phase(move)]
-        return [(move, each) for move in moves for each in _arguments(move) if self.allows(move, each)]
+    def moves(self) -> list[Move]:
+        """The moves of this phase, legal or not."""
+        return [move for move in self.spec.rules.declared.moves if self._in_phase(move)]
 
-    def choice_of(self, strategy: Strategy) -> tuple[Move, tuple[int, ...]]:
+    def legal_arguments(self, move: Move) -> Iterator[tuple[int, ...]]:
+        return (each for each in _arguments(move) if self.allows(move, each))
+
+    def legal_moves(self) -> list[Decision]:
+        """Every move that could be made now, with its arguments."""
+        return [(move, each) for move in self.moves() for each in self.legal_arguments(move)]
+
+    def stuck(self) -> RuleError:
+        """The mistake of a turn in which no move is legal."""
+        first = (self.moves() or self.spec.rules.declared.moves)[0]
+        hint = "End the turn or the game before it comes to this, or add a move that passes."
+        return RuleError(f"{self.names[self.state.player]} has no legal move", place_of(first.method), hint)
+
+    def make(self, move: Move, arguments: Sequence[int]) -> None:
+        """Make a legal move, without the computer's answer."""
+        self._insist("a player", move, arguments)
+
+    def legal_choice_of(self, strategy: Strategy) -> Decision:
+        """Like `choice_of`, but a move that would be refused is a mistake."""
+        move, arguments = self.choice_of(strategy)
+        if not self.allows(move, arguments):
+            self._follow(f"{strategy.__name__}()", (move, arguments))
+        return move, arguments
+
+    def _follow(self, who: str, decision: Decision) -> None:
+        """Make the move that a strategy has just called. A refusal is blamed on the line of that call."""
+        try:
+            self._insist(who, *decision)
+        except RuleError as error:
+            raise _placed(error, _place(*self._caller)) from None
+
+    def choice_of(self, strategy: Strategy) -> Decision:
         """The move that a strategy calls, which is not yet made."""
         try:
             self._running(_Mode.CHOOSING, strategy, self.state)
@@ -341,10 +385,7 @@ class Play:
             self.pause(self.spec.pace / 1000)
             self.message = ""
             self.events += (COMPUTER_MOVE,)
-            try:
-                self._insist("the computer", *self.choice_of(self.spec.rules.computer))
-            except RuleError as error:
-                raise _placed(error, place_of(self.spec.rules.computer)) from None
+            self._follow("the computer", self.choice_of(self.spec.rules.computer))
         problem = f"the computer makes {_MOST_IN_A_ROW} moves in a row, and no person gets a turn"
         raise RuleError(problem, place_of(self.spec.rules.computer))
 
@@ -353,7 +394,9 @@ class Play:
     def called(self, move: Move, arguments: tuple[int, ...]) -> None:
         self._check_arguments(move, arguments)
         if self._mode is _Mode.CHOOSING:
-            raise _Chosen(move, arguments)
+            caller = sys._getframe(2)  # beyond this method, and the function that stands for the move
+            self._caller = caller.f_code.co_filename, caller.f_lineno
+            raise _Chosen(move, tuple(map(int, arguments)))
         if self._mode is not _Mode.SCRIPT:
             hint = "Put what they share in a method that is not a move."
             raise RuleError(f"only computer() may call the move {move.name}", hint=hint)
@@ -373,6 +416,9 @@ class Play:
             raise _Allowed
         elif self._mode is _Mode.LOOKING:
             raise RuleError("a method that a widget shows, or an invariant, must change nothing")
+
+    def checked(self, kind: Scalar[Any], value: object, name: str) -> Any:
+        return checked(kind, value, name)
 
     def throw(self, sides: int) -> int:
         return self.roll(1, sides)[0]
@@ -491,6 +537,8 @@ def _placed(error: Exception, place: Place) -> RuleError:
         return RuleError("this is not so" + f": {error}" * bool(error.args), place)
     if isinstance(error, ZeroDivisionError):
         return RuleError("this divides by 0", place, "Test the divisor first.")
+    if isinstance(error, IndexError):
+        return RuleError("this looks up an item that the table does not have", place, "Items are counted from 0.")
     return RuleError(f"Python cannot run this line: {error}", place)
 
 

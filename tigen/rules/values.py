@@ -21,6 +21,9 @@ class Host(Protocol):
     def changing(self) -> None:
         """Called before anything is changed."""
 
+    def checked(self, kind: Scalar[Any], value: object, name: str) -> Any:
+        """What is stored when `value` is given to the variable `name`."""
+
     def throw(self, sides: int) -> int:
         """A side of a fair die, from 1."""
 
@@ -29,7 +32,7 @@ class Host(Protocol):
 
 
 def checked(kind: Scalar[Any], value: object, name: str) -> Any:
-    """What is stored when `value` is given to the variable `name`."""
+    """A value as a variable of this kind holds it. Raises RuleError if it cannot."""
     if isinstance(kind, Choice):
         if not isinstance(value, kind.enum):
             raise RuleError(f"{name} holds a {kind.enum.__name__}, and cannot be {value!r}")
@@ -94,7 +97,7 @@ class Array(Generic[T]):
         item = self._declared.item
         if not isinstance(item, Scalar):
             raise RuleError(f"{self._name}[{index}] is a list, and cannot be replaced", hint="Set its items instead.")
-        self._items[index] = checked(item, value, f"{self._name}[{index}]")
+        self._items[index] = self._host.checked(item, value, f"{self._name}[{index}]")
 
     def count(self, value: T) -> int:
         """How many items are `value`."""

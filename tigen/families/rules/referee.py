@@ -1,0 +1,80 @@
+"""A rule game as the verifier sees it.
+
+The RND contract, in both dialects: one RND for each die, as ``INT(RND*sides)``, in the order in which the rules roll
+them. A draw from a bag and a random number are each one die.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+
+from tigen.basic.dialect import Dialect
+from tigen.families.contract import GAME_OVER, TURN, Move, Referee, Scenario, View
+from tigen.families.rules import players
+from tigen.families.rules.mistakes import RecordedPlay
+from tigen.families.rules.plan import Plan, plan_of
+from tigen.families.rules.reader import Reader
+from tigen.families.rules.rewriting import methods_of, names_in, with_loops_counted
+from tigen.rules.game import Game
+from tigen.rules.reference import COMPUTER_MOVE, Decision
+from tigen.rules.values import RuleError
+
+# Console seconds. Rules may pause as they like, and several computers may have long turns after one key.
+_LONGEST_PAUSE, _LONGEST_MOVE, _LONGEST_COMPUTERS_TURN = 10.0, 60.0, 400.0
+
+
+class RulesReferee(Referee[RecordedPlay]):
+    def __init__(self, spec: Game, dialect: Dialect) -> None:
+        self._spec, self._dialect = spec, dialect
+        self._rules = with_loops_counted(spec)
+        self._reader = Reader(self._rules, dialect)
+        self._lowest_wins = any("win_lowest" in names_in(each.__code__) for each in methods_of(spec.rules).values())
+        self.joystick = spec.joystick
+        self.longest_pause = _LONGEST_PAUSE
+        self.longest_move = _LONGEST_MOVE + _LONGEST_COMPUTERS_TURN * (spec.seats - 1) * spec.has_computer
+        names = [move.name for move in spec.rules.declared.moves]
+        self.goals = (TURN, GAME_OVER, *names, *[COMPUTER_MOVE] * spec.has_computer)
+
+    @property
+    def _plan(self) -> Plan:
+        return plan_of(self._spec)
+
+    def new_game(self) -> RecordedPlay:
+        return RecordedPlay(self._rules, keeps_best=self._dialect is Dialect.XB)
+
+    def view(self, game: RecordedPlay) -> View:
+        try:
+            return self._reader.view(game)
+        except RuleError as error:
+            raise game.explained(error) from None
+
+    def opening(self) -> str:
+        return players.usual_opening(self._spec)
+
+    def input_states(self) -> Mapping[str, Sequence[Move]]:
+        return self._plan.input_states
+
+    def scenarios(self, thorough: bool) -> Sequence[Scenario]:
+        return plan_of(self._spec, thorough).scenarios
+
+    def tactics(self) -> Mapping[str, Callable[[RecordedPlay, Random], Sequence[Move]]]:
+        return {}  # the plan has steered into the rare states already
+
+    def random_keys(self, game: RecordedPlay, random: Random) -> str:
+        return self._keys(game, lambda: players.random_move(game, random), random)
+
+    def greedy_keys(self, game: RecordedPlay, random: Random) -> str:
+        return self._keys(game, lambda: players.greedy_move(game, random, self._lowest_wins), random)
+
+    def typical_keys(self, game: RecordedPlay, random: Random) -> str:
+        """A person who plays as the computer does, or at random if it does not play."""
+        if not self._spec.rules.declared.has_computer:
+            return self._keys(game, lambda: players.random_move(game, random))
+        return self._keys(game, lambda: players.strategy_move(game.copy(), random, self._rules.rules.computer))
+
+    def _keys(self, game: RecordedPlay, decide: Callable[[], Decision], random: Random | None = None) -> str:
+        try:
+            return players.keys_to_a_turn(game, self.opening()) or players.keys_for(game, decide(), random)
+        except RuleError as error:
+            raise game.explained(error) from None
