@@ -1,7 +1,7 @@
 """The language in which one file is a whole dice game."""
 
 from tigen.rules.art import Die, Icon
-from tigen.rules.base import Rules, example, invariant
+from tigen.rules.base import Rules, example, invariant, tabulated
 from tigen.rules.game import Game, Tunes, Wording
 from tigen.rules.moves import move
 from tigen.rules.state import Bag, Best, Choice, Cursor, Dice, Flag, Grid, List, Number, PerPlayer, Typed
@@ -51,4 +51,5 @@ __all__ = [
     "example",
     "invariant",
     "move",
+    "tabulated",
 ]

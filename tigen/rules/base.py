@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
@@ -21,6 +22,7 @@ HOOKS = ("start_game", "start_turn", "computer")
 
 _NAMED_KEYS = ("SPACE", "ENTER", "LEFT", "RIGHT", "UP", "DOWN", "ERASE")
 
+_Result = TypeVar("_Result")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
@@ -48,6 +50,23 @@ def invariant(method: _Method) -> _Method:
     """Mark a method that must return True after every move. It is not compiled, so it may be any Python."""
     method.invariant = True  # type: ignore[attr-defined]
     return method
+
+
+def tabulated(function: Callable[[tuple[int, ...]], _Result]) -> Callable[[Numbers], _Result]:
+    """Work out a function of a roll when the game is built, so that the program only looks it up.
+
+    The function is given the faces, lowest first, and may be any Python. Every die must show a face.
+    """
+    remembered = functools.cache(function)
+
+    @functools.wraps(function)
+    def of_dice(dice: Numbers) -> _Result:
+        if min(dice) < 1:
+            raise RuleError(f"{function.__name__}() is given a die with no face", hint="Test for 0 before the call.")
+        return remembered(tuple(sorted(dice)))
+
+    of_dice.tabulated = function  # type: ignore[attr-defined]
+    return of_dice
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from tigen.spec.dice_factory import SPEC
 from tests.families import variants
 from tests.families.conveyor.specs import ROLLS, hand_lists
 from tigen.basic.tokens import LONGEST_STRING
-from tigen.families.conveyor.hashing import perfect_hash
 from tigen.families.conveyor.reference import judge
 from tigen.families.conveyor.tables import hand_tables
+from tigen.families.hashing import perfect_hash
 from tigen.schema import Faces, Hand, Sum
 from tigen.schema.record import SpecError
 

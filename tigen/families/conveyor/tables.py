@@ -14,10 +14,10 @@ from fractions import Fraction
 from typing import Any, assert_never
 
 from tigen.basic.dialect import Dialect
-from tigen.families.conveyor.hashing import Dice, PerfectHash, perfect_hash
 from tigen.families.conveyor.schema import ConveyorSpec
 from tigen.families.conveyor.screens import arrange
 from tigen.families.drawing import character_tables, drawing
+from tigen.families.hashing import Dice, PerfectHash, perfect_hash
 from tigen.schema import hands
 from tigen.schema.art import Colour
 from tigen.schema.charset import colour_set

@@ -56,7 +56,9 @@ class Display:
                 (seat,) = indexes
                 if not self.program.spec.has_computer:
                     return seat
-                return terms.add(seat, terms.multiply(terms.truth(f"{seat.text} >= people"), literal(MOST_PLAYERS)))
+                return terms.add(
+                    seat, terms.multiply(terms.truth(seat, ">=", terms.variable("people")), literal(MOST_PLAYERS))
+                )
             case Variable():
                 return self._number(source, indexes)
         routine = self.program.hint(source.move) if isinstance(source, Legal) else self.program.shown(source, indexes)

@@ -10,7 +10,7 @@ from enum import EnumType
 from functools import partial
 from typing import Any
 
-from tigen.families.rules.lowering import conditions, expressions, sequences, statements, terms
+from tigen.families.rules.lowering import conditions, expressions, sequences, statements, tabulating, terms
 from tigen.families.rules.lowering.terms import GAME, NOTHING, Array, Items, Known, Num, Series, Term, Text, literal
 from tigen.families.rules.lowering.writer import SCREEN, WORLD, Writer
 from tigen.rules.base import HOOKS, Rules
@@ -50,6 +50,8 @@ def call(w: Writer, node: ast.Call) -> Term:
     name = getattr(function, "__name__", "")
     if declared := move_of(function):
         return _choose(w, declared, node)
+    if hasattr(function, "tabulated"):
+        return tabulating.looked_up(w, function.tabulated, expressions.several(w, node.args))
     if owner is GAME and function is getattr(Rules, name, None):
         return NOTHING if name in HOOKS else _of_rules(w, name, _arguments(w, function, node, 1))
     if inspect.isfunction(function) and not function.__module__.startswith(("tigen.rules", "tigen.schema", "random")):

@@ -60,8 +60,9 @@ def test(w: Writer, node: ast.expr) -> Test:
 
 
 def nonzero(w: Writer, number: Num) -> Test:
-    found = compare(w, number, "<>", literal(0))
-    return replace(found, text=number.negated or number.text)
+    if number.relation:
+        return compare(w, *number.relation)
+    return replace(compare(w, number, "<>", literal(0)), text=number.text)
 
 
 def compare(w: Writer, left: Num, sign: str, right: Num) -> Test:
@@ -162,7 +163,7 @@ def as_flag(w: Writer, found: Test) -> Num:
         left, sign, right = found.relation
         if left.within(0, 1) and right.constant == 0 and sign in ("<>", ">"):
             return replace(left, kind=bool)
-        return terms.truth(f"{left.text} {sign} {right.text}", left, right)
+        return terms.truth(left, sign, right)
     name = w.temporary()
     w.emit(f"{name} = 0")
     w.emit(f"IF {found.text} THEN {name} = 1")

@@ -13,7 +13,7 @@ from typing import Any
 from tigen.errors import TigenError
 from tigen.families.rules.lowering import calls, conditions, sequences, terms
 from tigen.families.rules.lowering.terms import GAME, Array, Items, Known, Num, Series, Term, Text, literal
-from tigen.families.rules.lowering.writer import Writer, joined
+from tigen.families.rules.lowering.writer import Writer
 from tigen.rules.state import Dice, Variable
 from tigen.schema.record import SpecError, suggestion
 from tigen.schema.screen import check_characters
@@ -155,8 +155,11 @@ def _term(w: Writer, node: ast.expr) -> Term:
             return conditions.as_flag(w, conditions.test(w, node))
         case ast.UnaryOp(op=unary):
             raise _unsupported(w, unary)
-        case ast.BoolOp():
-            return _short_cut(w, node)
+        case ast.BoolOp() if joins_flags(w, node):
+            return conditions.as_flag(w, conditions.test(w, node))
+        case ast.BoolOp(op=joiner, values=operands):
+            name = w.temporary()
+            return terms.variable(name, kind=_short_cut(w, operands, isinstance(joiner, ast.And), name))
         case ast.IfExp():
             return _either(w, node)
         case ast.JoinedStr(values=parts):
@@ -262,36 +265,25 @@ def _power(w: Writer, base: Num, exponent: Num) -> Term:
     return sequences.item(w, Known(exact), w.checked(exponent, 0, len(exact) - 1))
 
 
-def _short_cut(w: Writer, node: ast.BoolOp) -> Num:
-    """`a and b` or `a or b` as a value, which is that of the operand that decides it."""
-    name, is_and = w.temporary(), isinstance(node.op, ast.And)
-    decided, kinds, opened = [], [], 0
-    for operand in node.values:
-        if operand is node.values[-1]:
-            kinds.append(w.assign(name, number(w, operand)).kind)
-            break
-        value = number(w, operand)
-        test = conditions.nonzero(w, value)
-        kinds.append(value.kind)
-        ways = []
-        for w.facts in (test.yes, test.no) if is_and else (test.no, test.yes):
-            with w.aside():
-                w.assign(name, w.known(value).narrowed(0, 0) if is_and and ways else w.known(value))
-            ways.append(w.facts)
-        going_on, stopping = ways
-        decided.append(stopping)
-        w.facts = joined(going_on, stopping)
-        w.emit(f"{name} = {value.text}")
-        if going_on is not None and stopping is not None:
-            w.emit(f"IF {name}{'' if is_and else ' = 0'} THEN")
-            opened += 1
-        w.facts = going_on
-        if going_on is None:
-            break
-    for _ in range(opened):
-        w.close("END IF")
-    w.facts = joined(w.facts, *decided)
-    return terms.variable(name, kind=kinds[0] if len(set(kinds)) == 1 else bool if bool in kinds else int)
+def joins_flags(w: Writer, node: ast.expr) -> bool:
+    """Whether this is an `and` or an `or` of things that are each True or False, so that it is just a condition."""
+    if not isinstance(node, ast.BoolOp):
+        return False
+    with w.trial():
+        operands = [term(w, operand) for operand in node.values]
+    return all(isinstance(each, Num) and each.kind is bool and each.within(0, 1) for each in operands)
+
+
+def _short_cut(w: Writer, operands: Sequence[ast.expr], is_and: bool, name: str) -> type:
+    """Set `name` to `a and b` or `a or b`, which is the operand that decides it, and return its kind."""
+    first = w.assign(name, number(w, operands[0]))
+    kinds = [first.kind]
+    if operands[1:]:
+        test = conditions.nonzero(w, first)
+        conditions.branch(
+            w, test if is_and else test.negated(), lambda: kinds.append(_short_cut(w, operands[1:], is_and, name))
+        )
+    return terms.either_kind(kinds[0], kinds[-1])
 
 
 def _either(w: Writer, node: ast.IfExp) -> Term:

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tigen.errors import Place, TigenError
-from tigen.families.rules.lowering import calls, conditions, expressions, sequences, statements, terms
+from tigen.families.rules.lowering import calls, conditions, expressions, sequences, statements, tabulating, terms
 from tigen.families.rules.lowering.terms import GAME, Array, Items, Known, Num, Term, Text, literal
 from tigen.families.rules.lowering.writer import WORLD, Block, Facts, Line, Writer
 from tigen.rules.base import HOOKS, Rules
@@ -71,7 +71,7 @@ class Program:
         self.routines: dict[Hashable, Routine] = {}
         self.arrays: dict[str, int] = {}  # of routines, with their lengths
         self.tables: dict[Hashable, Table] = {}
-        self.rolls: dict[Hashable, Any] = {}  # tables of functions of a roll
+        self.rolls: dict[Hashable, tabulating.RollTable] = {}
         self.tunes: dict[tuple[Note, ...], str] = {}
         self.pauses: dict[float, str] = {}
         self.reasons: dict[tuple[str, ...], list[Line]] = {}  # the lines that show each, by their text

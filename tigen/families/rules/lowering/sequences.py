@@ -413,11 +413,9 @@ def extreme(w: Writer, node: ast.expr, sign: str, default: Num | None) -> Num:
         keep_better(w, name, number, sign)
 
     # A first go finds the range of the items, so that the search can start just outside it.
-    facts, temporaries = w.facts, w.temporaries
-    with w.aside():
+    with w.trial():
         w.assign(name, beyond)
         each(w, node, visit)
-    w.facts, w.temporaries = facts, temporaries
     low, high = min((each.low for each in seen), default=0), max((each.high for each in seen), default=0)
     edge = low - 1 if sign == ">" else high + 1
     start = literal(int(edge)) if abs(edge) < terms.ENDLESS else beyond

@@ -80,6 +80,10 @@ def _return(w: Writer, node: ast.expr | None) -> None:
         test = conditions.test(w, node.test)
         conditions.branch(w, test, partial(_return, w, node.body), partial(_return, w, node.orelse))
         return
+    if node and expressions.joins_flags(w, node):
+        yes, no = (ast.copy_location(ast.Constant(value), node) for value in (True, False))
+        _return(w, ast.IfExp(node, yes, no))
+        return
     found = expressions.term(w, node) if node else terms.NOTHING
     if w.facts is None:
         return
@@ -190,18 +194,14 @@ def _place(w: Writer, target: ast.Subscript) -> tuple[Array, Num]:
 
 def _update(w: Writer, node: ast.AugAssign) -> None:
     """`target += value`, in which the target is found once, and read before the value is worked out."""
-    calls_later = any(isinstance(part, ast.Call) for part in ast.walk(node.value))
     if not isinstance(node.target, ast.Subscript):
         old, change = expressions.several(w, [node.target, node.value])
         assign_to(w, node.target, expressions.binary(w, node.op, old, change))
         return
     array, index = _place(w, node.target)
     index = index if index.simple else w.kept(index)
-    facts, temporaries = w.facts, w.temporaries
-    with w.aside() as trial:
-        if calls_later:
-            expressions.term(w, node.value)
-    w.facts, w.temporaries = facts, temporaries
+    with w.trial() as trial:
+        expressions.term(w, node.value)
     if trial.changes:
         array, index = replace(array, indexes=tuple(map(w.kept, array.indexes))), w.kept(index)
     old = sequences.item(w, array, index)

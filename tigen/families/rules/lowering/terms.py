@@ -32,6 +32,7 @@ class Num:
     rank: Rank = Rank.ATOM
     kind: type = int  # in Python: int, bool or an enum
     negated: str = ""  # an atom, if the text is just minus that
+    relation: tuple[Num, str, Num] | None = None  # if it is the truth of one
     shifted: tuple[Num, int] | None = None  # if it is another expression plus a constant
 
     @property
@@ -131,9 +132,12 @@ def _made(text: str, low: float, high: float, rank: Rank, *parts: Num) -> Num:
     return Num(text, low, high, frozenset().union(*(part.reads for part in parts)), rank).narrowed(low, high)
 
 
-def truth(relation: str, *parts: Num) -> Num:
+def truth(left: Num, sign: str, right: Num) -> Num:
     """Python's 1 or 0, from a BASIC relation, which is -1 or 0."""
-    return replace(_made(f"-({relation})", 0, 1, Rank.SUM, *parts), kind=bool, negated=f"({relation})")
+    atom = f"({left.text} {sign} {right.text})"
+    return replace(
+        _made(f"-{atom}", 0, 1, Rank.SUM, left, right), kind=bool, negated=atom, relation=(left, sign, right)
+    )
 
 
 def add(left: Num, right: Num) -> Num:

@@ -128,6 +128,14 @@ class Writer:
         finally:
             self.block = outer
 
+    @contextlib.contextmanager
+    def trial(self) -> Iterator[Block]:
+        """Compile something only to learn about it: its lines are dropped, and what is known stays as it was."""
+        before = self.facts, dict(self.names), self.temporaries
+        with self.aside() as block:
+            yield block
+        self.facts, self.names, self.temporaries = before
+
     def include(self, block: Block) -> None:
         self.block.lines += block.lines
         self.block.reads |= block.reads

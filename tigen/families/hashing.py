@@ -1,4 +1,4 @@
-"""Finds the tables by which a program tells a hand from five dice in one sum and two look-ups.
+"""Finds the tables by which a program tells a hand from its dice in one sum and two look-ups.
 
 Each face has a weight, chosen so that no two rolls have the same total. The totals are few and far apart, so they are
 cut into buckets, and the buckets are slid over one another until all fit into one BASIC string:
@@ -16,9 +16,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tigen.basic.tokens import LONGEST_STRING
-from tigen.schema.hands import DICE, FACES
 
 _ORDERS_TRIED = 120
+_MOST_FACES_ORDERED = 6  # with more, there are too many orders to list
+_MOST_BUCKETS = 150  # where the search cannot be sure to end; each takes a dozen bytes
 
 Dice = tuple[int, ...]
 
@@ -37,20 +38,25 @@ class PerfectHash:
 
 
 def perfect_hash(values: Mapping[Dice, int]) -> PerfectHash:
-    """Tables with the fewest buckets that the search finds, for the value of each of the 252 sorted rolls.
+    """Tables with the fewest buckets that the search finds, for the value of every sorted roll of some dice.
 
-    The search always ends: with a bucket for each total, the rolls take at most 252 places.
+    With a bucket for each total, every roll has a place of its own. So the search succeeds for up to 255 rolls, such as
+    the 252 of five ordinary dice. For more it succeeds only if many have the same value, and else raises ValueError.
     """
-    orders = list(itertools.permutations(_distinct_weights()))
+    distinct = _distinct_weights(dice=len(max(values)), faces=max(max(values)))
+    orders = list(itertools.permutations(distinct)) if len(distinct) <= _MOST_FACES_ORDERED else [tuple(distinct)]
     trials = {
         weights: {sum(weights[face - 1] for face in roll): value for roll, value in values.items()}
-        for weights in orders[:: len(orders) // _ORDERS_TRIED]
+        for weights in orders[:: max(len(orders) // _ORDERS_TRIED, 1)]
     }
+    highest = max(trials[orders[0]])
     for thousandths in _rates():
+        if len(values) > LONGEST_STRING and _bucket(highest, thousandths) > _MOST_BUCKETS:
+            break
         for weights, by_total in trials.items():
             if found := _pack(weights, thousandths, by_total):
                 return found
-    raise AssertionError("252 rolls fit 255 places")
+    raise ValueError(f"{len(values)} rolls do not fit {LONGEST_STRING} places")
 
 
 def _rates() -> Iterator[int]:
@@ -65,24 +71,26 @@ def _bucket(total: int, thousandths: int) -> int:
     return (total * thousandths + 500) // 1000
 
 
-def _distinct_weights() -> list[int]:
-    """Small weights that give every roll its own total. Three are tried out, and the others follow."""
-    starts = ([0, 1, third] for third in range(200, 260, 2))
-    return min((_completed(start) for start in starts if _totals_differ(start)), key=max)
+def _distinct_weights(dice: int, faces: int) -> list[int]:
+    """Small weights that give every roll its own total. For five ordinary dice, a large third one does best."""
+    if (dice, faces) != (5, 6):
+        return _completed([0], dice, faces)
+    starts = ([0, 1, third] for third in range(200, 260, 2) if _keeps_apart(_totals([0, 1], dice), third))
+    return min((_completed(start, dice, faces) for start in starts), key=max)
 
 
-def _completed(weights: list[int]) -> list[int]:
+def _completed(weights: list[int], dice: int, faces: int) -> list[int]:
     """Add, for each face that is left, the smallest weight that keeps the totals apart."""
-    while len(weights) < len(FACES):
-        totals = _totals(weights)
+    while len(weights) < faces:
+        totals = _totals(weights, dice)
         weights = [*weights, next(weight for weight in itertools.count(1) if _keeps_apart(totals, weight))]
     return weights
 
 
-def _totals(weights: Sequence[int]) -> list[int]:
-    """For 0 to 5 dice, the totals that they can make, as the bits of a number."""
+def _totals(weights: Sequence[int], dice: int) -> list[int]:
+    """For each number of dice from 0, the totals that they can make, as the bits of a number."""
     totals = [1]
-    for _ in range(DICE):
+    for _ in range(dice):
         more = 0
         for weight in weights:
             more |= totals[-1] << weight
@@ -90,15 +98,11 @@ def _totals(weights: Sequence[int]) -> list[int]:
     return totals
 
 
-def _totals_differ(weights: Sequence[int]) -> bool:
-    return _keeps_apart(_totals(weights[:-1]), weights[-1])
-
-
 def _keeps_apart(totals: Sequence[int], weight: int) -> bool:
     """Whether rolls that differ in their number of dice of a new weight also differ in their totals."""
     seen = 0
-    for count in range(DICE + 1):
-        with_count = totals[DICE - count] << (count * weight)
+    for count, others in enumerate(reversed(totals)):
+        with_count = others << (count * weight)
         if seen & with_count:
             return False
         seen |= with_count
