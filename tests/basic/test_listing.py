@@ -334,3 +334,9 @@ def test_a_line_wrapped_before_a_number_is_joined_if_only_that_parses(rows, row_
 def test_a_join_never_hides_a_mistake(text):
     assert read(text).errors
     assert "joined" not in said(read(text))
+
+
+def test_a_line_is_not_taken_for_sound_because_one_like_it_was():
+    rows = ['10 CALL SAY(,"A")', '20 CALL SOUND(,"A")', "30 PRINT A;1", "40 PRINT B;2", "50 PRINT B 2", '60 A$="="']
+    listing = read_listing("\n".join([*rows, '70 A$"=""="']), "a.bas", Dialect.XB)
+    assert [error.place.line for error in listing.errors] == [2, 5, 7]

@@ -64,6 +64,13 @@ def test_one_bad_listing_does_not_hold_up_a_folder_but_does_a_disk():
     assert not Path("out.dsk").exists()
 
 
+def test_several_processes_give_the_same_result(monkeypatch):
+    monkeypatch.setattr("tigen.api.programs._WORTH_SHARING", 0)
+    Path("in/bad.bas").write_text("100 PRNT ((\n")
+    errors = [tigen("convert", "in", f"out{jobs}/", "--jobs", jobs, status=2).stderr for jobs in "12"]
+    assert errors[0] == errors[1].replace("out2", "out1") and tree("out1") == tree("out2") != {}
+
+
 def test_names_that_shorten_to_one_are_told_apart():
     Path("adventure-1.bas").write_text(ONE)
     Path("adventure-2.bas").write_text(TWO)

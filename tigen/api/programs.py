@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from tigen.api import arguments, outputs
 from tigen.api.arguments import checked
@@ -44,6 +44,8 @@ from tigen.media.programs import layout_of, with_protection
 from tigen.media.tifile import TIFile
 
 T = TypeVar("T")
+
+_WORTH_SHARING = 200_000  # characters of listings; fewer are read before other processes would be up
 
 
 @dataclass(frozen=True)
@@ -87,16 +89,11 @@ class _Output(NamedTuple):
     notes: tuple[Diagnostic, ...]
 
 
-def _for_each(
-    sources: Sequence[StrPath],
-    work: Callable[[Opened], T],
-    progress: Progress,
-    *,
-    data_too: bool = False,
-    lenient: bool = False,
-) -> Batch[T]:
-    """One bad file does not stop the others."""
-    results: dict[str, T] = {}
+def _gather(
+    sources: Sequence[StrPath], progress: Progress, *, data_too: bool = False, lenient: bool = False
+) -> Batch[Opened]:
+    """The programs in these files, folders, disks and tapes."""
+    results: dict[str, Opened] = {}
     notes: list[Diagnostic] = []
     files = open_all(sources, progress, lenient=lenient)
     for opened in files if data_too else unpack_archives(files):
@@ -104,15 +101,38 @@ def _for_each(
             notes.append(opened)
         elif isinstance(file := opened.content, TIFile) and opened.found and not (data_too or holds_basic(opened)):
             notes.append(note(f"passed over: this {file.kind} file is not BASIC", opened.source))
-        elif opened.source not in results:
-            try:
-                results[opened.source] = work(opened)
-            except TigenError as error:
-                notes += error.diagnostics
+        else:
+            results[opened.source] = opened
     if not results:
         raise_errors(notes)
         raise TigenError("there is no BASIC program here", Place(os.fspath(sources[0])) if sources else None)
     return Batch(results, tuple(notes))
+
+
+def _for_each(found: Batch[Opened], work: Callable[..., T], *more: Any, jobs: int | None = 1) -> Batch[T]:
+    """`work(file, *more)` for each file. One bad file does not stop the others."""
+    tasks = [(work, opened, *more) for opened in found.results.values()]
+    size = sum(len(each.content) for each in found.results.values() if isinstance(each.content, str))
+    if jobs == 1 or size < _WORTH_SHARING:
+        outcomes = list(itertools.starmap(_attempt, tasks))
+    else:
+        from tigen.verify.workers import Workers
+
+        with Workers(jobs) as workers:
+            outcomes = workers.map(_attempt, tasks)
+    by_source = zip(found.results, outcomes, strict=True)
+    results = {source: each for source, each in by_source if not isinstance(each, TigenError)}
+    notes = (*found.notes, *(each for error in outcomes if isinstance(error, TigenError) for each in error.diagnostics))
+    if not results:
+        raise_errors(notes)
+    return Batch(results, notes)
+
+
+def _attempt(work: Callable[..., T], *more: Any) -> T | TigenError:
+    try:
+        return work(*more)
+    except TigenError as error:
+        return error
 
 
 @checked()
@@ -124,7 +144,7 @@ def list_program(source: StrPath, dialect: Dialect | None = None, progress: Prog
 @checked()
 def list_all(sources: Sequence[StrPath], dialect: Dialect | None = None, progress: Progress = None) -> Batch[Listed]:
     """`list_program` for every program in these files, folders, disks and tapes."""
-    return _for_each(sources, lambda opened: _list(opened, dialect), progress)
+    return _for_each(_gather(sources, progress), _list, dialect)
 
 
 def _list(opened: Opened, dialect: Dialect | None) -> Listed:
@@ -149,12 +169,13 @@ def convert(
     geometry: str | None = None,
     replace: bool = False,
     lenient: bool = False,
+    jobs: int | None = 1,
     progress: Progress = None,
 ) -> Converted:
     """Write what `source` holds to `target`: a file, a folder, a disk image or `DISK.dsk:NAME`.
 
     Several files, a folder or a whole disk go to a disk image, all or none, or to a folder. There the sound ones are
-    written even if others have errors, which are then raised.
+    written even if others have errors, which are then raised, and `jobs` processes share a large task.
     """
     sources = [source] if isinstance(source, str | os.PathLike) else source
     destination, recipe = destination_of(target, to, layout, name), Recipe(dialect, protect, lenient)
@@ -168,7 +189,7 @@ def convert(
         path = destination.path
         is_new_folder = not (path.suffix or os.path.lexists(path) or str(path) == STANDARD_STREAM)
         if (destination.is_folder or is_new_folder) and destination.name is None:
-            return _to_folder(sources, destination._replace(is_folder=True), recipe, replace, progress)
+            return _to_folder(sources, destination._replace(is_folder=True), recipe, replace, jobs, progress)
         if len(sources) != 1 or Path(sources[0]).is_dir():
             hint = "End a folder's name with /, or name a .dsk, and leave out --name."
             raise TigenError("several files can go only to a folder or a disk image", Place(os.fspath(target)), hint)
@@ -223,25 +244,13 @@ def deliver(
 
 
 def _to_folder(
-    sources: Sequence[StrPath], folder: Destination, recipe: Recipe, replace: bool, progress: Progress
+    sources: Sequence[StrPath], folder: Destination, recipe: Recipe, replace: bool, jobs: int | None, progress: Progress
 ) -> Converted:
-    taken: set[str] = set()
-
-    def output(opened: Opened) -> _Output:
-        # Long host names may shorten to one TI name, and several disks may each have a LOAD.
-        numbered = (opened.name[: NAME_LENGTH - len(f"-{count}")] + f"-{count}" for count in itertools.count(2))
-        name = next(each for each in itertools.chain([opened.name], numbered) if host_name(each).upper() not in taken)
-        made = _output(opened, folder if name == opened.name else folder._replace(name=name), recipe)
-        taken.add(host_name(name).upper())
-        if name == opened.name:
-            return made
-        renamed = note(f"another file is called {opened.name}, so this one is {name}", opened.source, None, "warning")
-        return made._replace(notes=(*made.notes, renamed))
-
     # Unless it is to become a program of another type, whatever is in a TI file can be copied.
     data_too = folder.holds_names and folder.layout is None and recipe.protect is None
     recipe = recipe._replace(copy_records=data_too)
-    batch = _for_each(sources, output, progress, data_too=data_too, lenient=recipe.lenient)
+    found = _gather(sources, progress, data_too=data_too, lenient=recipe.lenient)
+    batch = _for_each(_with_distinct_names(found), _output, folder, recipe, jobs=jobs)
     made = batch.results.values()
     unread = (each.place.file for each in batch.notes if each.place)
     write_outputs([(each.path, each.data) for each in made], [*batch.results, *unread], replace=replace)
@@ -250,6 +259,19 @@ def _to_folder(
         raise TigenError(errors[0].message, errors[0].place, errors[0].hint, (*errors[1:], rest))
     notes = (*batch.notes, *(note for each in made for note in each.notes))
     return Converted(folder.path, folder.form, tuple(f"{each.path.name}: {each.description}" for each in made), notes)
+
+
+def _with_distinct_names(found: Batch[Opened]) -> Batch[Opened]:
+    """Long host names may shorten to one TI name, and several disks may each have a LOAD."""
+    results, notes, taken = dict(found.results), list(found.notes), set()
+    for source, opened in results.items():
+        numbered = (opened.name[: NAME_LENGTH - len(f"-{count}")] + f"-{count}" for count in itertools.count(2))
+        name = next(each for each in itertools.chain([opened.name], numbered) if host_name(each).upper() not in taken)
+        taken.add(host_name(name).upper())
+        if name != opened.name:
+            results[source] = opened._replace(name=name, named=True)
+            notes.append(note(f"another file is called {opened.name}, so this one is {name}", source, None, "warning"))
+    return Batch(results, tuple(notes))
 
 
 def _output(opened: Opened, target: Destination, recipe: Recipe) -> _Output:
@@ -347,9 +369,11 @@ def check(source: str | Path, dialect: Dialect | str | None = None) -> CheckResu
 
 
 @checked()
-def check_all(sources: Sequence[StrPath], dialect: Dialect | None = None) -> Batch[CheckResult]:
+def check_all(
+    sources: Sequence[StrPath], dialect: Dialect | None = None, *, jobs: int | None = 1
+) -> Batch[CheckResult]:
     """`check` for every program in these files, folders, disks and tapes."""
-    return _for_each(sources, lambda opened: _check(opened, dialect), None)
+    return _for_each(_gather(sources, None), _check, dialect, jobs=jobs)
 
 
 def _check(opened: Opened, dialect: Dialect | None) -> CheckResult:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from tigen.basic import syntax as s
 from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
 from tigen.basic.parser import parse_line
@@ -15,12 +17,12 @@ _XB_SUBPROGRAMS = BUILT_IN[Dialect.XB].keys() - BUILT_IN[Dialect.TI].keys()
 # Extended BASIC lets one call do the work of several.
 _TI_ARGUMENT_COUNTS = {name: len(BUILT_IN[Dialect.TI][name].forms[0]) for name in ("CHAR", "COLOR")}
 _TELLING = XB_ONLY | {TOKENS["CALL"]}
-_REM = bytes([TOKENS["REM"]])
+_REM, _DIM = bytes([TOKENS["REM"]]), bytes([TOKENS["DIM"]])
 
 
-def guess_dialect(program: Program) -> Dialect:
-    """TI BASIC, unless something in the program needs Extended BASIC."""
-    if program.protected or _needs_extended(program):
+def guess_dialect(program: Program, parsed: Container[int] = ()) -> Dialect:
+    """TI BASIC, unless something in the program needs Extended BASIC. `parsed` lines are known to parse in TI BASIC."""
+    if program.protected or _needs_extended(program, parsed):
         return Dialect.XB
     return Dialect.XB if program.size > LARGEST_TI_PROGRAM and not _uses_xb_words_as_names(program) else Dialect.TI
 
@@ -36,11 +38,12 @@ def listing_dialect(program: Program, dialect: Dialect) -> Dialect:
     return dialect
 
 
-def _needs_extended(program: Program) -> bool:
+def _needs_extended(program: Program, parsed: Container[int] = ()) -> bool:
     suspects = (line.tokens for line in program.lines if not _TELLING.isdisjoint(line.tokens))
     if any(_has_extended_words(scan(tokens)) for tokens in suspects):
         return True
-    return any(_only_extended_parses(line.tokens) for line in program.lines)
+    doubtful = (line.tokens for line in program.lines if line.number not in parsed or line.tokens.startswith(_DIM))
+    return any(map(_only_extended_parses, doubtful))
 
 
 def _only_extended_parses(tokens: bytes) -> bool:

@@ -25,7 +25,8 @@ DIALECT_ROWS = {Dialect.TI: "REM TI BASIC", Dialect.XB: "! Extended BASIC"}
 
 _MOST_ERRORS = 200
 _LONGEST_ROW = 2000  # every byte of the longest line could be an escape
-_WORD = re.compile("[A-Z]+[$]?|!|::(?= *[A-Z])")
+# Before TAB or a function, :: can only be two of TI BASIC's print separators.
+_WORD = re.compile(r"[A-Z]+[$]?|!|::(?= *(?!TAB\(|(?:CHR|SEG|STR)\$)[A-Z])")
 _NOT_CODE = re.compile('"[^"\n]*"|(?:REM|DATA) .*')
 _REM = bytes([TOKENS["REM"]])
 _PRESCAN_OFF = bytes([TOKENS["!"]]) + b"@P-"
@@ -73,10 +74,10 @@ def _read(source: SourceFile, dialect: Dialect | None, *, verbatim: bool) -> Lis
     code = _NOT_CODE.sub("", "\n".join(row.string for row in source.rows)).upper()
     likely = Dialect.TI if XB_ONLY_WORDS.isdisjoint(_WORD.findall(code)) else Dialect.XB
     first = readers[likely].listing()
-    if not _faults(first) and _needed_dialect(first.program) is likely:
+    if not _faults(first) and _needed_dialect(first) is likely:
         return first
     listings = {each: first if each is likely else readers[each].listing() for each in Dialect}
-    preferred = _needed_dialect(listings[Dialect.XB].program)
+    preferred = _needed_dialect(listings[Dialect.XB])
     return min(listings.values(), key=lambda listing: (_faults(listing), listing.dialect is not preferred))
 
 
@@ -84,9 +85,11 @@ def _faults(listing: Listing) -> int:
     return sum(reading.doubtful for reading in listing.readings.values()) + len(listing.refused)
 
 
-def _needed_dialect(program: Program) -> Dialect:
+def _needed_dialect(listing: Listing) -> Dialect:
     """A `::` that ends a line does nothing in Extended BASIC, and prints an empty row in TI BASIC."""
-    return guess_dialect(Program(tuple(map(_without_last_separators, program.lines))))
+    readings = listing.readings.items() if listing.dialect is Dialect.TI else ()
+    parsed = {number for number, reading in readings if not (reading.doubtful or reading.raw or reading.lists_names)}
+    return guess_dialect(Program(tuple(map(_without_last_separators, listing.program.lines))), parsed)
 
 
 def _without_last_separators(line: Line) -> Line:

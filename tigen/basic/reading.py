@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
@@ -22,6 +22,9 @@ _MARKUP = re.compile(r"[\\`]|[\[<]/|<[Bb][Rr]|&[#a-z]")
 _IN_NAME_LISTS = codes(", ; : ( ) CALL") | {NAME, UNQUOTED}
 _ENDINGS = (s.Simple("END"), s.Simple("STOP"))
 _ONE_WORD = re.compile(r" *[0-9]+ *([A-Za-z]\w*) +")
+_NAMES_ALIKE = bytes(ord("A") if code < 0x80 else code for code in range(256))  # a name is stored as its letters
+_MOST_SHAPES = 20_000
+_sound_shapes: set[tuple[Dialect, bytes]] = set()
 
 
 class LineReading(NamedTuple):
@@ -36,7 +39,8 @@ class LineReading(NamedTuple):
     @property
     def sound(self) -> bool:
         """Whether it is a line with statements, all of which make sense."""
-        return bool(self.line and self.line.tokens) and all(item.severity != "error" for item in self.findings)
+        faulty = self.findings and any(item.severity == "error" for item in self.findings)
+        return bool(self.line and self.line.tokens) and not faulty
 
     def origin(self, token_offset: int | None = None) -> int:
         """Where in the file a token was written; the line's end for an offset past them all."""
@@ -66,7 +70,8 @@ def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: boo
         text = unescape(text)
     try:
         line, starts = tokenise_with_starts(text.string, dialect, MAX_LINE_BYTES, exact_remark=tail is not None)
-        line = Line(line.number, line.tokens + (tail or b""))
+        if tail:
+            line = Line(line.number, line.tokens + tail)
         if len(line.tokens) > MAX_LINE_BYTES:
             raise Refusal(Cause.TOO_LONG, dialect, len(text.string))
     except Refusal as refusal:
@@ -74,10 +79,11 @@ def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: boo
     reading = LineReading(text, line, starts, findings, raw=tail is not None)
     if reading.raw:
         return reading
-    malformed = list(_malformed(parse_line(line.tokens, dialect)))
-    findings += [*_length_warning(reading, line, dialect), *(_syntax_notice(reading, line, each) for each in malformed)]
+    malformed = _malformed_statements(line.tokens, starts, dialect)
+    findings += _length_warning(reading, line, dialect)
     if not malformed:
         return reading
+    findings += (_syntax_notice(reading, line, each) for each in malformed)
     lists_names = all(token.code in _IN_NAME_LISTS for each in malformed for token in scan(each.tokens))
     return reading._replace(doubtful=True, lists_names=lists_names)
 
@@ -119,6 +125,20 @@ def _length_warning(reading: LineReading, line: Line, dialect: Dialect) -> Itera
         return
     message = f"line {line.number} is too long to type: it has {excess}"
     yield Notice("warning", message, reading.origin(), "It loads from a file and runs all the same.")
+
+
+def _malformed_statements(tokens: bytes, offsets: Iterable[int], dialect: Dialect) -> list[s.Malformed]:
+    """Whether a line parses depends on the kinds of its tokens, and not on its names, numbers and strings.
+
+    Nine lines in ten have the same kinds as some earlier line, and need not be parsed again.
+    """
+    shape = dialect, bytes([tokens[at] for at in offsets]).translate(_NAMES_ALIKE)
+    if shape in _sound_shapes:
+        return []
+    malformed = list(_malformed(parse_line(tokens, dialect)))
+    if not malformed and b"SAY" not in tokens and len(_sound_shapes) < _MOST_SHAPES:  # SAY has a syntax of its own
+        _sound_shapes.add(shape)
+    return malformed
 
 
 def _malformed(statements: Sequence[s.Statement]) -> Iterator[s.Malformed]:

@@ -14,6 +14,7 @@ from tigen.basic.tokens import TOKENS
 from tigen.basic.wrapping import leading_number, takes_anything
 
 _TAG = r"\[/?(?:code|pre|quote)(?:=[^\]]{0,40})?\]|</?(?:code|pre)(?: [^>]{0,80})?>"
+_IN_MARKUP = frozenset("[<`~\x1b")  # every tag, fence and colour code has one of these
 _OPENING = re.compile(rf"{PROMPT.pattern}(?:(?:{_TAG})+|(?:```+|~~~+) ?(?:[A-Za-z][\w+-]*\s*$)?)", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:\[/(?:code|pre|quote)\]|(?:</code>)?</pre>|</code>|(?<!`)```|<br ?/?>)\s*$", re.IGNORECASE)
 _COLOUR = re.compile(r'("[^"]*")|\x1b\[[0-9;]*m')  # in a string, it may be meant for a printer
@@ -39,6 +40,9 @@ def remove_fences(rows: Sequence[Text]) -> tuple[list[Text], list[int], list[Not
     """The rows without the markup of forums and terminals, and the offsets at which it stood."""
     kept, offsets = [], []
     for marked in rows:
+        if _IN_MARKUP.isdisjoint(marked.string):
+            kept.append(marked)
+            continue
         row = marked.replaced(_COLOUR, lambda match: match[1] or "") if "\x1b" in marked.string else marked
         if row is not marked:
             offsets.append(marked.origins[0])

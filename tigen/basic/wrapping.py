@@ -32,6 +32,8 @@ def unwrap(rows: Sequence[Text], read: Callable[[Text], LineReading]) -> tuple[l
     """The rows with each wrapped line made whole."""
     rows, notices = _unwrap_list_output(rows, read)
     filled = [index for index, row in enumerate(rows) if row.string.strip()]
+    if all(leading_number(rows[index]) is not None and read(rows[index]).sound for index in filled):
+        return rows, notices
     taken: set[int] = set()
     failures = 0
     for at, first in enumerate(filled):
@@ -103,7 +105,8 @@ def _unwrap_list_output(rows: Sequence[Text], read: Callable[[Text], LineReading
 def _layout(rows: Sequence[Text]) -> tuple[int, int] | None:
     """The margin and the width at which these rows may have been wrapped."""
     body = [row.string.rstrip() for row in rows]
-    margin = min((match.end() for row in body if row and (match := PROMPT.match(row))), default=0)
+    indents = (match.end() for row in body if row and (match := PROMPT.match(row)))
+    margin = 0 if body and body[0][:1].isdigit() else min(indents, default=0)
     longest = max(map(len, body), default=0) - margin
     return next(((margin, width) for width in LIST_WIDTHS if width - 1 <= longest <= width), None)
 

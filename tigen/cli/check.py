@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tigen.basic.dialect import Dialect
-from tigen.cli.options import HostPath, dialect_option, expand_wildcards, json_option
+from tigen.cli.options import HostPath, dialect_option, expand_wildcards, jobs_option, json_option
 
 if TYPE_CHECKING:
     from tigen.api.programs import CheckFinding, CheckResult
@@ -25,9 +25,12 @@ _CONSOLES = {
 @click.argument("files", nargs=-1, required=True, type=HostPath(), callback=expand_wildcards)
 @dialect_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@jobs_option
 @json_option
 @click.pass_context
-def command(ctx: click.Context, files: tuple[str, ...], dialect: Dialect | None, strict: bool, as_json: bool) -> None:
+def command(
+    ctx: click.Context, files: tuple[str, ...], dialect: Dialect | None, strict: bool, jobs: int | None, as_json: bool
+) -> None:
     """Find the faults in a program that the console would find only later, and say which consoles can run it.
 
     FILES are programs in any form, folders or whole disks; - is standard input. The exit status is 1 if a program has
@@ -47,7 +50,7 @@ def command(ctx: click.Context, files: tuple[str, ...], dialect: Dialect | None,
     from tigen.cli.output import report
 
     several = names_several(files)
-    batch = check_all(files, dialect) if several else Batch({files[0]: check(files[0], dialect)}, ())
+    batch = check_all(files, dialect, jobs=jobs) if several else Batch({files[0]: check(files[0], dialect)}, ())
     passed = {source: each.ok and not (strict and each.count("warning")) for source, each in batch.results.items()}
     if as_json:
         results = {source: _result_as_json(result, passed[source]) for source, result in batch.results.items()}

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import HostPath, dialect_option, expand_wildcards, replace_option
+from tigen.cli.options import HostPath, dialect_option, expand_wildcards, jobs_option, replace_option
 from tigen.cli.output import progress, report
 from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
 
@@ -35,6 +35,7 @@ from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
 )
 @replace_option
 @click.option("--lenient", is_flag=True, help="Keep statements that do not parse, and what is left of a damaged tape.")
+@jobs_option
 def command(sources: tuple[str, ...], target: str, **options: Any) -> None:
     """Turn a program in any form into any other.
 
