@@ -2,10 +2,26 @@
 
 from dataclasses import replace
 
+from tigen.spec.yachtzee import HOW_TO_PLAY, MARK
 from tigen.spec.yachtzee import SPEC as BASE
 
-from tigen.families.scorecard.schema import Bonus, Box, Joker, Subtotal, Total
-from tigen.schema import Alike, AnyDice, At, Colour, Glyph, InARow, Ink, Label, Page, Picture, Sign, Sum, SumOfFace
+from tigen.families.scorecard.schema import Bonus, Box, Instructions, Joker, Subtotal, Total
+from tigen.schema import (
+    Alike,
+    AnyDice,
+    At,
+    Banner,
+    Colour,
+    Glyph,
+    InARow,
+    Ink,
+    Label,
+    Page,
+    Picture,
+    Sign,
+    Sum,
+    SumOfFace,
+)
 
 BRAID = """
     ........
@@ -44,31 +60,22 @@ SPEC = replace(
         Joker("Joker", label="JOKERS", box="Five Alike", points=100),
         Total("Total", label="TOTAL"),
     ),
-    layout=replace(BASE.layout, title_row=7, title_dice=At(10, 10), how_many_row=17, card=At(2, 3)),
-    title_page=Page(pictures=(Picture(BRAID, RED, 4, repeat=20), Picture(BRAID, RED, 14, repeat=20))),
-    help_page=Page(
+    layout=replace(BASE.layout, card=At(2, 3)),
+    title_page=Page(pictures=(Picture(BRAID, RED, 23, repeat=20),), banner=Banner(RED, 2, lines=2)),
+    help_page=Instructions(
         labels=(
-            Label("HOW TO PLAY", 1),
-            Label("TYPE THE LETTERS OF THE DICE", 4, 3),
-            Label("TO THROW AGAIN, THEN ENTER.", 5, 3),
-            Label("ENTER ALONE KEEPS THEM ALL.", 6, 3),
-            Label("THEN TYPE THE NUMBER OF AN", 8, 3),
-            Label("OPEN OPTION, AND ENTER. DICE", 9, 3),
-            Label("THAT DO NOT FIT IT SCORE 0.", 10, 3),
-            Label("ONCE 5 ALIKE IS FILLED, FIVE", 12, 3),
-            Label("ALIKE IS A JOKER. IT MUST GO", 13, 3),
-            Label("IN THE BOX OF ITS FACE, OR", 14, 3),
-            Label("ELSE IN A LOWER BOX, WHERE", 15, 3),
-            Label("IT SCORES IN FULL.", 16, 3),
-            Label("A HIGH SUBTOTAL WINS A BONUS", 18, 3),
-            Label("FCTN-S ERASES YOUR TYPING.", 20, 3),
-            Label("PRESS ANY KEY", 24),
+            *HOW_TO_PLAY,
+            Label("<joker_box> AGAIN: A JOKER. IT", 20, 3),
+            Label("MUST GO IN ITS FACE'S ROW,<joker?>", 21, 3),
+            Label("ELSE IN FULL IN A LOWER ROW.<joker?>", 22, 3),
         ),
-        pictures=(Picture(BRAID, RED, 2, 3, repeat=28), Picture(BRAID, RED, 22, 3, repeat=28)),
+        pictures=(Picture(BRAID, RED, 2, 3, repeat=28), Picture(BRAID, RED, 23, 3, repeat=28)),
+        table_row=9,
     ),
     divider=Sign(Glyph(BRAID), RED),
     screen_colour=Colour.LIGHT_YELLOW,
     text_colour=Colour.BLACK,
     dice=replace(BASE.dice, ink=Ink(Colour.BLACK)),
+    mark=Sign(Glyph(MARK), RED),
     pointer=replace(BASE.pointer, ink=RED),
 )

@@ -1,8 +1,10 @@
 """Yachtzee: the ZX81 game for one to four players, with its scoring as it was meant to be."""
 
 from tigen.families.scorecard.schema import (
+    Best,
     Bonus,
     Box,
+    Instructions,
     Keys,
     Layout,
     Player,
@@ -16,6 +18,7 @@ from tigen.schema import (
     Alike,
     AnyDice,
     At,
+    Banner,
     Colour,
     DiceStyle,
     Either,
@@ -96,6 +99,28 @@ POINTER = """
     ........
 """
 
+MARK = """
+    ........
+    ...#....
+    ..###...
+    .#####..
+    #######.
+    ..###...
+    ..###...
+    ........
+"""
+
+# The keys are the same in every game that is made from this one.
+HOW_TO_PLAY = (
+    Label("HOW TO PLAY", 1),
+    Label("THROW AGAIN  LETTERS, <enter.press><rethrows?>", 3, 3),
+    Label("KEEP ALL     <enter.press> ALONE<rethrows?>", 4, 3),
+    Label("FILL OPTION  NUMBER, <enter.press>", 5, 3),
+    Label("ERASE        <erase.press>", 6, 3),
+    Label("SEE SCORES   <preview.press>", 7, 3),
+    Label("PRESS ANY KEY", 24),
+)
+
 # Pictures in the text's colour fit between the letters. Every other ink takes a colour set of its own.
 WHITE, YELLOW, SEA = Ink(Colour.WHITE), Ink(Colour.LIGHT_YELLOW), Ink(Colour.CYAN)
 
@@ -128,8 +153,8 @@ SPEC = ScoreCardGame(
         help="INSTRUCTIONS",
         throw="THROW",
         preview="SCORES",
-        throw_again="DICE TO THROW AGAIN ",
-        choose="OPTION TO FILL ",
+        throw_again="THROW AGAIN ",
+        choose="FILL OPTION ",
         refused="TRY AGAIN",
         winner="WON BY",
         again="FOR ANOTHER GAME PRESS",
@@ -156,36 +181,27 @@ SPEC = ScoreCardGame(
     title_page=Page(
         labels=(Label("AFTER THE ZX81 GAME", 23),),
         pictures=(
-            Picture(PENNANT, YELLOW, 4, 17),
-            Picture(SAILS, WHITE, 5, 15),
-            Picture(HULL, YELLOW, 7, 15),
-            Picture(WAVE, SEA, 8, 3, repeat=28),
+            Picture(PENNANT, YELLOW, 1, 17),
+            Picture(SAILS, WHITE, 2, 15),
+            Picture(HULL, YELLOW, 4, 15),
+            Picture(WAVE, SEA, 5, 3, repeat=28),
         ),
+        banner=Banner(SEA, 7),
     ),
-    help_page=Page(
-        labels=(
-            Label("HOW TO PLAY", 1),
-            Label("TYPE THE LETTERS OF THE DICE", 4, 3),
-            Label("TO THROW AGAIN, THEN ENTER.", 5, 3),
-            Label("ENTER ALONE KEEPS THEM ALL.", 6, 3),
-            Label("THEN TYPE THE NUMBER OF AN", 8, 3),
-            Label("OPEN OPTION, AND ENTER. DICE", 9, 3),
-            Label("THAT DO NOT FIT IT SCORE 0.", 10, 3),
-            Label("FULL/HS   3 AND 2, OR 12345", 12, 3),
-            Label("LITTLE ST FOUR IN A ROW", 13, 3),
-            Label("BIG ST    23456", 14, 3),
-            Label("YACHT     FIVE ALIKE", 15, 3),
-            Label("A HIGH SUBTOTAL WINS A BONUS", 17, 3),
-            Label("FCTN-S ERASES YOUR TYPING.", 19, 3),
-            Label("PRESS ANY KEY", 24),
-        ),
-        pictures=(Picture(WAVE, SEA, 2, 3, repeat=28), Picture(WAVE, SEA, 22, 3, repeat=28)),
+    help_page=Instructions(
+        labels=(*HOW_TO_PLAY, Label("DICE THAT DO NOT FIT SCORE 0", 21, 3)),
+        pictures=(Picture(WAVE, SEA, 2, 3, repeat=28), Picture(WAVE, SEA, 23, 3, repeat=28)),
+        table_row=9,
     ),
     card_page=Page(),
     screen_colour=Colour.DARK_BLUE,
     text_colour=Colour.WHITE,
     dice=DiceStyle(ink=WHITE, size=PerDialect(ti=1, xb=2)),
     pointer=Sign(Glyph(POINTER), YELLOW),
+    mark=Sign(Glyph(MARK), YELLOW),
+    one_prompt=True,
+    refuse_strays=True,
+    best=Best("BEST", beaten="NEW BEST!"),
     divider=Sign(Glyph(WAVE), SEA),
     tunes=Tunes(
         title=(Note(120, 523), Note(120, 659), Note(120, 784), Note(300, 1047)),

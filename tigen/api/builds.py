@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tigen.api import arguments
 from tigen.api.arguments import checked
-from tigen.api.games import Source, Target, compile_target, played, spec_or_source
+from tigen.api.games import Source, Target, compile_target, edition_for, played, spec_or_source
 from tigen.api.inputs import AUTOSTART, StrPath, note
 from tigen.api.menus import Menu
 from tigen.api.overwriting import identity
@@ -212,11 +212,12 @@ def _make(task: _Task) -> Product:
     """Compile one program, measure it on the console, and refuse it if it does not fit."""
     subject, label, dialect, optimise, templates, on_menu = task
     is_game, place = isinstance(subject, Spec), Place(label)
+    subject, notes = edition_for(subject, templates) if isinstance(subject, Spec) else (subject, [])
     try:
         compiled = compile_target(subject, dialect, optimise=optimise, templates=templates, on_menu=on_menu)
     except SpecError as error:  # some mistakes show only when the tables are worked out
         raise SpecError(error.field, error.problem, error.hint, error.diagnostics[0].place or place) from None
-    notes = list(compiled.warnings)
+    notes += compiled.warnings
     # A game's TI BASIC program must run in Extended BASIC too, which has less memory.
     basics = tuple(Dialect) if is_game and dialect is Dialect.TI else (dialect,)
     footprints = [_footprint(subject, compiled, basic, place, notes) for basic in basics]

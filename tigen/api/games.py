@@ -17,21 +17,22 @@ from typing import TYPE_CHECKING
 
 from tigen.api import arguments
 from tigen.api.arguments import checked
-from tigen.api.inputs import MAX_LISTING, StrPath, located
+from tigen.api.inputs import MAX_LISTING, StrPath, located, note
 from tigen.api.overwriting import require_absent
 from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode
 from tigen.basic.program import Program
-from tigen.compiler.folders import BUNDLED
-from tigen.errors import TigenError
+from tigen.compiler.folders import BUNDLED, EDITION_MARK, outdated_overrides
+from tigen.errors import Diagnostic, TigenError
 from tigen.families import family_of
 from tigen.media.names import NAME_LENGTH, ti_name
 from tigen.schema import Spec, loading
+from tigen.schema.editions import first_edition
 from tigen.schema.loading import bundled_games, names_a_spec
 from tigen.schema.record import SpecError, suggestion
 from tigen.schema.screen import SAFE_WIDTH
-from tigen.schema.validation import validate
+from tigen.schema.validation import fitted, validate
 
 if TYPE_CHECKING:
     from tigen.compiler.output import Compiled
@@ -97,6 +98,18 @@ def spec_or_source(target: Target) -> Spec | Source:
     return Source(path, text)
 
 
+def edition_for(spec: Spec, templates: StrPath | None) -> tuple[Spec, list[Diagnostic]]:
+    """The edition of a game that the user's templates were made for, and the notes that its author should see."""
+    notes = []
+    with located(templates or BUNDLED):
+        outdated = outdated_overrides(Path(templates), spec.family) if templates else []
+    if outdated and (first := first_edition(spec)) != spec:
+        hint = f"For today's game, make your change again in a fresh copy, which starts with {EDITION_MARK}."
+        notes.append(note(f"this was made for the first edition of {spec.name}, so that is built", outdated[0], hint))
+        spec = first
+    return spec, notes + [note(f"{spec.name}: {text}") for text in fitted(spec)[1]]
+
+
 def compile_target(
     target: Target | Source,
     dialect: Dialect,
@@ -113,6 +126,7 @@ def compile_target(
         return compile_source(
             subject.text, str(subject.path), dialect, optimise=optimise, templates=templates, on_menu=on_menu
         )
+    subject, _ = edition_for(subject, templates)
 
     def profiler(program: Program) -> list[float] | None:
         # A game that a user's template has broken is still compiled, so that the verifier can say what is wrong.

@@ -12,7 +12,7 @@ from random import Random
 from typing import NamedTuple
 
 from tigen.api.arguments import checked, game, whole
-from tigen.api.games import Target, compile_target, names_a_game, spec_of
+from tigen.api.games import Target, compile_target, edition_for, names_a_game, spec_of
 from tigen.api.inputs import Loaded, Progress, StrPath, located, open_source
 from tigen.api.outputs import refuse_hidden_code, save
 from tigen.api.runs import Attached, Equipment, autostarted, press, runnable
@@ -240,7 +240,7 @@ def profile(
 ) -> GameProfile | ProgramProfile:
     """Time a game over `turns` seeded turns, in TI BASIC unless told otherwise, or any program as `run` runs it."""
     if isinstance(target, Spec) or names_a_game(target):
-        spec = spec_of(target)
+        spec, _ = edition_for(spec_of(target), templates)
         compiled = compile_target(spec, Dialect(dialect or Dialect.TI), optimise=optimise, templates=templates)
         return profile_game(spec, compiled, turns, seed)
     source, dialect = autostarted(target, dialect)

@@ -7,7 +7,7 @@ from dataclasses import replace as changed
 from pathlib import Path
 
 from tigen.api.arguments import checked, instance, whole
-from tigen.api.games import Target, compile_target, spec_of
+from tigen.api.games import Target, compile_target, edition_for, spec_of
 from tigen.api.inputs import Notify, load_leniently, note, open_source
 from tigen.api.overwriting import refuse_other_format, write_outputs
 from tigen.basic.detect import guess_dialect
@@ -15,10 +15,11 @@ from tigen.basic.dialect import Dialect
 from tigen.errors import Place, TigenError
 from tigen.machine.watch import Site
 from tigen.schema import Spec
+from tigen.schema.editions import first_edition
 from tigen.schema.loading import bundled_games
 from tigen.verify.checks.plan import Effort
 from tigen.verify.failures.replay import Replay, SavedFailures, read_replay
-from tigen.verify.harness.session import Subject
+from tigen.verify.harness.session import Harness, Subject
 from tigen.verify.mutation.suite import mutate_runs
 from tigen.verify.playthrough import Playthrough
 from tigen.verify.results import Verification
@@ -75,13 +76,16 @@ def verify_game(
     with Workers(jobs) as workers:
         for index, spec in enumerate(specs):
             if program is None:
+                for remark in edition_for(spec, templates)[1]:
+                    notify(remark)
                 builds = workers.map(
                     built_subject, [(spec, each, templates) for each in Dialect if only in (None, each)]
                 )
             else:
                 builds = [loaded_subject(spec, only, program, notify)]
             if rules:
-                builds = [changed(build, spec=rules, judge_wording=False) for build in builds]
+                judge = rules if builds[0].spec == spec else first_edition(rules)
+                builds = [changed(build, spec=judge, judge_wording=False) for build in builds]
             subjects = [subject for build in builds for subject in in_each_basic(build)]
             first = [recorded.moves] if recorded else saved.plays_of(spec.name)
             of_game = stage(progress, index, len(specs))
@@ -160,6 +164,7 @@ def write_reports(
 
 
 def built_subject(spec: Spec, dialect: Dialect, templates: str | Path | None = None, optimise: bool = True) -> Subject:
+    spec, _ = edition_for(spec, templates)
     compiled = compile_target(spec, dialect, optimise=optimise, templates=Path(templates) if templates else None)
     origins = {
         Site(line, at): place for line in compiled.lines for at, place in compiled.origins(line).items() if place
@@ -173,7 +178,25 @@ def loaded_subject(spec: Spec, dialect: Dialect | None, source: str | Path, noti
         notify(each)
     # `--dialect xb` with a program that TI BASIC could run asks for the ti build in Extended BASIC.
     built_for = Dialect.TI if dialect is Dialect.TI else guess_dialect(loaded.program)
-    return Subject(spec.name, spec, built_for, dialect or built_for, loaded.program)
+    today = Subject(spec.name, spec, built_for, dialect or built_for, loaded.program)
+    first = changed(today, spec=first_edition(spec))
+    if first.spec != spec and _misfits(first) < _misfits(today):
+        notify(note(f"this looks like the first edition of {spec.name}, so it is held to that", source))
+        return first
+    return today
+
+
+def _misfits(subject: Subject) -> int:
+    """How much is wrong with the program in each state that waits for a key. This tells the editions apart."""
+    harness, count = Harness(subject), 0
+    start = harness.start()
+    for moves in harness.referee.input_states().values():
+        session = start.copy() if moves and not start.broken else start
+        for move in moves:
+            if not session.broken:
+                session.play(move)
+        count += len(session.violations)
+    return count
 
 
 def in_each_basic(subject: Subject) -> list[Subject]:

@@ -37,6 +37,9 @@ class MultiplayerScreens(ABC, Generic[S]):
         self.again = Label(f"{words.again} {key_name(spec.keys.again)}", layout.again_row)
         self.ending = Scene.of_label("layout.again_row", self.again)
 
+    def scenes(self) -> Iterable[Scene]:
+        return (self.title, self.help, self.board, self.panel, self.ending)
+
     @abstractmethod
     def words(self) -> Iterable[str]:
         """All that the game writes on its scenes, but for digits."""
@@ -46,14 +49,15 @@ class MultiplayerScreens(ABC, Generic[S]):
         """All that the game draws on its scenes, but for dice, by field."""
 
     def characters(self) -> Characters:
-        scenes = (self.title, self.help, self.board, self.panel, self.ending)
         shapes = [*(sign.shape for sign in self.signs().values()), *self.spec.dice.shapes(self.dialect)]
-        return characters(scenes, ["0123456789", *self.words()], shapes, self.spec.text_colour)
+        return characters(self.scenes(), ["0123456789", *self.words()], shapes, self.spec.text_colour)
 
     def check(self) -> None:
         spec = self.spec
         inks = {"text_colour": Ink(spec.text_colour), "dice.ink": spec.dice.ink}
         inks |= {f"{field}.ink": sign.ink for field, sign in self.signs().items()}
+        if banner := spec.title_page.banner:
+            inks["title_page.banner.ink"] = banner.ink
         scenes = (self.title, self.help, self.board + self.panel, self.board + self.ending)
         check_scenes(scenes, inks, spec.screen_colour)
         self.characters()
@@ -63,6 +67,7 @@ class MultiplayerScreens(ABC, Generic[S]):
         charset = self.characters()
         return {
             **character_tables(charset, self.spec.dice, self.dialect),
+            "spec": self.spec,
             "screens": self,
             "title_page": drawing(self.title, charset),
             "help_page": drawing(self.help, charset),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated, TypeAlias
@@ -90,8 +91,7 @@ class DiceArt(Record):
 
     def patterns(self, size: int) -> tuple[tuple[str, ...], ...]:
         """For each face from 1 to 6, the patterns of its ``size`` x ``size`` cells, row by row."""
-        pieces = (self.small if size == 1 else self.large).split()
-        return tuple(tuple(cut(pieces[index :: len(FACES)]).values()) for index in range(len(FACES)))
+        return _face_patterns(self.small if size == 1 else self.large)
 
     def check(self) -> None:
         for size, field in enumerate(("small", "large"), 1):
@@ -102,6 +102,12 @@ class DiceArt(Record):
                     raise SpecError(field, f"faces {faces.index(face) + 1} and {index + 1} look the same")
                 if not any(int(pattern, 16) for pattern in face):
                     raise SpecError(field, f"face {index + 1} is blank")
+
+
+@functools.lru_cache(maxsize=16)
+def _face_patterns(art: str) -> tuple[tuple[str, ...], ...]:
+    pieces = art.split()
+    return tuple(tuple(cut(pieces[index :: len(FACES)]).values()) for index in range(len(FACES)))
 
 
 def cut(rows: list[str]) -> dict[tuple[int, int], str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import textwrap
 
@@ -40,6 +41,7 @@ _NARROW = {
 _SIZES = ((CELL, CELL), (CELL, CELL // 2), (CELL // 2, CELL // 2))
 
 
+@functools.lru_cache(maxsize=32)
 def large_lines(text: str, brick: Glyph, most_lines: int, wide_letters: bool) -> list[str]:
     """The art of each line, in the largest size that fits the screen. Empty if none does, or a sign is missing."""
     font, sizes = (_FONT, _SIZES) if wide_letters else (_FONT | _NARROW, _SIZES[:1])

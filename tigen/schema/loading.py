@@ -24,7 +24,8 @@ from tigen.schema.validation import validate
 
 def bundled_games() -> list[str]:
     """The names that the command line takes as GAME."""
-    return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(tigen.spec.__path__))
+    names = (module.name for module in pkgutil.iter_modules(tigen.spec.__path__))
+    return sorted(name.replace("_", "-") for name in names if not name.startswith("_"))
 
 
 def names_a_spec(game: str | os.PathLike[str]) -> bool:

@@ -6,7 +6,7 @@ import dataclasses
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from tigen.errors import Place, TigenError
 
@@ -30,6 +30,9 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 @dataclass(frozen=True)
 class Record:
     """A part of a spec: frozen, hashable, and data only."""
+
+    # The paths of fields that a game can do without. Those for which a variant leaves no room get their defaults.
+    extras: ClassVar[tuple[str, ...]] = ()
 
     def __new__(cls, *_values: object, **named: object) -> Self:
         fields = [field.name for field in dataclasses.fields(cls)]

@@ -35,10 +35,14 @@ _PLACEHOLDER = re.compile(r"<([^<>]+)>")
 
 
 def fill_in(text: str, placeholders: Placeholders) -> str:
-    """The words with their placeholders replaced, or nothing if one is None. Unknown names stay as they are typed."""
-    if any(placeholders.get(name, "") is None for name in _PLACEHOLDER.findall(text)):
+    """The words with their placeholders replaced, or nothing if one is None. Unknown names stay as they are typed.
+
+    ``<name?>`` shows nothing itself, and only makes the words depend on the name.
+    """
+    known = {**placeholders, **{f"{name}?": None if value is None else "" for name, value in placeholders.items()}}
+    if any(known.get(name, "") is None for name in _PLACEHOLDER.findall(text)):
         return ""
-    return _PLACEHOLDER.sub(lambda found: str(placeholders.get(found[1], found[0])), text)
+    return _PLACEHOLDER.sub(lambda found: str(known.get(found[1], found[0])), text)
 
 
 _Value = TypeVar("_Value")

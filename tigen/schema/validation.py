@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import enum
 import functools
@@ -14,6 +15,7 @@ from typing import Annotated, Any, get_args, get_origin
 from tigen.schema.record import Record, SpecError
 
 _PLAIN_NAMES = {int: "a whole number", str: "text in quotes", bool: "True or False", types.NoneType: "None"}
+_Record = typing.TypeVar("_Record", bound=Record)
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,40 @@ class Between:
 def validate(record: Record) -> None:
     """Raise SpecError for the first mistake in a spec, or in a part of one."""
     _check(record, type(record), "")
-    check_screens(record)
+    fitted(record)
 
 
 @functools.singledispatch
-def check_screens(spec: Record) -> None:
-    """Refuse what does not fit the screen. A family's screens register this, so its schema need not import them."""
+def check_screens(spec: Record) -> Iterable[str] | None:
+    """Refuse what does not fit the screen, and give a note for each compromise.
+
+    A family's screens register this, so that its schema need not import them.
+    """
+    return None
+
+
+def fitted(spec: _Record) -> tuple[_Record, list[str]]:
+    """The spec as it is built, without those of its ``extras`` that find no room; and notes for its author."""
+    with contextlib.suppress(SpecError):
+        return spec, list(check_screens(spec) or ())
+    kept = functools.reduce(_reset, spec.extras, spec)
+    notes, left_out = check_screens(kept), dict[str, str]()
+    for index, path in enumerate(spec.extras, 1):
+        trial = functools.reduce(_reset, [*left_out, *spec.extras[index:]], spec)
+        try:
+            notes, kept = check_screens(trial), trial
+        except SpecError as error:
+            left_out[path] = f"{path} is left out, for want of room ({error.field}: {error.problem})"
+    return kept, [*left_out.values(), *(notes or ())]
+
+
+def _reset(record: Any, path: str) -> Any:
+    """The record with the default of the field at ``path``, if it has that field."""
+    name, _, rest = path.partition(".")
+    if not hasattr(record, name):
+        return record
+    value = _reset(getattr(record, name), rest) if rest else getattr(type(record), name)
+    return dataclasses.replace(record, **{name: value})
 
 
 def check_distinct(field: str, names: Iterable[str]) -> None:

@@ -8,12 +8,12 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import Cell, Field, View
+from tigen.families.contract import Cell, Field, Page, View
 from tigen.families.conveyor.reference import EMPTY, Game, State
-from tigen.families.conveyor.schema import ConveyorSpec
+from tigen.families.conveyor.schema import ConveyorSpec, When
 from tigen.families.conveyor.screens import arrange
 from tigen.families.reading import area
-from tigen.families.scenery import BLANK, Eye, Read
+from tigen.families.scenery import BLANK, Eye, Read, cells_of
 from tigen.schema.art import Colour, Ink
 from tigen.schema.charset import Shape
 from tigen.schema.hands import DICE
@@ -25,6 +25,14 @@ _TREAD_MOVED = "tread moved on"
 
 def _bar_name(colour: Colour) -> str:
     return f"{colour.name.lower().replace('_', ' ')} bar"
+
+
+def _hints(game: Game) -> tuple[When, ...]:
+    if game.state is State.TURN:
+        return (When.TURN, When.CHANCE_LEFT) if game.chances else (When.TURN,)
+    if game.state is State.OVER:
+        return (When.GAME_OVER, When.NEW_BEST) if game.new_best else (When.GAME_OVER,)
+    return (When.SHIFT,) if game.state is State.SHIFT else (When.CHANCE,)
 
 
 class Reader:
@@ -51,9 +59,13 @@ class Reader:
             State.TITLE: View(eye.page("title", screens.title)),
             State.INSTRUCTIONS: View(eye.page("instructions", screens.instructions)),
         }
-        self._game_page = eye.page("game", screens.game, self._fields(), self._watched())
-        # Nothing is watched while a game starts, as all its words scroll by.
-        self._new_game_page = eye.page("game", screens.game, self._game_page.fields)
+        self._eye, self._changing = eye, self._fields()
+        self._game_page = functools.cache(self._page)
+
+    def _page(self, hints: tuple[When, ...], watched: bool) -> Page:
+        return self._eye.page(
+            "game", self._screens.game_with(hints), self._changing, self._watched() if watched else ()
+        )
 
     def _shapes(self) -> dict[str, Shape]:
         """The signs, with the bar and the tread in each of their colours."""
@@ -74,6 +86,7 @@ class Reader:
         def field(name: str, rule: str, at: At, width: int = 1, read: Read = signs.name) -> Field:
             return Field(name, rule, area(at.row, at.column, width), read)
 
+        points = [Field("the points", "the points", cells_of(screens.points), self._text)] if screens.points else []
         sheet = [(name, At(panel.sheet.row + index, panel.sheet.column)) for index, name in enumerate(self._names)]
         return (
             *(self._die(f"top {key}", "the top row", At(screens.top_row, place + 1)) for key, place in columns),
@@ -92,6 +105,7 @@ class Reader:
             field("the message", "the messages", panel.message, screens.message_width, self._text),
             Field("the marker", "the hand's name", self._markers(), signs.read),
             field("the tread", "the tread", At(screens.tread_row, 1), screens.tread_length, signs.read),
+            *points,
         )
 
     def _lights(self) -> tuple[int, ...]:
@@ -137,7 +151,7 @@ class Reader:
         spec, screens, lamp = self._spec, self._screens, self._lamp
         last_hand = game.last_hand.name if game.last_hand else None
         message = last_hand if last_hand and screens.layout.spell_hands else ""
-        values = (
+        values: tuple[Hashable, ...] = (
             *game.top,
             *game.belt,
             *[lamp[name in game.boxes] for name in self._names],
@@ -155,9 +169,12 @@ class Reader:
             self._marks[None if screens.layout.spell_hands else last_hand],
             self._tread[game.turns % 2 if screens.palette.rolling else 0],
         )
+        if screens.points:
+            values += (str(game.last_points).zfill(screens.points.width),)
+        # Nothing is watched while a game starts, as all its words scroll by.
         if game.steps_taken and TURN not in game.events:
-            return View(self._new_game_page, values)
-        return View(self._game_page, values, self._passing(game))
+            return View(self._game_page(_hints(game), False), values)
+        return View(self._game_page(_hints(game), True), values, self._passing(game))
 
     def _dot(self, dot: int) -> str:
         row = [BLANK] * dot + ["dot"] + ["light"] * (self._spec.chance_cells - 1)

@@ -12,6 +12,7 @@ from tigen.families.conveyor import players, scenarios
 from tigen.families.conveyor.reader import Reader
 from tigen.families.conveyor.reference import DICE, Game
 from tigen.families.conveyor.schema import ConveyorSpec
+from tigen.schema.validation import fitted
 
 
 class ConveyorReferee(Referee[Game]):
@@ -23,6 +24,7 @@ class ConveyorReferee(Referee[Game]):
     thorough_turns = 334_000  # a million, over the three runs
 
     def __init__(self, spec: ConveyorSpec, dialect: Dialect) -> None:
+        spec, _ = fitted(spec)
         self._spec = spec
         self._reader = Reader(spec, dialect)
         self.dice_per_rnd = spec.double_time_steps + 1 if dialect is Dialect.XB else 1

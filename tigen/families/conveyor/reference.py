@@ -62,8 +62,8 @@ class Game:
         self.top = [EMPTY] * self.spec.columns
         self.belt = [EMPTY] * self.spec.columns
         self.basket = self.discarded = EMPTY
-        self.score = self.turns = self.dot = 0
-        self.double_time = False
+        self.score = self.last_points = self.turns = self.dot = 0
+        self.double_time = self.new_best = False
         self._new_round()
 
     def _new_round(self) -> None:
@@ -221,11 +221,13 @@ class Game:
 
     def _add_points(self, worth: int) -> None:
         self.score += worth
+        self.last_points = worth
         if self.score > self.top_score:
             self.score = self.top_score
             self.events.append("top score")
 
     def _end_game(self) -> None:
+        self.new_best = self.score > self.best
         self.best = max(self.best, self.score)
         self.state = State.OVER
         self.events.append(GAME_OVER)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum
 from typing import Annotated, ClassVar, TypeAlias
 
 from tigen.schema.art import Colour, DiceArt, DieSize, Glyph, Ink, check_legible
@@ -10,7 +11,7 @@ from tigen.schema.hands import FACES, Face, Hand
 from tigen.schema.keys import Key, check_keys, key_code, key_placeholders
 from tigen.schema.record import Record, SpecError
 from tigen.schema.scene import Page
-from tigen.schema.screen import SAFE_WIDTH, At, PerDialect, Placeholders, Words, check_characters, counted
+from tigen.schema.screen import SAFE_WIDTH, At, Label, PerDialect, Placeholders, Words, check_characters, counted
 from tigen.schema.sound import Tune
 from tigen.schema.spec import Spec
 from tigen.schema.validation import Between, check_distinct
@@ -38,6 +39,8 @@ class Meter(Record):
         for name in ("double_time_above", "limit"):
             if self.start > getattr(self, name):
                 raise SpecError("start", f"is {self.start}, which is already above {name}, {getattr(self, name)}")
+        if self.start + self.per_turn > self.limit:
+            raise SpecError("per_turn", f"is {self.per_turn}, so that the game is over before the first move")
         if not self.per_turn and not self.discard:
             raise SpecError("per_turn", "is 0, and so is discard, so that a game need never end")
 
@@ -61,6 +64,24 @@ class Keys(Record):
             check_keys(state, [(name, getattr(self, name)) for name in (*names, "left", "right")])
 
 
+class When(Enum):
+    """The times at which a hint may be shown."""
+
+    TURN = "while the game waits for an action"
+    CHANCE_LEFT = "the same, if Chance can be taken"
+    SHIFT = "while it waits for the direction of a shift"
+    CHANCE = "while the player moves the dot"
+    GAME_OVER = "at the end"
+    NEW_BEST = "at the end, if the best score was beaten"
+
+
+@dataclass(frozen=True)
+class Hint(Label):
+    """A label of the panel that is shown only at one time."""
+
+    when: When = When.TURN
+
+
 @dataclass(frozen=True, kw_only=True)
 class TitlePage(Page):
     """The game's title in large letters from ``banner_row`` down, some dice on a belt, and words."""
@@ -77,6 +98,7 @@ class Instructions(Page):
 
     hands: At
     varies: Words
+    zigzag: At | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +116,7 @@ class Panel(Page):
     chance_lamp: At
     shift_lamp: At
     message: At
+    points: Label | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,6 +154,7 @@ class Colours(Record):
     frames: Ink
     tread: Ink
     bar: Annotated[tuple[Colour, ...], Between(1, 8)]
+    flash: Colour | None = None
 
     def check(self) -> None:
         check_legible("text", Ink(self.text), self.screen)
@@ -184,6 +208,7 @@ class ConveyorSpec(Spec):
     """A conveyor game. Five dice are the first of ``hands`` that they match."""
 
     family: ClassVar[str] = "conveyor"
+    extras: ClassVar[tuple[str, ...]] = ("panel.points", "instructions.zigzag", "title_page.wide_letters")
 
     columns: Annotated[int, Between(3, SAFE_WIDTH // 2)]
     starting_dice: Annotated[int, Between(0, SAFE_WIDTH // 2)]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import functools
 import string
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from tigen.families.conveyor.schema import ConveyorSpec
+from tigen.families.conveyor.schema import ConveyorSpec, Hint, When
 from tigen.schema.art import Ink
 from tigen.schema.charset import CODES, Characters, Shape
-from tigen.schema.hands import FACES
+from tigen.schema.hands import DICE, FACES
 from tigen.schema.record import SpecError
 from tigen.schema.scene import Banner, DiceStyle, Scene, characters
 from tigen.schema.screen import (
@@ -37,6 +38,8 @@ _GLYPHS = {
 }
 # A large sprite is four codes from a multiple of four, down its left side and then down its right.
 _QUARTERS = (0, 2, 1, 3)
+_SHOWN_TOGETHER = ((When.TURN, When.CHANCE_LEFT), (When.SHIFT,), (When.CHANCE,), (When.GAME_OVER, When.NEW_BEST))
+_NO_SET = "as the words leave no colour set for it (lower-case letters take up to four)"
 
 
 class Palette(NamedTuple):
@@ -73,13 +76,25 @@ class Screens:
         self.messages = (self.shift_change, self.game_over, *spelt)
         self.message_width = max(map(len, self.messages))
 
+        self.points = self._place_points(spec.panel.points) if spec.panel.points else None
+
         size = PerDialect(self.size, self.size)
         self.dice = DiceStyle(art=spec.art.dice, ink=spec.colours.dice, size=size, border=0)
         self.shapes = self._shapes()
         self.title, self.instructions, self.game = self._title(), self._instructions(), self._game()
+        self.hints = {when: self._hints(when) for when in When}
+        self.all_hints = sum(self.hints.values(), Scene())
         # PRINT can write only on the bottom row, and only if nothing else is there.
-        at_bottom = [region.field for region in self.game.regions if region.last_row == ROWS]
+        at_bottom = [region.field for region in (self.game + self.all_hints).regions if region.last_row == ROWS]
         self.messages_alone_at_bottom = at_bottom == ["panel.message"]
+
+    def _place_points(self, label: Label) -> Region:
+        """The digits that can change. The zeros before them, which make them as wide as the score, join the label."""
+        spec = self.spec
+        fixed = [hand.points for hand in spec.hands if isinstance(hand.points, int)]
+        digits = len(str(max([*fixed, max(FACES) * max(DICE, spec.chance_cells)])))
+        self._points_label = Label(label.text + "0" * (spec.score_digits - digits), label.row, label.at.column)
+        return Region("panel.points", label.row, label.at.column + len(self._points_label.text), digits)
 
     def _shapes(self) -> dict[str, Shape]:
         colours = self.spec.colours
@@ -111,7 +126,15 @@ class Screens:
         for row, (hand, worth) in enumerate(zip(hands, points, strict=True), page.hands.row):
             label = Label(hand.name + worth.rjust(width - len(hand.name)), row, page.hands.column)
             scene += Scene.of_label(f"instructions.hands ({hand.name})", label)
-        return scene
+        return scene + self._zigzag(page.zigzag) if page.zigzag else scene
+
+    def _zigzag(self, corner: At) -> Scene:
+        """A group on a piece of the board. Its dice are like the title's first, which needs no more glyphs."""
+        field, face = "instructions.zigzag", [*self.spec.title_page.dice, DICE][0]
+        tread = Region(field, corner.row + 2 * self.size, corner.column, DICE + self.size - 1)
+        places = (At(corner.row + cell % 2 * self.size, corner.column + cell) for cell in range(DICE))
+        dice = (self.dice.scene(field, at, self.dialect, face) for at in places)
+        return sum(dice, Scene.of_shape(tread, self.shapes["tread"]))
 
     def _game(self) -> Scene:
         spec, panel, board = self.spec, self.spec.panel, f"layout.{self.dialect}.board"
@@ -129,11 +152,26 @@ class Screens:
             panel.message.region("panel.message", self.message_width),
         )
         scene = Scene(regions=changing) + self._basket("discard") + self._basket("basket")
-        scene += panel.scene("panel", spec.placeholders()) + Scene.of_label("title", Label(spec.title, panel.title_row))
+        if self.points:
+            scene += Scene.of_label("panel.points", self._points_label) + Scene(regions=(self.points,))
+        fixed = tuple(replace(label, text="") if isinstance(label, Hint) else label for label in panel.labels)
+        scene += replace(panel, labels=fixed).scene("panel", spec.placeholders())
+        scene += Scene.of_label("title", Label(spec.title, panel.title_row))
         for row, hand in enumerate(spec.hands, panel.sheet.row):
             scene += Scene.of_label(f"panel.sheet ({hand.name})", Label(hand.name, row, panel.sheet.column + 2))
         letters = Label(" ".join(spec.column_keys), self.top_row - 1, self.left + 1)
         return scene + Scene.of_label("the column letters", letters)
+
+    def _hints(self, when: When) -> Scene:
+        hints = (
+            Scene.of_label(f"panel.labels[{n}]", replace(label, text=fill_in(label.text, self.spec.placeholders())))
+            for n, label in enumerate(self.spec.panel.labels)
+            if isinstance(label, Hint) and label.when is when
+        )
+        return sum(hints, Scene())
+
+    def game_with(self, times: Iterable[When]) -> Scene:
+        return sum((self.hints[when] for when in times), self.game)
 
     def _basket(self, name: str) -> Scene:
         """The place of a die, with walls and a floor."""
@@ -152,10 +190,10 @@ class Screens:
             for face, codes in self.sprite_codes().items()
             for code, shape in zip(codes, self.dice.face(face, self.dialect), strict=True)
         }
-        return characters(scenes, [self._words()], [*shapes, *self.shapes.values()], self.spec.colours.text, placed)
+        return characters(scenes, [self.words()], [*shapes, *self.shapes.values()], self.spec.colours.text, placed)
 
-    def _words(self) -> str:
-        labels = (self.title + self.instructions + self.game).labels
+    def words(self) -> str:
+        labels = (self.title + self.instructions + self.game + self.all_hints).labels
         return "".join([*(label.text for _, label in labels), *self.messages, string.digits])
 
     def sprite_codes(self) -> dict[int, list[int]]:
@@ -165,7 +203,7 @@ class Screens:
         """
         if not self.palette.sprites:
             return {}
-        words = self._words()
+        words = self.words()
         free = [first for first in CODES[4::4] if not any(chr(first + part) in words for part in _QUARTERS)]
         if len(free) < len(FACES):
             raise SpecError("art.dice", "the words leave too few codes for sprites")
@@ -190,12 +228,18 @@ def arrange(spec: ConveyorSpec, dialect: str) -> Screens:
 
 
 @check_screens.register
-def _check(spec: ConveyorSpec) -> None:
+def _check(spec: ConveyorSpec) -> list[str]:
+    notes = []
     for dialect in ("ti", "xb"):
         screens = arrange(spec, dialect)
         if (excess := 2 * spec.columns + screens.size - 1 - SAFE_WIDTH) > 0:
             problem = f"with the large dice of layout.{dialect} the board is {excess} cell too wide for the screen"
             raise SpecError("columns", problem, "Use fewer columns, or die_size=1.")
-        for scene in (screens.title, screens.instructions, screens.game):
+        for scene in (screens.title, screens.instructions, *map(screens.game_with, _SHOWN_TOGETHER)):
             check_regions(scene.regions)
         screens.characters()
+        dropped = [name for name in screens.palette.plain if getattr(spec.colours, name) != Ink(spec.colours.text)]
+        notes += [f"colours.{name} is drawn in the text's colour, {_NO_SET}" for name in dropped]
+        if screens.layout.rolling_tread and not screens.palette.rolling:
+            notes.append(f"the tread stands still, {_NO_SET}")
+    return notes

@@ -14,9 +14,9 @@ from fractions import Fraction
 from typing import Any, assert_never
 
 from tigen.basic.dialect import Dialect
-from tigen.families.conveyor.schema import ConveyorSpec
-from tigen.families.conveyor.screens import arrange
-from tigen.families.drawing import character_tables, drawing
+from tigen.families.conveyor.schema import ConveyorSpec, When
+from tigen.families.conveyor.screens import Screens, arrange
+from tigen.families.drawing import character_tables, drawing, wipe
 from tigen.families.hashing import Dice, PerfectHash, perfect_hash
 from tigen.schema import hands
 from tigen.schema.art import Colour
@@ -24,7 +24,9 @@ from tigen.schema.charset import colour_set
 from tigen.schema.hands import DICE, FACES, Hand
 from tigen.schema.keys import key_code
 from tigen.schema.record import SpecError
-from tigen.schema.screen import COLUMNS
+from tigen.schema.scene import Scene
+from tigen.schema.screen import COLUMNS, Label
+from tigen.schema.validation import fitted
 
 # An outcome is stored as a character that can be typed. The first is the one after the quote, and means no hand.
 FIRST_LETTER, LAST_LETTER = ord("#"), ord("~")
@@ -40,6 +42,23 @@ class HandTables:
     @property
     def letters(self) -> str:
         return "".join(chr(FIRST_LETTER + outcome) for outcome in self.hash.values)
+
+    @property
+    def last_outcomes(self) -> list[int]:
+        """The highest outcome of each hand."""
+        return list({hand: outcome for outcome, (hand, _) in enumerate(self.outcomes, 1)}.values())
+
+    @property
+    def points_letters(self) -> dict[int, str]:
+        """Each outcome's points, in base 92: a string of letters for each digit, by the digit's value.
+
+        A string takes one byte for an outcome, where an array and its DATA take twelve.
+        """
+        base, most = LAST_LETTER - FIRST_LETTER + 1, max(points for _, points in self.outcomes)
+        return {
+            value: "".join(chr(FIRST_LETTER + points // value % base) for _, points in self.outcomes)
+            for value in ((1, base) if most >= base else (1,))
+        }
 
 
 @functools.lru_cache(maxsize=8)
@@ -114,6 +133,7 @@ def _points(hand: Hand, counts: Counter[int]) -> int:
 
 
 def tables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
+    spec, _ = fitted(spec)
     screens = arrange(spec, dialect)
     charset, size = screens.characters(), screens.size
     glyph = {name: charset.codes[shape] for name, shape in screens.shapes.items()}
@@ -123,17 +143,22 @@ def tables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
         for face in FACES
     ]
     on_title = {charset.codes[tile.shape] for tile in (screens.title + screens.instructions).tiles}
-    pages = {"title_page": screens.title, "instructions_page": screens.instructions, "game_page": screens.game}
+    pages = {"title_page": screens.title, "instructions_page": screens.instructions, "game_page": _new_game(screens)}
+    hints = {when.name.lower(): drawing(scene, charset).strings for when, scene in screens.hints.items()}
     return {
         **character_tables(charset, screens.dice, dialect),
         # All is printed but the title's belt, which reaches the edges.
         **{name: drawing(scene, charset, long_run=COLUMNS).strings for name, scene in pages.items()},
+        "spec": spec,
         "stage": screens,
+        "hints": hints,
+        "hints_wipe": wipe(screens.all_hints, screens.game),
         "glyph": glyph,
         "faces": faces,
         "slices": [["".join(map(chr, face[row * size :][:size])).ljust(2) for face in faces] for row in range(size)],
         "title_glyphs": {code: pattern for code, pattern in charset.patterns.items() if code in on_title},
         "game_glyphs": {code: pattern for code, pattern in charset.patterns.items() if code not in on_title},
+        "title_sets": {*map(colour_set, on_title), *map(colour_set, map(ord, screens.words()))},
         "bar_set": colour_set(glyph["bar_full"]),
         "tread_set": colour_set(glyph["tread"]),
         "bar_rate": Fraction(10 * spec.panel.bar_length, spec.meter.limit),
@@ -142,6 +167,18 @@ def tables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
         "hands": hand_tables(spec.hands),
         "no_hand": FIRST_LETTER,
     }
+
+
+def _new_game(screens: Screens) -> Scene:
+    """The page of a game, with some of what it shows at first: a page is smaller and quicker than separate CALLs."""
+    spec, panel = screens.spec, screens.spec.panel
+    scene = screens.game_with([When.TURN] if screens.dialect == "ti" else [])
+    numbers = [panel.score.region("", spec.score_digits), panel.best.region("", spec.score_digits), screens.points]
+    for at in filter(None, numbers):
+        scene += Scene.of_label("", Label("0" * at.width, at.row, at.column))
+    for lamp in (panel.double_time_lamp, panel.shift_lamp):
+        scene += Scene.of_shape(lamp.region("", 1), screens.shapes["box"])
+    return scene
 
 
 def _bar_colours(spec: ConveyorSpec) -> dict[int, Colour]:

@@ -40,8 +40,12 @@ class Reader:
         if over:
             values.append(f"{names[game.player]} {spec.words.wins}".rstrip())
         else:
-            values += (game.turn_total, spec.words.lost.rstrip() * (game.die in spec.losing_faces))
-        return View(self.race_page(len(game.scores), over), tuple(values), (game.rolls,))
+            values += (game.turn_total, self._loss(names[game.loser]) * (game.die in spec.losing_faces))
+        losses = tuple(filter(None, (self._loss(names[player]) for player in game.losers)))
+        return View(self.race_page(len(game.scores), over), tuple(values), (game.rolls, losses))
+
+    def _loss(self, name: str) -> str:
+        return (f"{name} " * self.spec.names_loser + self.spec.words.lost).rstrip()
 
     def _race_page(self, players: int, over: bool) -> Page:
         screens, eye = self.screens, self.eye
@@ -53,9 +57,12 @@ class Reader:
             fields.append(Field("the turn's total", "turn total", cells_of(screens.turn_total), eye.number))
             fields.append(Field("the message of a lost turn", "lost turn", cells_of(screens.lost), eye.text))
         ground = tuple(Tile(*cell, self.spec.signs.ground.shape) for lane in lanes for cell in lane.ground.cells())
-        scene = screens.board + Scene(tiles=ground) + (screens.ending if over else screens.panel)
+        scene = (
+            screens.board + screens.scenery(players) + Scene(tiles=ground) + (screens.ending if over else screens.panel)
+        )
         rolls = replace(self.die, name="the rolls", read=self._read_roll)
-        return eye.page("game over" if over else "race", scene, fields, [rolls])
+        losses = Field("the messages of lost turns", "lost turn", cells_of(screens.lost), self._read_loss)
+        return eye.page("game over" if over else "race", scene, fields, [rolls, losses])
 
     def _lane(self, player: int, lane: Lane) -> list[Field]:
         pointer = self.eye.sign(self.spec.signs.pointer.shape, POINTER)
@@ -79,3 +86,7 @@ class Reader:
     def _read_roll(self, cells: Sequence[Cell]) -> int | None:
         face = self.die.read(cells)
         return face if isinstance(face, int) else None
+
+    def _read_loss(self, cells: Sequence[Cell]) -> str | None:
+        shown = self.eye.text(cells)
+        return shown if shown and shown in map(self._loss, self.screens.names) else None

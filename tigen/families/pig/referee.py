@@ -17,6 +17,7 @@ from tigen.families.pig.reference import ANOTHER_GAME, COMPUTER_TURN, HOLD, LOSS
 from tigen.families.pig.schema import PigGame
 from tigen.schema.hands import FACES
 from tigen.schema.play import GAME_OVER, TURN, pressed
+from tigen.schema.validation import fitted
 
 Play = list[Move]
 
@@ -28,6 +29,7 @@ class PigReferee(Referee[Game]):
     goals = (TURN, HOLD, LOSS, COMPUTER_TURN, GAME_OVER, ANOTHER_GAME)
 
     def __init__(self, spec: PigGame, dialect: Dialect) -> None:
+        spec, _ = fitted(spec)
         self.spec, self.reader = spec, Reader(spec, dialect)
         keys = spec.keys
         self.help, self.roll, self.hold, self.again = (
@@ -38,6 +40,7 @@ class PigReferee(Referee[Game]):
         tunes, computers_rolls = spec.tunes, spec.computer.holds_at // min(self.safe) + 2
         two_turns = 2 * lasting(tunes.roll, tunes.lost, tunes.hold) + lasting(tunes.winner, tunes.title)
         self.longest_move = computers_rolls * (lasting(tunes.roll) + _SECONDS_A_ROLL) + two_turns
+        self.longest_move += spec.computer.shows_loss_for / 1000
 
     def new_game(self) -> Game:
         return Game(self.spec)

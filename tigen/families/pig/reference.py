@@ -34,6 +34,8 @@ class Game:
         self.player = 0
         self.turn_total = 0
         self.die: int | None = None
+        self.losers: tuple[int, ...] = ()  # who has lost a turn since the last key
+        self.loser = 0  # who last did
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -46,7 +48,7 @@ class Game:
 
     def press(self, key: str, roll: Roll) -> None:
         keys = self.spec.keys
-        self.events = self.rolls = ()
+        self.events = self.rolls = self.losers = ()
         if self.phase is Phase.TITLE:
             if key == pressed(keys.help):
                 self.phase = Phase.HELP
@@ -67,12 +69,16 @@ class Game:
     def _start(self, people: int) -> None:
         self.phase, self.alone = Phase.PLAYING, people == 1
         self.scores = (0,) * max(people, 2)
-        self.player, self.die = 0, None
+        self.player, self.loser, self.die = 0, 0, None
 
     def _roll(self, roll: Roll) -> None:
         (self.die,) = roll(1)
         self.rolls += (self.die,)
         if self.die in self.spec.losing_faces:
+            self.loser = self.player
+            self.losers += (self.player,)
+            if self.alone and self.player == 1 and self.spec.computer.shows_loss_for:
+                self.die = None
             self._end_turn(LOSS)
         else:
             self.turn_total += self.die

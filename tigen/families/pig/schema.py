@@ -9,7 +9,7 @@ from tigen.schema.hands import FACES, Face
 from tigen.schema.keys import Key, check_keys
 from tigen.schema.multiplayer import CommonKeys, CommonLayout, CommonWording, MultiplayerSpec
 from tigen.schema.record import Record, SpecError
-from tigen.schema.scene import Page, Sign
+from tigen.schema.scene import Page, Picture, Sign
 from tigen.schema.screen import At, Placeholders, Words
 from tigen.schema.sound import Tune
 from tigen.schema.validation import Between
@@ -28,6 +28,8 @@ class Computer(Record):
     name: Name
     holds_at: Score
     holds_to_win: bool
+    # Milliseconds for which its lost turn is shown. With 0 that stays up until the next roll.
+    shows_loss_for: Annotated[int, Between(0, 5000)] = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +87,7 @@ class Tunes(Record):
 @dataclass(frozen=True, kw_only=True)
 class PigGame(MultiplayerSpec):
     family: ClassVar[str] = "pig"
+    extras: ClassVar[tuple[str, ...]] = ("names_loser", "title_page.banner", "scenery")
 
     goal: Score
     losing_faces: Annotated[tuple[Face, ...], Between(1, len(FACES) - 1)]
@@ -97,9 +100,13 @@ class PigGame(MultiplayerSpec):
     race_page: Page
     signs: Signs
     tunes: Tunes
+    names_loser: bool = False
+    scenery: tuple[Picture, ...] = ()
 
     def placeholders(self) -> Placeholders:
-        return {**super().placeholders(), "goal": self.goal}
+        *others, last = map(str, sorted(self.losing_faces))
+        faces = f"{', '.join(others)} OR {last}" if others else last
+        return {**super().placeholders(), "goal": self.goal, "losing_faces": faces}
 
     def check(self) -> None:
         if len(set(self.losing_faces)) < len(self.losing_faces):

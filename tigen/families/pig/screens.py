@@ -10,7 +10,7 @@ from tigen.families.pig.schema import PigGame
 from tigen.schema.hands import FACES
 from tigen.schema.keys import key_name
 from tigen.schema.scene import Scene, Sign
-from tigen.schema.screen import Label, Region
+from tigen.schema.screen import Label, Region, check_regions
 from tigen.schema.validation import check_screens
 
 SCORE_DIGITS = 4
@@ -36,7 +36,7 @@ class Screens(MultiplayerScreens[PigGame]):
 
         at = layout.turn_total
         self.turn_total = Region("layout.turn_total", at.row, at.column + len(words.turn_total), SCORE_DIGITS)
-        self.lost = layout.lost.region("layout.lost", len(words.lost))
+        self.lost = layout.lost.region("layout.lost", len(words.lost) + (self.name_width + 1) * spec.names_loser)
         self.winner = layout.winner.region("layout.winner", self.name_width + 1 + len(words.wins))
 
         self.title += spec.dice.scene("layout.title_die", layout.title_die, dialect, face=max(FACES))
@@ -53,6 +53,21 @@ class Screens(MultiplayerScreens[PigGame]):
             + Scene(regions=(self.turn_total, self.lost))
         )
         self.ending += Scene(regions=(self.winner,))
+
+    def scenery(self, players: int) -> Scene:
+        """The pictures that nothing is in the way of, in a race of so many."""
+        spare = {region for lane in self.lanes[players:] for region in lane}
+        regions = (self.board + self.panel + self.ending).regions
+        taken = {cell for region in regions if region not in spare for cell in region.cells()}
+        pictures = (picture.scene(f"scenery[{n}]") for n, picture in enumerate(self.spec.scenery))
+        return sum((each for each in pictures if taken.isdisjoint(each.regions[0].cells())), Scene())
+
+    def scenes(self) -> list[Scene]:
+        return [*super().scenes(), self.scenery(2)]
+
+    def check(self) -> None:
+        super().check()
+        check_regions(self.scenery(2).regions)
 
     def words(self) -> list[str]:
         return [self.spec.words.lost, self.spec.words.wins, *self.names]

@@ -120,6 +120,10 @@ class Plays:
             yield [*self.game(1, ()), *typed(letter + letter + other + letter + self.enter, _STAIRS[2])]
             yield [*self.game(1, ()), *typed(letter + self.erase + other + self.enter, _STAIRS[2])]
             yield [*self.game(1, ()), *typed(letter + self.erase + self.enter)]
+        # A key that is no die's: alone, erased, with a letter, and before the next throw's or turn's ENTER.
+        stray, enter = next(digit for digit in "123456" if digit not in self.letters), self.enter
+        for keys in ("", self.erase, self.letters[1], self.letters[0] + self.letters[1] + stray + enter):
+            yield [*self.game(1, ()), *typed(stray + keys + enter + enter + self.option(0) + enter + enter)]
         play = self.game(len(self.spec.players), ())
         for box in self.boxes[:2]:
             for throw in range(1, self.spec.throws):
@@ -196,3 +200,6 @@ class Plays:
         first = [*self.game(most, (turn for turn in rich for _ in range(most))), Move(self.again)]
         yield [*first, *self.game(1, poor), Move(self.again), Move(self.help)]
         yield [*first, *self.game(most, (turn for turn in rich for _ in range(most)))]
+        if self.spec.best:  # a lone player's best is set, equalled, beaten and missed
+            alone = (self.game(1, turns) for turns in (poor, poor, rich, poor))
+            yield [move for game in alone for move in (*game, Move(self.again))]

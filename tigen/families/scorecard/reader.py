@@ -8,14 +8,14 @@ from functools import cache, lru_cache
 from tigen.families.contract import Cell, Field, Page, View
 from tigen.families.reading import area
 from tigen.families.scenery import Eye, cells_of
-from tigen.families.scorecard.reference import PREVIEW, REFUSAL, Column, Game, Phase
+from tigen.families.scorecard.reference import PREVIEW, REFUSAL, SPOILT, Column, Game, Phase
 from tigen.families.scorecard.rows import Bonus, Box, Joker, Row, Subtotal, Total
 from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.families.scorecard.screens import Screens
 from tigen.schema.scene import Scene
 from tigen.schema.screen import Region
 
-POINTER = "pointer"
+POINTER, MARK = "pointer", "mark"
 # Causes come before their effects, since the first wrong field takes the blame.
 _ORDER = (Box, Joker, Subtotal, Bonus, Total)
 
@@ -40,9 +40,9 @@ class Reader:
             return self.help
         card = self._card_values(game)
         if game.phase is not Phase.OVER:
-            return View(self.turn_page(len(game.columns)), game.dice + card + self._panel_values(game))
+            return View(self.turn_page(len(game.columns), game.phase), game.dice + card + self._panel_values(game))
         flashes = tuple((self.spec.players[player].name.rstrip(), "") for player in game.winners)
-        return View(self.end_page(len(game.columns), game.winners), card, flashes)
+        return View(self.end_page(len(game.columns), game.winners, game.new_best), card, flashes)
 
     def _card_values(self, game: Game) -> tuple[Hashable, ...]:
         values: list[Hashable] = []
@@ -54,7 +54,7 @@ class Reader:
             if playing and PREVIEW in game.events:
                 for box in game.allowed():
                     values[start + box] = f"{game.worth(box)}, as a preview"
-        return tuple(values)
+        return (*values, game.best) if self.screens.best and len(game.columns) == 1 else tuple(values)
 
     def _column_values(self, column: Column) -> tuple[Hashable, ...]:
         sums = {Joker: column.jokers or "", Subtotal: column.subtotal, Bonus: column.bonus or "", Total: column.total}
@@ -68,9 +68,16 @@ class Reader:
         if spec.throws == 1:
             return values
         letters = "".join(key if die in game.picked else " " for die, key in enumerate(spec.keys.dice))
-        return (*values, game.throw, POINTER * (not choosing), letters.upper().rstrip())
+        marks = (MARK * (die in game.picked) for die in range(len(self.screens.marks)))
+        return (
+            *values,
+            game.throw,
+            POINTER * (not choosing),
+            SPOILT if game.stray else letters.upper().rstrip(),
+            *marks,
+        )
 
-    def _turn_page(self, players: int) -> Page:
+    def _turn_page(self, players: int, phase: Phase) -> Page:
         screens, eye = self.screens, self.eye
         dice = [
             eye.die_field(f"die {key}", at, self.spec.dice, self.dialect)
@@ -88,16 +95,27 @@ class Reader:
                 self._pointer("the pointer at the letters", "throws", screens.throw_again.pointer),
                 Field("the letters typed", "throws", cells_of(screens.throw_again.entry), eye.text),
             ]
+        if mark := self.spec.mark:
+            marks = zip(self.spec.keys.dice, screens.marks, strict=False)
+            panel += [
+                Field(f"the mark at {key}", "throws", cells_of(at), eye.sign(mark.shape, MARK)) for key, at in marks
+            ]
         scene = screens.board + self._headings(players) + screens.panel
+        if screens.one_prompt:
+            scene += (screens.choose if phase is Phase.CHOOSING else screens.throw_again).words
         return self.eye.page("card", scene, (*dice, *self.card_fields(players), *panel))
 
-    def _end_page(self, players: int, winners: tuple[int, ...]) -> Page:
+    def _end_page(self, players: int, winners: tuple[int, ...], new_best: bool) -> Page:
         names = [self._flashing_name(rank, player) for rank, player in enumerate(winners)]
         scene = self.screens.board + self._headings(players) + self.screens.ending
+        if self.screens.best and new_best:
+            scene += Scene.of_label("best.beaten", self.screens.best.beaten)
         return self.eye.page("game over", scene, self.card_fields(players), names, animated=True)
 
     def _headings(self, players: int) -> Scene:
-        return sum((self.screens.heading(player) for player in range(players)), Scene())
+        best = self.screens.best
+        alone = Scene.of_label("best.label", best.label) if best and players == 1 else Scene()
+        return sum((self.screens.heading(player) for player in range(players)), alone)
 
     def _card_fields(self, players: int) -> tuple[Field, ...]:
         fields = []
@@ -105,6 +123,10 @@ class Reader:
             fields += [self._cell(row, player) for row in self.rows]
             place = self.screens.heading_pointer(player)
             fields.append(self._pointer(f"the pointer at player {player + 1}", "order of play", place))
+        if self.screens.best and players == 1:
+            fields.append(
+                Field("the best score", "the best score", cells_of(self.screens.best.number), self.eye.number)
+            )
         return tuple(fields)
 
     def _cell(self, row: Row, player: int) -> Field:

@@ -18,12 +18,14 @@ from tigen.families.scorecard.reader import Reader
 from tigen.families.scorecard.reference import DICE, FACES, Dice, Game, Phase
 from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.schema.play import GAME_OVER, TURN
+from tigen.schema.validation import fitted
 
 _PLAYING = (Phase.THROWING, Phase.CHOOSING)
 
 
 class ScoreCardReferee(Referee[Game]):
     def __init__(self, spec: ScoreCardGame, dialect: Dialect) -> None:
+        spec, _ = fitted(spec)
         self.spec = spec
         self.reader, self.plays = Reader(spec, dialect), Plays(spec)
         self.longest_move = lasting(*vars(spec.tunes).values())

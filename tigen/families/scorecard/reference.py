@@ -92,6 +92,9 @@ class Game:
         self.dice: Dice = (1,) * DICE
         self.picked: frozenset[int] = frozenset()
         self.entry = ""
+        self.stray = False  # keys have been typed for a throw, and none is a die's
+        self.best = 0  # of a lone player
+        self.new_best = False
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -140,7 +143,7 @@ class Game:
         elif key == pressed(keys.preview):
             self.events = (PREVIEW,)
         elif key == pressed(keys.erase):
-            self.picked, self.entry = frozenset(), ""
+            self.picked, self.entry, self.stray = frozenset(), "", False
         elif self.phase is Phase.THROWING:
             self._press_while_throwing(key, roll)
         else:
@@ -156,8 +159,13 @@ class Game:
     def _press_while_throwing(self, key: str, roll: Roll) -> None:
         if key != pressed(self.spec.keys.enter):
             self.picked |= {die for die, letter in enumerate(self.spec.keys.dice) if letter.upper() == key}
-        elif self.picked:
+            self.stray = self.spec.refuse_strays and not self.picked
+            return
+        stray, self.stray = self.stray, False
+        if self.picked:
             self._throw(roll)
+        elif stray:
+            self.events = (REFUSAL,)
         else:
             self.phase = Phase.CHOOSING
 
@@ -208,4 +216,7 @@ class Game:
             self._begin_turn((self.player + 1) % len(self.columns), roll)
             return
         self.phase = Phase.OVER
+        self.new_best = len(self.columns) == 1 and self.scores[0] > self.best
+        if self.new_best:
+            self.best = self.scores[0]
         self.events += (GAME_OVER, TIE) if len(self.winners) > 1 else (GAME_OVER,)

@@ -11,13 +11,15 @@ from tigen.schema.keys import Key, check_keys
 from tigen.schema.multiplayer import DIGIT_KEYS, CommonKeys, CommonLayout, CommonWording, MultiplayerSpec
 from tigen.schema.record import Record
 from tigen.schema.scene import Page, Sign
-from tigen.schema.screen import At, Words
+from tigen.schema.screen import At, Placeholders, Words
 from tigen.schema.sound import Tune
 from tigen.schema.validation import Between
 
 __all__ = [
+    "Best",
     "Bonus",
     "Box",
+    "Instructions",
     "Joker",
     "Keys",
     "Layout",
@@ -93,8 +95,24 @@ class Tunes(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Instructions(Page):
+    """A page that also has a table of what each row of the card scores, from ``table_row`` down."""
+
+    table_row: int | None = None
+
+
+@dataclass(frozen=True)
+class Best(Record):
+    """The words for a lone player's best total, and for beating it."""
+
+    label: Words
+    beaten: Words
+
+
+@dataclass(frozen=True, kw_only=True)
 class ScoreCardGame(MultiplayerSpec):
     family: ClassVar[str] = "scorecard"
+    extras: ClassVar[tuple[str, ...]] = ("help_page.table_row", "mark", "best", "title_page.banner")
 
     rows: tuple[Row, ...]
     throws: Annotated[int, Between(1, 9)]
@@ -106,6 +124,22 @@ class ScoreCardGame(MultiplayerSpec):
     pointer: Sign
     divider: Sign | None
     tunes: Tunes
+    refuse_strays: bool = False
+    one_prompt: bool = False
+    mark: Sign | None = None
+    best: Best | None = None
+
+    def placeholders(self) -> Placeholders:
+        card = Card(self.rows)
+        return {
+            **super().placeholders(),
+            "throws": self.throws,
+            "rethrows": self.throws - 1 or None,
+            "bonus": card.bonus.points if card.bonus else None,
+            "threshold": card.bonus.threshold if card.bonus else None,
+            "joker": card.joker.points if card.joker else None,
+            "joker_box": card.boxes[card.joker_box].label if card.joker else None,
+        }
 
     def check(self) -> None:
         Card(self.rows).check()

@@ -6,13 +6,14 @@ import textwrap
 
 from tigen.basic.dialect import Dialect
 from tigen.families.multiplayer import MultiplayerScreens
+from tigen.families.scorecard.explaining import points_table
 from tigen.families.scorecard.rows import OPTION_DIGITS, SPOILT, Box, Card, Row
-from tigen.families.scorecard.schema import ScoreCardGame
+from tigen.families.scorecard.schema import Best, Instructions, ScoreCardGame
 from tigen.schema.hands import DICE
 from tigen.schema.keys import key_name
 from tigen.schema.record import SpecError
 from tigen.schema.scene import Picture, Scene, Sign
-from tigen.schema.screen import ROWS, SAFE_WIDTH, At, Label, Region, check_width, counted
+from tigen.schema.screen import ROWS, SAFE_WIDTH, At, Label, Region, check_regions, check_width, counted
 from tigen.schema.validation import check_screens
 
 # The letters of the dice stand this far below the top of their faces.
@@ -26,7 +27,20 @@ class Prompt:
         self.pointer = Region(field, at.row, at.column + len(question), 1)
         self.entry = Region(field, at.row, self.pointer.column + 1, width)
         whole = at.region(field, len(question) + 1 + width)
-        self.scene = Scene(labels=((field, Label(question, at.row, at.column)),), regions=(whole,))
+        self.question, self.place = Label(question, at.row, at.column), Scene(regions=(whole,))
+        self.words = Scene(labels=((field, self.question),))
+
+
+class BestScore:
+    """It stands where the other players' columns would be: beside the total, with the words for beating it above."""
+
+    def __init__(self, words: Best, screens: Screens) -> None:
+        first = screens.cell(screens.row_of(screens.rows.total), 0)
+        self.label = Label(words.label, first.row, first.last_column + 3)
+        digits = len(str(screens.rows.highest_total))
+        self.number = Region("best", first.row, self.label.at.column + len(words.label) + 1, digits)
+        self.beaten = Label(words.beaten, first.row - 1, first.last_column + 3)
+        self.regions = (self.label.region("best.label"), self.number, self.beaten.region("best.beaten"))
 
 
 class Screens(MultiplayerScreens[ScoreCardGame]):
@@ -52,6 +66,14 @@ class Screens(MultiplayerScreens[ScoreCardGame]):
             self.title += spec.dice.scene(f"layout.title_dice (die {die})", at, dialect, face=die + 1)
         self.ending += Scene.of_label("layout.winner", Label(words.winner, layout.winner.row, layout.winner.column))
         self.ending += Scene(regions=(self.winners,))
+        if isinstance(spec.help_page, Instructions) and spec.help_page.table_row is not None:
+            for row, line in enumerate(points_table(spec.rows), spec.help_page.table_row):
+                self.help += Scene.of_heading("help_page.table_row", line, row)
+        # With one throw there is one question, which stays up.
+        self.one_prompt = spec.one_prompt and spec.throws > 1
+        marked = self.dice if spec.mark and spec.throws > 1 else []
+        self.marks = [Region("mark", at.row + _LETTER_DROP, at.column + 1, 1) for at in marked]
+        self.best = BestScore(spec.best, self) if spec.best else None
         self.panel = self._panel()
         self.board = self._card()
         self.board += self._dividers()
@@ -76,10 +98,12 @@ class Screens(MultiplayerScreens[ScoreCardGame]):
         return Region(place.field, place.row, place.last_column - self.heading_width, 1)
 
     def words(self) -> list[str]:
-        return [SPOILT, self.spec.words.refused, *(player.name + player.heading for player in self.spec.players)]
+        spec, players = self.spec, (player.name + player.heading for player in self.spec.players)
+        questions = (spec.words.choose, spec.words.throw_again * self.one_prompt)
+        return [SPOILT, spec.words.refused, *questions, *players, *(vars(spec.best).values() if spec.best else ())]
 
     def signs(self) -> dict[str, Sign]:
-        return {"pointer": self.spec.pointer}
+        return {"pointer": self.spec.pointer} | ({"mark": self.spec.mark} if self.spec.mark and self.marks else {})
 
     def check(self) -> None:
         spec, layout = self.spec, self.spec.layout
@@ -95,6 +119,10 @@ class Screens(MultiplayerScreens[ScoreCardGame]):
             if width > layout.stride:
                 raise SpecError("layout.stride", f"is {counted(width - layout.stride, 'column')} too narrow for {what}")
         super().check()
+        if self.best:
+            others = [region for region in self.board.regions if region.field != "layout.card"]
+            for scene in (self.panel, self.ending):
+                check_regions([*others, *scene.regions, *self.best.regions])
 
     def _row_of_dice(self, first: At) -> list[At]:
         return [At(first.row, first.column + die * self.spec.layout.dice_stride) for die in range(DICE)]
@@ -130,7 +158,10 @@ class Screens(MultiplayerScreens[ScoreCardGame]):
     def _panel(self) -> Scene:
         spec, layout = self.spec, self.spec.layout
         hint = Label(f"{key_name(spec.keys.preview)}={spec.words.preview}", layout.preview.row, layout.preview.column)
-        scene = Scene(regions=(self.player, self.refused)) + self.choose.scene + Scene.of_label("layout.preview", hint)
+        scene = Scene(regions=(self.player, self.refused, *self.marks)) + self.choose.place
+        scene += Scene.of_label("layout.preview", hint)
+        if not self.one_prompt:
+            scene += self.choose.words + (self.throw_again.words if spec.throws > 1 else Scene())
         for die, at in enumerate(self.dice):
             scene += spec.dice.scene(f"layout.dice (die {die + 1})", at, self.dialect)
         if spec.throws == 1:
@@ -139,7 +170,7 @@ class Screens(MultiplayerScreens[ScoreCardGame]):
             scene += Scene.of_label(f"layout.dice (letter {die})", Label(key.upper(), at.row + _LETTER_DROP, at.column))
         return (
             scene
-            + self.throw_again.scene
+            + self.throw_again.place
             + Scene.of_label("layout.throw", Label(spec.words.throw, layout.throw.row, layout.throw.column))
             + Scene.of_label("layout.throw", Label(f"/{spec.throws}", self.throw.row, self.throw.column + 1))
             + Scene(regions=(self.throw,))

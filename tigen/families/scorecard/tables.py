@@ -13,6 +13,7 @@ from tigen.families.scorecard.screens import Screens
 from tigen.schema.hands import FACES, SumOfFace
 from tigen.schema.scene import Scene
 from tigen.schema.screen import Label
+from tigen.schema.validation import fitted
 
 
 class Names(NamedTuple):
@@ -23,6 +24,7 @@ class Names(NamedTuple):
 
 
 def tables(spec: ScoreCardGame, dialect: Dialect) -> dict[str, object]:
+    spec, _ = fitted(spec)
     screens = Screens(spec, dialect)
     card, characters, keys = screens.rows, screens.characters(), spec.keys
     names = _names(spec, screens.player.width)
@@ -31,6 +33,7 @@ def tables(spec: ScoreCardGame, dialect: Dialect) -> dict[str, object]:
         **screens.tables(),
         "card_page": drawing(screens.board + screens.panel + prefix, characters),
         "pointer": characters.codes[spec.pointer.shape],
+        "mark": characters.codes[spec.mark.shape] if spec.mark and screens.marks else None,
         "names": names,
         "headings": [player.heading.rjust(screens.heading_width) for player in spec.players],
         "letters": "".join(keys.dice).upper(),
