@@ -29,7 +29,8 @@ ARITHMETIC = {
     "compound": [
         "<n>+<n>", "<n>+<n>", "<n>-<n>", "<n>-<n>", "<v>+<small>", "<v>-<small>", "<n>*<small>", "<n>*<n>", "-<v>",
         "INT(<n>/<small>)", "INT(<n>/(ABS(<n>)+1))", "<n>/<small>", "ABS(<n>)", "SGN(<n>)", "INT(<n>)", "(<n>)",
-        "(<test>)", "INT(RND*<small>)", "F(<n>)", "LEN(<s>)", 'ASC(<s>&"A")', "<v>^2", "2^(<index>)",
+        "(<test>)", "INT(RND*<small>)", "F(<n>)", "LEN(<s>)", 'ASC(<s>&"A")', "<v>^2", "A-INT(A/7)*7", "L-4*INT(L/4)",
+        "2^(<index>)",
     ],
     "small": ["1", "1", "2", "3", "4", "5", "7", "8", "10"],
     "edge": list(map(str, EDGES)),
@@ -116,7 +117,10 @@ def arithmetic(chance, dialect):
 def anything(chance, dialect):
     """The interpreter's own random programs, which use every statement and soon go wrong, without their files."""
     lines = listings.listing(chance, dialect, chance.randint(4, 14))
-    return [f"{line[:3]} REM" if any(word in line for word in ("#1:", "#1,R", "E #1", "DELETE", "EOF")) else line for line in lines]
+    return [
+        f"{line[:3]} REM" if any(word in line for word in ("#1:", "#1,R", "E #1", "DELETE", "EOF")) else line
+        for line in lines
+    ]
 
 
 def case(seed):

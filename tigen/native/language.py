@@ -31,8 +31,6 @@ class Settings:
 
     extended: bool
     ram32k: bool
-    has_sound: bool
-    has_sprites: bool
     has_motion: bool
     has_subs: bool
     has_defs: bool

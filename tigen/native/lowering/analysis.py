@@ -33,6 +33,10 @@ class Node(NamedTuple):
     part: str = ""
 
 
+START, FINISH = Node(0, 0, part="start"), Node(0, 1 << 16, part="finish")
+_IN_MAIN = frozenset([START])
+
+
 class Edge(NamedTuple):
     """A way out of a statement. `kind` is "jump", "call" (which comes `back`), "return", or "leave" for a SUB's end."""
 
@@ -54,7 +58,7 @@ class Effects:
 
 
 class Facts(NamedTuple):
-    """`entries` are the subroutines that may be running, and `written` the keys changed since one was entered."""
+    """`entries` are the subroutines that may be running, or `START`, and `written` the keys changed since entry."""
 
     values: Mapping[str, Fact]
     written: frozenset[str] = frozenset()
@@ -91,8 +95,8 @@ class Analysis:
         self._pending: list[Node] = []
         self._queued: set[Node] = set()
 
-    def solve(self, start: Node, effects_of: Callable[[Node], Effects]) -> None:
-        self._flow(start, start, Facts({}))
+    def solve(self, effects_of: Callable[[Node], Effects]) -> None:
+        self._flow(None, START, Facts({}, entries=_IN_MAIN))
         while self._pending:
             self._queued.remove(node := heapq.heappop(self._pending))
             facts, effects = self.facts[node], self.effects.get(node)
@@ -102,7 +106,7 @@ class Analysis:
                     self._readers[key].add(node)
                 for key, fact in effects.stores:
                     self._share(key, fact)
-            written = facts.written.union(key for key, _ in effects.stores) if facts.entries else facts.written
+            written = facts.written.union(key for key, _ in effects.stores if facts.entries != _IN_MAIN)
             for edge in effects.edges:
                 values = {**facts.values, **edge.known} if edge.known and not self.anywhere else facts.values
                 self._follow(node, edge, Facts(values, written, facts.entries))
@@ -144,7 +148,7 @@ class Analysis:
             if self.anywhere or edge.target in self._exits:
                 self._resume(edge.target, edge.back)
         elif edge.kind == "return":
-            for entry in sorted(facts.entries):
+            for entry in sorted(facts.entries - _IN_MAIN):
                 self._leave(entry, facts)
         elif facts.entries == {edge.target}:
             self._leave(edge.target, facts)
@@ -164,8 +168,9 @@ class Analysis:
             # A FOR in the subroutine ends the caller's loop on the same variable.
             old, new = values.get(key) or initial(key), after.values.get(key) or initial(key)
             values[key] = joined(old, initial(key)) if key.startswith(LOOP) else new
-        written = before.written | after.written if before.entries else before.written
-        self._flow(None, back, Facts(values, written, before.entries), widens=bool(before.entries))
+        nested = before.entries != _IN_MAIN
+        written = before.written | after.written if nested else before.written
+        self._flow(None, back, Facts(values, written, before.entries), widens=nested)
 
     def _flow(self, source: Node | None, target: Node, facts: Facts, widens: bool = False) -> None:
         """Every cycle has an edge that goes backward, or else a return into a subroutine."""

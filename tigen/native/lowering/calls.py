@@ -15,7 +15,7 @@ from tigen.native.lowering.expressions import Place
 from tigen.native.lowering.intervals import BYTE, LARGEST_WHOLE, TRUTH, Interval, between
 from tigen.native.lowering.writer import Value, Writer
 
-WAIT_FRAMES, ANIMATING = "TIGEN_FRAMES", "TIGEN_ANIMATING"
+FOR_GAMES = WAIT_FRAMES, ANIMATING, ANIMATED = "TIGEN_FRAMES", "TIGEN_ANIMATING", "TIGEN_ANIMATED"
 """Empty SUBs, which `library/cartridge.j2` calls, and whose work is done here."""
 
 _CODE_OFFSET = 96
@@ -95,7 +95,7 @@ def call(w: Writer, statement: s.Call) -> None:
     name = statement.name
     if not name:
         w.fail(Cause.SYNTAX if w.extended else Cause.NO_SUBPROGRAM)
-    special = w.subject.is_game and name in (WAIT_FRAMES, ANIMATING)
+    special = w.subject.is_game and name in FOR_GAMES
     if name in w.loaded.subs and not special:
         control.call_sub(w, statement, w.loaded.subs[name])
     if not (special or name in subprograms.BUILT_IN[w.loaded.setup.dialect]) or name not in w.loaded.prescan.called:
@@ -202,7 +202,12 @@ def _version(w: Writer, arguments: Arguments) -> None:
 
 
 def _animating(w: Writer, arguments: Arguments) -> None:
+    w.call("probes.pause", 1)
     arguments.give(w.get("probes.animate", safe=True), between(0, 1))
+
+
+def _animated(w: Writer, arguments: Arguments) -> None:
+    w.call("probes.pause", -1)
 
 
 # Sprites
@@ -271,6 +276,6 @@ _BUILT_IN: dict[str, Callable[[Writer, Arguments], None]] = {
     "HCHAR": _hchar, "JOYST": _joyst, "KEY": _key, "LOCATE": _locate, "MAGNIFY": _simple("sprites.magnify", 1, 4),
     "MOTION": _motion, "PATTERN": _pattern, "POSITION": _position, "SCREEN": _simple("screen.backdrop", 1, 16),
     "SOUND": _sound, "SPRITE": _sprite, "VCHAR": _vchar, "VERSION": _version,
-    WAIT_FRAMES: _simple("system.wait_frames", 0, LARGEST_WHOLE), ANIMATING: _animating,
+    WAIT_FRAMES: _simple("system.wait_frames", 0, LARGEST_WHOLE), ANIMATING: _animating, ANIMATED: _animated,
 }  # fmt: skip
 SUPPORTED = _BUILT_IN.keys()

@@ -11,8 +11,9 @@ from tigen.machine.faults import Cause
 from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope
 from tigen.machine.watch import Site, address_of, line_of, scope_of, site_of
 from tigen.native import ir
+from tigen.native.ir import Access
 from tigen.native.lowering import operators
-from tigen.native.lowering.analysis import CLOSED, LOOP, Node
+from tigen.native.lowering.analysis import CLOSED, FINISH, LOOP, Node
 from tigen.native.lowering.expressions import (
     CHANGED,
     Place,
@@ -28,8 +29,9 @@ from tigen.native.lowering.expressions import (
     whole,
 )
 from tigen.native.lowering.intervals import LARGEST_WHOLE, ZERO, Interval, between
-from tigen.native.lowering.subject import FINISH, Binding, Cell, Instance, Table, Variable, key_of, meant_by
+from tigen.native.lowering.subject import Binding, Cell, Instance, Returns, Table, Variable, key_of, meant_by
 from tigen.native.lowering.writer import CAUSES, THIS_BANK, Unreachable, Value, Writer, label_of
+from tigen.tms9900.assembly import Sym
 
 _ON_WARNING, _ON_BREAK = ("PRINT", "STOP", "NEXT"), ("STOP", "NEXT")
 
@@ -44,7 +46,10 @@ def gosub(w: Writer, statement: s.Gosub) -> NoReturn:
 
 def _call_line(w: Writer, target: Node) -> NoReturn:
     back = w.subject.after(w.node)
-    w.do("flow.push", THIS_BANK, w.address_of(back))
+    if (returns := w.subject.returns.get(target)) is None:
+        w.do("flow.push", THIS_BANK, w.address_of(back))
+    elif back in returns.backs:
+        w.emit(ir.Store(Access.VARIABLE, _way_back(returns), returns.backs.index(back)))
     w.edge("call", target, back)
     w.jump(label_of(target))
     raise Unreachable
@@ -59,7 +64,18 @@ def return_(w: Writer, statement: s.Return) -> NoReturn:
         w.do("flow.leave_handler", results=2)
         w.go(w.line_node(statement.target))
     w.edge("return", w.node)
-    w.leave("flow.go_back")
+    returns = w.subject.returns.get(min(w.subject.analysis.facts[w.node].entries))
+    if returns is None or not returns.backs:
+        w.leave("flow.go_back")
+    choice, labels = ir.Load(Access.VARIABLE, _way_back(returns)), tuple(map(label_of, returns.backs))
+    if len(labels) == 2:
+        w.branch("!=", choice, 0, labels[1])
+    w.emit(ir.Switch(choice, labels) if len(labels) > 2 else ir.Jump(labels[0]))
+    raise Unreachable
+
+
+def _way_back(returns: Returns) -> Sym:
+    return Sym(f"return.{label_of(returns.first)}")
 
 
 def if_(w: Writer, statement: s.If) -> None:

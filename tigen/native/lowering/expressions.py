@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tigen.basic import syntax as s
@@ -32,6 +33,7 @@ _SERIES = {
     "EXP": Interval(0, math.inf, False), "LOG": Interval(-300, 300, False), "SQR": Interval(0, 1e65, False),
 }  # fmt: skip
 _MOST_EXPANSIONS = 200
+_EXACT_QUOTIENTS = 1e12
 _LONGEST_NUMERAL = 16
 
 
@@ -61,6 +63,8 @@ def evaluate(w: Writer, node: s.Expression) -> Value:
             return _truth(w, node)
         case s.Binary("AND" | "OR" | "XOR") | s.Unary("NOT"):
             return operators.from_word(w, *_bits(w, node)[:2])
+        case s.Binary("-") if remainder := _remainder(w, node):
+            return remainder
         case s.Binary(sign):
             return _binary(w, sign, *_operands(w, node))
         case s.Unary(sign, operand):
@@ -114,6 +118,20 @@ def _binary(w: Writer, sign: str, left: Value, right: Value) -> Value:
     if sign == "&":
         return w.new_string("strings.join", left.word, right.word, longest=(left.longest or 0) + (right.longest or 0))
     return operators.power(w, left, right) if sign == "^" else operators.arithmetic(w, sign, left, right)
+
+
+def _remainder(w: Writer, node: s.Binary) -> Value | None:
+    """A-INT(A/B)*B is how BASIC says that, and only as a whole is it known to be less than B."""
+    dividend, product = unbracketed(node.left), unbracketed(node.right)
+    if not isinstance(product, s.Binary) or product.operator != "*":
+        return None
+    for quotient, divisor in ((product.left, product.right), (product.right, product.left)):
+        match quotient:
+            case s.Function("INT", (s.Binary("/", top, bottom),)) if unbracketed(top) == dividend and bottom == divisor:
+                a, b = w.tried(lambda t: number(t, dividend)), w.tried(partial(number, node=divisor))
+                if a and b and a.span.whole and a.span.size < _EXACT_QUOTIENTS and b.span.within(1, LARGEST_WHOLE):
+                    return operators.remainder(w, held(w, number(w, dividend), [divisor]), number(w, divisor))
+    return None
 
 
 def _bits(w: Writer, node: s.Expression) -> Value:
@@ -184,7 +202,7 @@ def condition(w: Writer, node: s.Expression, label: str, wanted: bool) -> None:
         operators.branch(w, relation if wanted else ir.OPPOSITE[relation], *_operands(w, node), label)
     elif isinstance(node, s.Unary) and node.operator == "NOT" and _is_truth(node):
         condition(w, node.operand, label, not wanted)
-    elif settles is not None and isinstance(node, s.Binary) and w.is_harmless(lambda t: evaluate(t, node.right)):
+    elif settles is not None and isinstance(node, s.Binary) and w.tried(lambda t: evaluate(t, node.right)):
         end = w.label()
         condition(w, node.left, label if wanted == settles else end, settles)
         if w.reachable:
@@ -383,10 +401,7 @@ def _floor(w: Writer, node: s.Expression) -> Value:
         case s.Binary("/"):
             return operators.whole_quotient(w, *_operands(w, node))
         case s.Binary("*", s.Function("RND"), other) | s.Binary("*", other, s.Function("RND")):
-            sides: list[Value] = []
-            if w.is_harmless(lambda trial: sides.append(number(trial, other))) and sides[0].span.within(
-                1, LARGEST_WHOLE
-            ):
+            if (sides := w.tried(lambda trial: number(trial, other))) and sides.span.within(1, LARGEST_WHOLE):
                 # The product is rounded, so once in many million million times it is the number itself.
                 value = number(w, other)
                 return Value(w.get("rnd.below", value.word), between(0, value.span.high))

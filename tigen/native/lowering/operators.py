@@ -97,6 +97,17 @@ def whole_quotient(w: Writer, left: Value, right: Value) -> Value:
     return Value(w.get("arithmetic.floor_divide", left.word, right.word, safe=span.size < math.inf or b.low >= 1), span)
 
 
+def remainder(w: Writer, left: Value, right: Value) -> Value:
+    """Of a whole number, by a word above 0."""
+    span = between(0, right.span.high - 1 if left.span.low < 0 else min(left.span.high, right.span.high - 1))
+    if left.constant is not None and right.constant is not None:
+        return w.number(left.constant % right.constant)
+    masks = isinstance(right.word, int) and right.word.bit_count() == 1
+    if left.span.is_word and (left.span.low >= 0 or masks):
+        return result(w, ir.binary("%", left.word, right.word), span)
+    return result(w, w.get("arithmetic.remainder", left.word, right.word, safe=True), span)
+
+
 def floor(w: Writer, value: Value) -> Value:
     if value.span.whole:
         return value

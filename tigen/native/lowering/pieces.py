@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tigen.basic import syntax as s
 from tigen.machine.translate.statements import executes
 from tigen.machine.watch import Site
 from tigen.native import ir, jumps
@@ -16,15 +16,16 @@ from tigen.native.layout import size_of
 from tigen.native.linker import BUSY, Program
 from tigen.native.lowering.analysis import Node
 from tigen.native.lowering.expressions import TooLong
+from tigen.native.lowering.shape import Shape
 from tigen.native.lowering.statements import lower
-from tigen.native.lowering.subject import START, STRINGS, Subject, meant_by
+from tigen.native.lowering.subject import STRINGS, Subject
 from tigen.native.lowering.writer import Writer, label_of
 from tigen.tms9900.assembly import Sym
 
 Mark = Site | tuple[Site, int]
 
-_FOR_HEAT, _GOTO_HEAT, _HOTTEST = 8.0, 3.0, 1e5
-_CALL_DEPTH = 6
+# About a fifth of a second, after which QUIT should be noticed; or half a frame, where sound or sprites keep time.
+_STEPS_UNPOLLED = {False: 10_000, True: 400}
 
 
 class Lowered(NamedTuple):
@@ -43,21 +44,21 @@ class StatementTooLong(Exception):
 def lower_program(subject: Subject) -> Lowered:
     """For a game, each statement and each outcome of a branch gets an address of its own, to measure coverage by."""
 
-    def lowered(node: Node, hot: bool = False, polls: bool = False) -> Writer:
+    def lowered(node: Node, hot: bool = False) -> Writer:
         try:
-            return lower(subject, node, hot, polls)
+            return lower(subject, node, hot)
         except (TooLong, RecursionError):
             raise StatementTooLong(node.line) from None
 
-    analysis = subject.analysis
-    analysis.solve(START, lambda node: lowered(node).effects)
-    nodes = sorted(analysis.facts, key=lambda node: (node != START, node.part in ("resume", "handlers"), node))
-    loops = _loops(subject, nodes)
-    heat = _heat(subject, nodes, loops)
+    subject.analysis.solve(lambda node: lowered(node).effects)
+    shape = Shape(subject)
+    nodes, heat = shape.nodes, shape.heat
+    subject.returns, subject.waits = shape.returns(), shape.waits() if subject.is_game else set()
+    writers = {node: lowered(node, heat[node] >= BUSY) for node in nodes}
+    _add_polls(subject, shape, {node: w.routine for node, w in writers.items()})
     pieces: list[ir.Routine] = []
     marks: dict[str, Mark] = {}
-    for node in nodes:
-        w = lowered(node, heat[node] >= BUSY, node in loops)
+    for node, w in writers.items():
         pieces.append(w.routine)
         if subject.is_game and not node.part and executes(subject.statement_at(node)[0]):
             marks[w.routine.name] = w.site
@@ -79,39 +80,30 @@ def lower_program(subject: Subject) -> Lowered:
     return Lowered(program, marks, {label_of(node): node.line for node in nodes})
 
 
-def _loops(subject: Subject, nodes: Sequence[Node]) -> dict[Node, Node]:
-    """The head of each loop, and its last statement. Every way to run on for ever passes a head."""
-    return {
-        edge.target: node
-        for node in nodes
-        for edge in subject.analysis.effects[node].edges
-        if edge.kind == "jump" and edge.target <= node and edge.target.line
-    }
+def _add_polls(subject: Subject, shape: Shape, routines: Mapping[Node, ir.Routine]) -> None:
+    """At the head of each loop, look whether a frame is due; but not in a loop that is soon over."""
+    called = _called(routines.values())
+    timed = "sound.play" in called or "sprites.set_motion" in called or "pace.spend" in called
+    short = [head for head in shape.loops if _steps_of(shape, head, routines) < _STEPS_UNPOLLED[timed]]
+    for head in shape.loops.keys() - short:
+        w, routine = Writer(subject, head), routines[head]
+        due, done = f"{routine.name}.due", f"{routine.name}.done"
+        w.do("system.tick")
+        routine.body[:0] = [ir.Branch("frame", 0, 0, due), ir.Place(done)]
+        routine.aside += [ir.Place(due), *w.routine.body, ir.Jump(done)]
 
 
-def _heat(subject: Subject, nodes: Sequence[Node], loops: Mapping[Node, Node]) -> dict[Node, float]:
-    """A guess at how often each statement runs, from the loops that it and its callers stand in."""
-    analysis, own = subject.analysis, dict.fromkeys(nodes, 1.0)
-    index = {node: number for number, node in enumerate(nodes)}
-    for head, last in loops.items():
-        if not last.part:
-            counted = isinstance(meant_by(subject.statement_at(last)[0]), s.Next)
-            for node in nodes[index[head] : index[last] + 1]:
-                own[node] = min(own[node] * (_FOR_HEAT if counted else _GOTO_HEAT), _HOTTEST)
-    calls = [(node, edge.target) for node in nodes for edge in analysis.effects[node].edges if edge.kind == "call"]
-    entered: Mapping[Node, float] = {}
+def _steps_of(shape: Shape, head: Node, routines: Mapping[Node, ir.Routine]) -> float:
+    """The most stores and tests that a loop runs."""
+    body = [routines[node] for node in shape.body(head)]
+    leaves = any(edge.kind != "jump" for node in shape.body(head) for edge in shape.effects[node].edges)
+    if (rounds := shape.most_rounds(head)) is None or leaves or _called(body) - {"errors.fail"}:
+        return math.inf
+    return rounds * sum(isinstance(each, ir.Set | ir.Store | ir.Branch) for routine in body for each in routine.body)
 
-    def heat(node: Node) -> float:
-        return min(
-            own[node] * max((entered.get(each, 1) for each in analysis.facts[node].entries), default=1), _HOTTEST
-        )
 
-    for _ in range(_CALL_DEPTH):
-        total: defaultdict[Node, float] = defaultdict(float)
-        for node, target in calls:
-            total[target] += heat(node)
-        entered = total
-    return {node: heat(node) for node in nodes}
+def _called(routines: Iterable[ir.Routine]) -> set[str]:
+    return {each.routine for routine in routines for each in routine.statements() if isinstance(each, ir.Call)}
 
 
 def _split_outcome(routine: ir.Routine, label: str) -> ir.Routine | None:
@@ -166,13 +158,10 @@ def _clearing(subject: Subject, variables: Iterable[str]) -> list[ir.Statement]:
 
 
 def _flags(subject: Subject, pieces: Iterable[ir.Routine]) -> frozenset[str]:
-    called = {each.routine for piece in pieces for each in piece.statements() if isinstance(each, ir.Call)}
-    modules = {name.partition(".")[0] for name in called}
+    called = _called(pieces)
     flags = {
         "extended": subject.extended,
         "ram32k": subject.ram32k,
-        "has_sound": bool(modules & {"sound", "asking"}),
-        "has_sprites": "sprites" in modules,
         "has_motion": "sprites.set_motion" in called,
         "has_subs": "flow.push_call" in called,
         "has_defs": subject.has_defs,

@@ -11,9 +11,9 @@ from tigen.machine.faults import Cause
 from tigen.machine.watch import Site
 from tigen.native import ir
 from tigen.native.lowering import calls, control, dialogue
-from tigen.native.lowering.analysis import Node, initial
+from tigen.native.lowering.analysis import FINISH, Node, initial
 from tigen.native.lowering.expressions import evaluate, fixed, number, place, store
-from tigen.native.lowering.subject import FINISH, Subject, meant_by
+from tigen.native.lowering.subject import Subject, meant_by
 from tigen.native.lowering.writer import THIS_BANK, Unreachable, Writer, label_of
 from tigen.native.runtime.pace import UNITS_PER_FRAME
 from tigen.tms9900.assembly import Sym
@@ -74,20 +74,11 @@ _LOWERERS: dict[type[s.Statement], Callable[[Writer, Any], None]] = {
 }
 
 
-def lower(subject: Subject, node: Node, hot: bool = False, polls: bool = False) -> Writer:
-    """`polls` is for the head of a loop, where the program looks whether a frame is due."""
+def lower(subject: Subject, node: Node, hot: bool = False) -> Writer:
     w = Writer(subject, node, hot)
-    if polls:
-        w.branch("frame", 0, 0, due := w.label())
-        with w.aside(due):
-            w.do("system.tick")
-            w.jump(ticked := w.label())
-        w.place(ticked)
-        w.has_effects = False
-    start = len(w.routine.body)
     with suppress(Unreachable):
         _PARTS[node.part](w)
-    w.routine.body[start:start] = _prologue(w)
+    w.routine.body[:0] = _prologue(w)
     return w
 
 

@@ -14,11 +14,10 @@ from tigen.machine.program.symbols import Array
 from tigen.machine.watch import END, Site, address_of, site_of
 from tigen.native.language import Area
 from tigen.native.layout import BOX_SUFFIX, Block, Unset, Words
-from tigen.native.lowering.analysis import CLOSED, Analysis, Node
+from tigen.native.lowering.analysis import CLOSED, FINISH, Analysis, Node
 from tigen.native.lowering.intervals import Interval, exactly
 from tigen.tms9900.assembly import Sym
 
-START, FINISH = Node(0, 0, part="start"), Node(0, 1 << 16, part="finish")
 STRINGS = "program.strings"
 T = TypeVar("T")
 
@@ -59,6 +58,13 @@ class Instance(NamedTuple):
     running: frozenset[str] = frozenset()
 
 
+class Returns(NamedTuple):
+    """Where some subroutines can return to. The first of them gives its name to the variable that says which."""
+
+    first: Node
+    backs: Sequence[Node]
+
+
 def key_of(name: str, slot: int) -> str:
     return f"v{slot}_{re.sub('[^A-Z0-9]', '_', name)}"
 
@@ -82,7 +88,7 @@ def meant_by(statement: s.Statement) -> s.Statement:
 class Subject:
     """`pace` is how many times BASIC's speed each statement is held to, for those that are held back.
 
-    `delays` are the statements that are there to take time.
+    `delays` are the statements that are there to take time. `returns` and `waits` come from the program's `Shape`.
     """
 
     def __init__(self, loaded: LoadedProgram, ram32k: bool, is_game: bool) -> None:
@@ -102,6 +108,8 @@ class Subject:
         self.traces = s.Simple("TRACE") in meant
         self.breakpoints = {line for each in meant if isinstance(each, s.Breakpoints) for line in each.targets}
         self.analysis = Analysis(anywhere=bool(self.handlers))
+        self.returns: Mapping[Node, Returns] = {}
+        self.waits: set[Node] = set()
         self.instances = [Instance(0)]
         self.blocks: dict[str, Block] = {}
         self.string_slots: dict[str, int] = {}

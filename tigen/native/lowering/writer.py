@@ -157,14 +157,15 @@ class Writer(ir.Builder):
         with suppress(Unreachable):
             yield
 
-    def is_harmless(self, evaluate: Callable[[Writer], object]) -> bool:
-        """Whether it makes no difference if this is left out."""
+    def tried(self, evaluate: Callable[[Writer], Value]) -> Value | None:
+        """What is known of a value, without writing its code; or None if leaving that out could make a difference."""
         trial = Writer(self.subject, self.node)
         trial.effects = Effects(self.effects.seen, self.effects.seen_shared)
         trial._path, trial.definitions, trial.expansions = self._path, self.definitions, self.expansions
         with suppress(Unreachable):
-            evaluate(trial)
-        return not trial.has_effects
+            value = evaluate(trial)
+            return None if trial.has_effects else value
+        return None
 
     # Calls of the runtime
 
@@ -227,6 +228,8 @@ class Writer(ir.Builder):
 
     def go(self, target: Node) -> NoReturn:
         self.edge("jump", target)
+        if change := (target in self.subject.waits) - (self.node in self.subject.waits):
+            self.call("probes.pause", change)
         self.jump(label_of(target))
         raise Unreachable
 

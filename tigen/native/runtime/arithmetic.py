@@ -64,6 +64,13 @@ def floor_divide(a: Num, b: Num) -> Num:
     return floor(decimals.divide(a, b))
 
 
+def remainder(a: Num, b: int) -> int:
+    """a-INT(a/b)*b, of a whole number and one above 0."""
+    if a >= 0:
+        return a % b
+    return subtract(a, multiply(floor_divide(a, b), b))
+
+
 @resident
 def floor(a: Num) -> Num:
     if a >= SMALLEST_WHOLE:
