@@ -81,6 +81,7 @@ class _Task(NamedTuple):
     dialect: Dialect
     optimise: bool
     templates: Path | None
+    ram32k: bool
     on_menu: bool = False
 
 
@@ -97,6 +98,7 @@ def build(
     add: Sequence[StrPath] = (),
     replace: bool = False,
     check: bool = False,
+    ram32k: bool = False,
     jobs: int | None = 1,
 ) -> BuildResult:
     """Build each game, spec or source into its own folder in `out`; with no targets, every bundled game.
@@ -104,16 +106,21 @@ def build(
     `disk` is an image to put them all on, behind a menu with a `title` and `colours`, such as "white on dark blue".
     `add` are finished programs for the menu, each as `FILE` or `FILE=TITLE`; with them, no targets means none.
 
+    `ram32k` lets a program through that needs the 32K expansion. TI BASIC cannot use that, so it builds only for
+    Extended BASIC.
+
     `replace` lets the build overwrite files that no earlier build wrote. `jobs` is how many processes may compile, or
     None for one a core. With `check` nothing is written, nor is anything on an error.
     """
     overrides = Path(templates) if templates else None
-    dialects = [Dialect(dialect)] if dialect else list(Dialect)
+    dialects = [Dialect(dialect)] if dialect else [Dialect.XB] if ram32k else list(Dialect)
+    if ram32k and Dialect.TI in dialects:
+        raise TigenError("TI BASIC cannot use the 32K expansion", hint="Leave out --dialect ti, or --ram32k.")
     if disk is None and (add or title is not None or colours is not None):
         raise TigenError("--add, --title and --colours are for a menu", hint="Name its image, as in --disk ALL.dsk.")
     menu = Menu.styled(title, colours)
     items = _items(targets or (() if add else bundled_games()))
-    tasks = [_Task(*item, dialect, optimise, overrides) for item in items for dialect in dialects]
+    tasks = [_Task(*item, dialect, optimise, overrides, ram32k) for item in items for dialect in dialects]
     for_menu = [task._replace(on_menu=True) for task in tasks if disk is not None and task.dialect is Dialect.XB]
     made = _make_all(tasks + for_menu, jobs)
     fresh = {Path(out) / item.subject.name: (item.subject, {each: next(made) for each in dialects}) for item in items}
@@ -210,7 +217,7 @@ def _summary(folder: Path, product: Product) -> BuiltProgram:
 
 def _make(task: _Task) -> Product:
     """Compile one program, measure it on the console, and refuse it if it does not fit."""
-    subject, label, dialect, optimise, templates, on_menu = task
+    subject, label, dialect, optimise, templates, ram32k, on_menu = task
     is_game, place = isinstance(subject, Spec), Place(label)
     subject, notes = edition_for(subject, templates) if isinstance(subject, Spec) else (subject, [])
     try:
@@ -223,7 +230,7 @@ def _make(task: _Task) -> Product:
     footprints = [_footprint(subject, compiled, basic, place, notes) for basic in basics]
     for footprint in sorted(footprints, key=lambda each: each.free):  # so that an error names the worst shortfall
         if not on_menu:  # which has the plain edition to fall back on
-            notes += _memory_warning(compiled, footprint, place, is_game=is_game, optimised=optimise)
+            notes += _memory_warning(compiled, footprint, place, is_game=is_game, optimised=optimise, ram32k=ram32k)
     file = subject.file + "X" * (dialect is Dialect.XB)
     return Product.of(compiled.program, dialect, manifest.describe(compiled, file, footprints, optimise), notes)
 
@@ -249,16 +256,23 @@ def _footprint(
 
 
 def _memory_warning(
-    compiled: Compiled, footprint: Footprint, place: Place, *, is_game: bool, optimised: bool
+    compiled: Compiled, footprint: Footprint, place: Place, *, is_game: bool, optimised: bool, ram32k: bool
 ) -> Iterator[Diagnostic]:
     """Nothing if the program fits every console, and an error if it does not fit those that it must."""
     from tigen.checker.memory import free_with_expansion
+    from tigen.compiler.room import largest_parts
 
     basic, free = footprint.dialect, footprint.free_with_disk
     if is_game and 0 <= free < _RARE_NEEDS:
         message = f"the {compiled.dialect} program leaves only {free} bytes free in {basic.full_name}"
         yield Diagnostic(message, place, "A rare moment of the game may need more: `tigen verify` tells.", "warning")
     if free >= 0:
+        return
+    if ram32k:
+        if (free := free_with_expansion(compiled.program)) < 0:
+            message = f"the xb program is {-free:,} bytes too large even with the 32K expansion"
+            raise TigenError(message, place, f"{footprint}\n  {largest_parts(compiled)}")
+        yield note("this program needs the 32K expansion", place.file)
         return
     if is_game and optimised:
         tolerable = False
@@ -270,7 +284,8 @@ def _memory_warning(
         console, short = "on a 16K console", -footprint.free
     message = f"the {compiled.dialect} program is {short:,} bytes too large for {basic.full_name} {console}"
     if not tolerable:
-        raise TigenError(message, place, str(footprint))
+        way_out = "\n  With --ram32k, it is built for Extended BASIC and the 32K expansion."
+        raise TigenError(message, place, f"{footprint}\n  {largest_parts(compiled)}{way_out}")
     yield Diagnostic(message, place, str(footprint), "warning")
 
 

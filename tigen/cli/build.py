@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     help="Where to make a folder for each game.",
 )
 @click.option("-O", "level", type=click.Choice(["0", "1"]), default="1", help="-O0 leaves the optimiser out.")
+@click.option("--ram32k", is_flag=True, help="Build for Extended BASIC only, and allow a program that needs 32K.")
 @click.option("--check", is_flag=True, help="Write nothing, and fail if the files there are out of date.")
 @click.option(
     "--disk",

@@ -55,6 +55,8 @@ class Code:
     """The most that a line number will have, which decides how much fits on a line."""
     byte_price: float = 0.004
     """The seconds of console time that are worth as much as one byte of memory."""
+    compact: bool = False
+    """It would not fit otherwise, so bytes count for much more than usual."""
 
     def with_steps(self, steps: Iterable[Step]) -> Code:
         return replace(self, steps=tuple(steps))

@@ -110,6 +110,7 @@ NAMES = tuple(
 # What is safe whatever the flow, for code with a hazard in it.
 _CAREFUL_PASSES = (_of(short_names),)
 _MOST_ROUNDS = 20
+_COMPACT_BYTE_PRICE = 0.3  # seconds
 
 
 def optimise(code: Code, profile: Sequence[float] | None = None, *, without: Collection[str] = ()) -> Code:
@@ -147,4 +148,4 @@ def stages(
 def _weighed(code: Code, profile: Sequence[float] | None) -> Code:
     runs = estimate(code) if profile is None else profile
     code = code.with_steps(replace(step, runs=float(count)) for step, count in zip(code.steps, runs, strict=True))
-    return ending.add(replace(code, byte_price=fair_byte_price(code)))
+    return ending.add(replace(code, byte_price=_COMPACT_BYTE_PRICE if code.compact else fair_byte_price(code)))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
+from tigen.checker.memory import Footprint, trial_run
 from tigen.compiler import optimiser
 from tigen.compiler.fitting import fit
 from tigen.compiler.ir import Code, Step
@@ -28,6 +29,7 @@ Profiler = Callable[[Program], Sequence[float] | None]
 # Names cost a byte a letter at every use. An unoptimised program keeps its long ones only while it is surely small
 # enough for the console with them.
 _ROOM_FOR_LONG_NAMES = 8000
+_ROOM_TO_PLAY = 300  # bytes of stack and strings, beyond what the title screen needs
 _CARTRIDGE_SUBS = '{% import "library/cartridge.j2" as library %}{{ library.declarations() }}'
 
 
@@ -106,9 +108,22 @@ def _compile(lines: list[Origin], file: str, dialect: Dialect, optimise: bool, p
         raise TigenError("a block or an expression here is nested hundreds deep", Place(file)) from None
     if not optimise:
         return plain
-    code = optimiser.optimise(plain.code, profiler(plain.program) if profiler else None)
+    profile = profiler(plain.program) if profiler else None
+    compiled = _optimised(plain, plain.code, profile)
+    if profiler and _is_cramped(compiled.program):
+        return _optimised(plain, replace(plain.code, compact=True), profile)
+    return compiled
+
+
+def _optimised(plain: Compiled, code: Code, profile: Sequence[float] | None) -> Compiled:
+    code = optimiser.optimise(code, profile)
     names = {source: code.names.get(legal, legal) for source, legal in plain.names.items()}
     return replace(assemble(code), names=names, warnings=plain.warnings)
+
+
+def _is_cramped(program: Program) -> bool:
+    """Whether a game may not fit with a disk controller in Extended BASIC, which has to run both programs."""
+    return Footprint.of(trial_run(program, Dialect.XB).memory(), Dialect.XB).free_with_disk < _ROOM_TO_PLAY
 
 
 def _lower(lines: list[Origin], file: str, dialect: Dialect, problems: Problems) -> list[Step]:

@@ -25,8 +25,6 @@ INSTRUCTIONS = f"""
       1-2-3-4-5-6            1500
 
     SCORE WITH ALL SIX, AND YOU MAY ROLL THEM ALL AGAIN.
-
-    ON A JOYSTICK, FIRE PICKS, UP ROLLS AND DOWN BANKS.
 """
 PICK = (Note(40, 1175, 6),)
 BANK = (Note(110, 784), Note(160, 1047))
@@ -74,7 +72,7 @@ class Farkle(Rules):
         self.total = self.points = 0
         self.left, self.rolled = 6, False
 
-    @move(("R", "UP"), "ROLL")
+    @move("R", "ROLL")
     def roll(self) -> None:
         self.require(self.points > 0 or not self.rolled, "PICK SCORERS")
         self.total += self.points
@@ -105,7 +103,7 @@ class Farkle(Rules):
         self.left -= change
         self.points = worth(self.picked)
 
-    @move(("B", "DOWN"), "BANK")
+    @move("B", "BANK")
     def bank(self) -> None:
         self.require(self.points > 0, "PICK SCORERS")
         self.require(self.score[self.player] > 0 or self.total + self.points >= FIRST_BANK, f"{FIRST_BANK} TO OPEN")
@@ -153,7 +151,6 @@ SPEC = rules.Game(
     instructions=INSTRUCTIONS,
     rules=Farkle,
     players=(2, 4),
-    joystick=True,
     screen_colour=Colour.BLACK,
     accent_colour=Colour.LIGHT_RED,
     screen=(

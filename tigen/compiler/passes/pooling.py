@@ -20,7 +20,7 @@ _KEEP_THEIR_NUMBERS = (*DECLARATIONS, s.Accept)
 
 def run(code: Code) -> Code:
     # TI BASIC's pre-scan takes three times as long over a name as over a number, and a game must start soon.
-    if code.dialect is Dialect.TI and not code.foreign:
+    if code.dialect is Dialect.TI and not (code.foreign or code.compact):
         return code
     prices, fresh, first, uses = Prices(code), new_names(code), code.first_action(), _uses(code)
     variables = sum("$" not in name for name in all_names(code))
