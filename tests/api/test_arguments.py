@@ -7,6 +7,7 @@ import pytest
 
 import tigen
 from tests.cli.running import names_on, tree
+from tigen.basic.program import Program
 
 
 @pytest.fixture(autouse=True)
@@ -54,12 +55,14 @@ def test_a_choice_may_be_in_capitals():
         ("run", ["a.bas"], "keys", 13),
         ("run", ["a.bas"], "disk", "r.dsk"),
         ("load", [], "source", 0),
+        ("remove_from_disk", [], "source", "-"),
+        ("save", [Program(())], "origin", "a.bas"),
         ("save", [], "program", "100 END"),
     ],
 )
 def test_a_wrong_argument_is_named(function, arguments, name, value):
     before = tree()
-    others = {"target": "out", "dialect": "ti"} if function == "save" else {}
+    others = {"save": {"target": "out", "dialect": "ti"}, "remove_from_disk": {"names": "A"}}.get(function, {})
     with pytest.raises(tigen.TigenError, match=f"^error: {name} must be"):
         getattr(tigen, function)(*arguments, **{name: value}, **others)
     assert tree() == before

@@ -79,6 +79,13 @@ def test_a_picture_replaces_an_earlier_one():
     assert {name for name, data in tree().items() if data != before[name]} == {"x.png", "x.gif"}
 
 
+@pytest.mark.parametrize("gif", ["x", "a.bas"])
+def test_one_picture_is_not_written_without_the_other(gif):
+    before = tree()
+    tigen("run", "a.bas", "--screenshot", "x", "--gif", gif, status=2)
+    assert tree() == before
+
+
 def test_an_input_is_known_by_any_name():
     os.link("a.bas", "twin.bas")
     assert "overwrite the input" in tigen("convert", "a.bas", "twin.bas", status=2).stderr
@@ -96,7 +103,7 @@ def test_reports_spare_other_files_and_each_other():
     write_reports(Verification(1), junit="r.xml", html="r.html")
     Path("index.html").write_text("<!DOCTYPE html><p>My page")
     before = tree()
-    for files in {"html": "index.html"}, {"junit": "a.bas"}, {"junit": "r.html"}, {"junit": "r", "html": "r"}:
+    for files in {"html": "index.html"}, {"junit": "a.bas"}, {"html": "r.xml"}, {"junit": "r", "html": "r"}:
         with pytest.raises(TigenError, match=r"would be lost|two outputs"):
             write_reports(Verification(0), **files)
     assert tree() == before
@@ -129,7 +136,7 @@ def test_hidden_machine_code_is_kept_or_the_command_is_refused(layout):
     for command in "optimise L M", "optimise L m.bas", "convert L m.mrg", f"convert L M --type {other}":
         assert "may be machine code" in tigen(*command.split(), status=2).stderr
     with pytest.raises(TigenError, match="may be machine code"):
-        save(load("L").program, "M", Dialect.XB, origin=load("L").opened)
+        save(load("L").program, "M", Dialect.XB)
     assert tree() == before
 
     tigen("convert", "L", "M", "--protect")

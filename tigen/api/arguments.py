@@ -30,6 +30,12 @@ def path(value: Any) -> Any:
     return value
 
 
+def stored_path(value: Any) -> Any:
+    if value == "-":
+        raise ValueError("a file, since a disk is changed where it is")
+    return path(value)
+
+
 def game(value: Any) -> Any:
     from tigen.schema import Spec
 

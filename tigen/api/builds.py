@@ -85,7 +85,7 @@ class _Task(NamedTuple):
     on_menu: bool = False
 
 
-@checked(disk=arguments.path)
+@checked(disk=arguments.stored_path)
 def build(
     *targets: Target,
     out: str | Path = "build",

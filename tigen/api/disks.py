@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tigen.api.arguments import checked, choice
+from tigen.api.arguments import checked, choice, stored_path
 from tigen.api.inputs import Opened, Progress, StrPath, located, note, open_all, open_disk, read_bounded, split_source
 from tigen.api.outputs import Destination, blank_disk, changing_disk, pack
 from tigen.api.overwriting import require_absent, write_outputs
@@ -49,7 +49,7 @@ def list_disk(path: StrPath) -> Catalogue:
     return Catalogue(disk.name, disk.geometry, disk.total, disk.free, files, notes)
 
 
-@checked()
+@checked(path=stored_path)
 def new_disk(path: StrPath, *, name: str | None = None, geometry: str = "sssd", replace: bool = False) -> None:
     """Write an empty image, HFE if `path` ends in .hfe. The disk is named after its file unless `name` is given."""
     path = Path(path)
@@ -59,7 +59,7 @@ def new_disk(path: StrPath, *, name: str | None = None, geometry: str = "sssd", 
         write_outputs([(path, blank_disk(path, geometry, name).to_bytes())], replace=replace)
 
 
-@checked()
+@checked(path=stored_path)
 def add_to_disk(
     path: StrPath,
     sources: Sequence[StrPath],
@@ -101,7 +101,7 @@ def get_from_disk(
     return list(written), list(dict.fromkeys(notes))
 
 
-@checked()
+@checked(source=stored_path)
 def remove_from_disk(source: StrPath, names: Sequence[str], *, force: bool = False) -> list[str]:
     """Remove all of the files named, or none."""
     path, names = _with_member(source, names)

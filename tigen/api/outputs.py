@@ -132,7 +132,7 @@ def _derived_name_notes(source: Opened) -> list[Diagnostic]:
     return [] if source.named or source.source == STANDARD_STREAM else _host_name_notes(split_source(source.source)[0])
 
 
-@checked(program=arguments.program)
+@checked(program=arguments.program, origin=arguments.instance(Opened, "the `opened` of what tigen.load gave"))
 def save(
     program: Program,
     target: StrPath,
@@ -151,7 +151,7 @@ def save(
     name, notes = destination.name_for(origin)
     path = destination.file_for(name)
     inputs = [origin.source] if origin else []
-    notes += losses(origin, program, destination.layout or destination.form)
+    notes += losses(origin.source if origin else None, program, destination.layout or destination.form)
     if destination.form == "text":
         write_outputs([(path, listing_bytes(program, dialect))], inputs, replace=replace)
         return tuple(notes)
@@ -223,36 +223,30 @@ def pack(file: TIFile, form: str) -> bytes:
     return to_wav(file.contents())
 
 
-def losses(origin: Opened | None, program: Program, written_as: str | None) -> list[Diagnostic]:
+def losses(source: str | None, program: Program, written_as: str | None) -> list[Diagnostic]:
     """What a file holds besides its lines, and so loses when it is made anew from them.
 
     Only a listing may leave out hidden machine code, since it is there to be read. Any other form would load and hang.
     """
-    if origin is None:
-        return []
     notes = []
     if program.protected and written_as in ("text", "merge", "dv80"):
-        notes.append(note("the program is protected, which this form cannot record", origin.source))
+        notes.append(note("the program is protected, which this form cannot record", source))
     if written_as not in ("text", "dv80"):
-        refuse_hidden_code(origin)
-    elif spare := _hidden_bytes(origin):
+        refuse_hidden_code(source, program)
+    elif spare := program.hidden_bytes:
         message = f"{spare:,} bytes that belong to no line are left out; they may be machine code"
-        notes.append(note(message, origin.source, None, "warning"))
+        notes.append(note(message, source, None, "warning"))
     return notes
 
 
-def refuse_hidden_code(origin: Opened) -> None:
+def refuse_hidden_code(source: str | None, program: Program) -> None:
     """Loaders, such as those of compiled games, carry machine code that must stay at its address."""
-    if spare := _hidden_bytes(origin):
+    if spare := program.hidden_bytes:
         raise TigenError(
             f"{spare:,} bytes of this program belong to no line, and would be lost; they may be machine code",
-            Place(origin.source),
+            Place(source) if source else None,
             "Copy it with `tigen convert` and no --type. To work on its lines alone, convert it to a listing first.",
         )
-
-
-def _hidden_bytes(origin: Opened) -> int:
-    return programs.spare_bytes(origin.content) if isinstance(origin.content, TIFile) else 0
 
 
 def loading_notes(file: TIFile, dialect: Dialect, form: str, path: Path) -> list[Diagnostic]:

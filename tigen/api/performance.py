@@ -94,7 +94,7 @@ def optimise(
 ) -> OptimiseResult:
     """Write a faster and smaller version of the program in `source`. `keys` are pressed in the trial runs."""
     loaded = runnable(open_source(source, progress), dialect)
-    refuse_hidden_code(loaded.opened)
+    refuse_hidden_code(loaded.source, loaded.program)
     _refuse_code_in_remarks(loaded)
     result = optimise_program(loaded.program, loaded.dialect, keys=keys)
     saved = save(result.program, target, loaded.dialect, to=to, name=name, replace=replace, origin=loaded.opened)

@@ -280,7 +280,7 @@ def _output(opened: Opened, target: Destination, recipe: Recipe) -> _Output:
         loaded = _load(opened, recipe)
         style, path = _style(loaded, recipe.dialect), target.file_for(target.name or opened.name)
         data = outputs.listing_bytes(loaded.program, style, dialect_known=recipe.dialect is not None)
-        notes = (*loaded.notes, *outputs.losses(opened, loaded.program, "text"))
+        notes = (*loaded.notes, *outputs.losses(opened.source, loaded.program, "text"))
         return _Output(path, data, f"{len(loaded.program.lines)} line(s) of {style.full_name}", notes)
     name, name_notes = target.name_for(opened)
     path = target.file_for(name)
@@ -304,7 +304,7 @@ def _prepare(opened: Opened, name: str, target: Destination, recipe: Recipe) -> 
     if isinstance(file, TIFile) and as_saved and (program == loaded.program or layout_of(file) != "merge"):
         file = with_protection(file, program.protected).renamed(name)
     else:
-        notes += outputs.losses(opened, program, target.layout)
+        notes += outputs.losses(opened.source, program, target.layout)
         with located(opened.source):
             style = _style(loaded, recipe.dialect) if target.layout == "dv80" else dialect
             file = outputs.make_file(program, name, style, target.layout)

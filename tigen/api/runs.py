@@ -104,24 +104,30 @@ class RunResult:
     @checked()
     def save_screenshot(self, path: StrPath, scale: int = 1, *, replace: bool = False) -> None:
         """The last screen as a PNG."""
-        from tigen.player.picture import png_bytes, render
-
-        refuse_other_format(Path(path), ".png")
-        write_outputs([(Path(path), png_bytes(render(self._frames()[-1][0], scale)))], replace=replace)
+        self.save_pictures(screenshot=path, scale=scale, replace=replace)
 
     @checked()
     def save_gif(self, path: StrPath, scale: int = 1, *, replace: bool = False) -> None:
         """The whole run at the console's pace, if it was filmed, or else its last screen."""
-        from tigen.player.picture import gif_bytes, render
+        self.save_pictures(gif=path, scale=scale, replace=replace)
 
-        refuse_other_format(Path(path), ".gif")
-        data = gif_bytes((render(video, scale), seconds) for video, seconds in self._frames())
-        write_outputs([(Path(path), data)], replace=replace)
+    @checked()
+    def save_pictures(
+        self, *, screenshot: StrPath | None = None, gif: StrPath | None = None, scale: int = 1, replace: bool = False
+    ) -> None:
+        """Both of those, or neither if one cannot be written."""
+        from tigen.player.picture import gif_bytes, png_bytes, render
 
-    def _frames(self) -> Film:
         if not self._film:
             raise TigenError("there is no picture, because the editor refused the program")
-        return self._film
+        files = []
+        if screenshot is not None:
+            refuse_other_format(Path(screenshot), ".png")
+            files.append((Path(screenshot), png_bytes(render(self._film[-1][0], scale))))
+        if gif is not None:
+            refuse_other_format(Path(gif), ".gif")
+            files.append((Path(gif), gif_bytes((render(video, scale), seconds) for video, seconds in self._film)))
+        write_outputs(files, replace=replace)
 
 
 class Equipment(NamedTuple):

@@ -146,7 +146,8 @@ def _read_memory(memory: bytes, check: int, low: int, high: int, top: int) -> Pr
         if not table_size < address - low < size:
             raise TigenError(f"the program is damaged: line {number} lies outside it")
         lines.append(Line(number, _line_at(memory, address - low, number)))
-    return Program(tuple(lines), protected=check != high ^ low)
+    hidden = max(0, size - Program(tuple(lines)).size)
+    return Program(tuple(lines), protected=check != high ^ low, hidden_bytes=hidden)
 
 
 def _line_at(memory: bytes, start: int, number: int) -> bytes:

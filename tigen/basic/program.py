@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -19,6 +19,8 @@ class Program:
 
     lines: tuple[Line, ...]
     protected: bool = False
+    hidden_bytes: int = field(default=0, compare=False)
+    """How much of the memory that it was saved with belongs to no line. Loaders keep machine code there."""
 
     @property
     def size(self) -> int:

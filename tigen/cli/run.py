@@ -74,10 +74,8 @@ def command(
     with progress("Reading the tape") as advance:
         result = run(file, replace=replace, film=gif is not None, progress=advance, **options)
     report(result.notes)
-    if screenshot is not None and not result.rejected:
-        result.save_screenshot(screenshot, scale, replace=replace)
-    if gif is not None and not result.rejected:
-        result.save_gif(gif, scale, replace=replace)
+    if (screenshot or gif) and not result.rejected:
+        result.save_pictures(screenshot=screenshot, gif=gif, scale=scale, replace=replace)
     if as_json:
         click.echo(json.dumps(result.as_json()))
     else:

@@ -67,18 +67,6 @@ def read_program(file: TIFile) -> Program:
     raise TigenError(f"{file.name} is not BASIC: it is a {file.kind} file of data")
 
 
-def spare_bytes(file: TIFile) -> int:
-    """How much of a saved program's memory belongs to no line."""
-    layout = layout_of(file)
-    if layout == "program":
-        size = image.image_size(file.contents()) - image.HEADER_SIZE
-    elif layout == "long":
-        size = image.long_size(file.records())
-    else:
-        return 0
-    return max(0, size - read_program(file).size)
-
-
 def with_protection(file: TIFile, protected: bool) -> TIFile:
     """A PROGRAM or long file with no other byte changed. SAVE protects a program by negating its check word."""
     if read_program(file).protected == protected:
