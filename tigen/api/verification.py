@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace as changed
 from pathlib import Path
 
-from tigen.api.arguments import checked, instance, whole
+from tigen.api.arguments import checked, instance, several, whole
 from tigen.api.games import Target, compile_target, edition_for, spec_of
 from tigen.api.inputs import Notify, load_leniently, note, open_source
 from tigen.api.overwriting import refuse_other_format, write_outputs
@@ -23,7 +23,7 @@ from tigen.verify.harness.session import Harness, Subject
 from tigen.verify.mutation.suite import mutate_runs
 from tigen.verify.playthrough import Playthrough
 from tigen.verify.results import Verification
-from tigen.verify.simulation import Simulation, simulate_spec
+from tigen.verify.simulation import Simulation, Strategy, simulate_spec
 from tigen.verify.verification import verify_subjects
 from tigen.verify.workers import Progress, Workers, stage
 
@@ -216,15 +216,32 @@ def rules_of(against: Target, specs: Iterable[Spec]) -> Spec:
     return rules
 
 
-@checked(games=whole(1))
+def _strategy(value: object) -> object:
+    if not isinstance(value, str) and not callable(value):
+        raise ValueError("functions, or the names of functions in the spec's file")
+    return value
+
+
+@checked(games=whole(1), players=whole(1), strategies=several(_strategy))
 def simulate(
-    *specs: Target, games: int = 1000, seed: int = 0, jobs: int | None = 1, progress: Progress | None = None
+    *specs: Target,
+    games: int = 1000,
+    seed: int = 0,
+    players: int | None = None,
+    strategies: Sequence[Strategy] = (),
+    jobs: int | None = 1,
+    progress: Progress | None = None,
 ) -> list[Simulation]:
-    """For each spec, `games` games of a random player and as many of a greedy one, on the reference model."""
+    """For each spec, `games` games of each kind of player, and as many of each pair, on the reference model.
+
+    `players` is how many people are seated. Each of `strategies` is a function, or its name in the spec's file.
+    """
     loaded = [spec_of(spec) for spec in specs]
     with Workers(jobs) as workers:
         return [
             simulation
             for index, spec in enumerate(loaded)
-            for simulation in simulate_spec(spec, games, seed, workers, stage(progress, index, len(loaded)))
+            for simulation in simulate_spec(
+                spec, games, seed, players, strategies, workers, stage(progress, index, len(loaded))
+            )
         ]

@@ -17,18 +17,33 @@ from tigen.cli.options import (
 @click.argument("game", metavar="GAME|SPEC.py", type=HostPath(), shell_complete=complete_game)
 @click.argument("other", required=False, metavar="[GAME|SPEC.py]", type=HostPath(), shell_complete=complete_game)
 @click.option("--games", type=click.IntRange(1), default=1000, metavar="N", help="Games for each player (1000).")
+@click.option("--players", type=click.IntRange(1), metavar="N", help="People at the table.")
+@click.option(
+    "--strategy", "strategies", multiple=True, metavar="NAME", help="A function in the spec's file, to play as well."
+)
 @seed_option
 @jobs_option
 @json_option
-def command(game: str, other: str | None, games: int, seed: int, jobs: int | None, as_json: bool) -> None:
+def command(
+    game: str,
+    other: str | None,
+    games: int,
+    players: int | None,
+    strategies: tuple[str, ...],
+    seed: int,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
     """Play thousands of games by the rules, to see how they balance.
 
-    One player moves at random, and the other takes what is best one move ahead. Two games are shown side by side.
+    One player moves at random, and another takes what is best one move ahead. A game of your own rules adds its
+    computer. Two games are shown side by side.
 
     \b
     Examples:
       tigen simulate dice-factory
       tigen simulate dice-factory my_factory.py
+      tigen simulate my_game.py --players 3 --strategy bold
       tigen simulate pig --games 10000 --json
     """
     import json
@@ -39,7 +54,9 @@ def command(game: str, other: str | None, games: int, seed: int, jobs: int | Non
 
     specs = (game, other) if other else (game,)
     with progress("Playing") as advance:
-        results = simulate(*specs, games=games, seed=seed, jobs=jobs, progress=advance)
+        results = simulate(
+            *specs, games=games, seed=seed, players=players, strategies=strategies, jobs=jobs, progress=advance
+        )
     if as_json:
         click.echo(json.dumps({"seed": seed, "results": [result.as_json() for result in results]}, indent=2))
     else:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from tigen.basic.dialect import Dialect
 from tigen.schema.play import CUBE, Roll
@@ -172,6 +172,7 @@ class Scenario(NamedTuple):
 
 G = TypeVar("G", bound=Game)
 S = TypeVar("S")
+Player: TypeAlias = Callable[[G, Random], str]  # gives the keys of its next move
 
 
 class Referee(ABC, Generic[G]):
@@ -194,6 +195,10 @@ class Referee(ABC, Generic[G]):
 
     # The events that a verification should bring about. The report names those that it does not.
     goals: Sequence[str] = (TURN, GAME_OVER)
+
+    # How many people can play together, and how many `tigen simulate` seats unless it is told.
+    people: range = range(1, 2)
+    usual_people: int = 1
 
     @abstractmethod
     def new_game(self) -> G:
@@ -234,6 +239,31 @@ class Referee(ABC, Generic[G]):
     def typical_keys(self, game: G, random: Random) -> str:
         """Like `random_keys`, for the player whose turns are timed."""
         return self.random_keys(game, random)
+
+    # The rest is for `tigen simulate`. As it stands, it suits a game for one person that is not won or lost.
+
+    def opening_for(self, people: int) -> str:
+        """Like `opening`, for so many people."""
+        return self.opening()
+
+    def seat(self, game: G) -> int:
+        """Whose move it is, from 0."""
+        return 0
+
+    def winners(self, game: G) -> Collection[int]:
+        """The seats of those who have won a game that is over."""
+        return ()
+
+    def name_of_move(self, game: G, keys: str) -> str:
+        """What to count these keys as, which a player is about to press."""
+        return "move"
+
+    def players(self) -> Mapping[str, Player[G]]:
+        return {"random": self.random_keys, "greedy": self.greedy_keys}
+
+    def player_of(self, strategy: Callable[[G], Any]) -> Player[G]:
+        """The player for a function of an author's, which is given the reference model and returns keys."""
+        return lambda game, _random: strategy(game)
 
 
 @dataclass(frozen=True)

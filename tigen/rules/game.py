@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 import re
 import textwrap
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from tigen.rules.state import Dice, Variable
 from tigen.rules.widgets import Widget, seat_names
 from tigen.schema.art import Colour
 from tigen.schema.keys import Key, check_keys, key_name
+from tigen.schema.loading import load_again
 from tigen.schema.record import Record, SpecError
 from tigen.schema.scene import Page, Picture
 from tigen.schema.screen import SAFE_WIDTH, Label, Placeholders, Words, check_characters, check_width, fill_in
@@ -93,6 +95,12 @@ class Game(Spec):
         super().__post_init__()
         if not self.file and isinstance(self.name, str):
             object.__setattr__(self, "file", re.sub("[^A-Z0-9]", "", self.name.upper())[:9])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process cannot import the class of rules, so it runs the spec's text again."""
+        if self.origin is None:
+            raise pickle.PicklingError(f"{self.name} was not loaded from a file")
+        return load_again, (self.origin,)
 
     @property
     def seats(self) -> int:

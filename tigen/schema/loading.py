@@ -5,6 +5,8 @@ from __future__ import annotations
 import ast
 import codecs
 import contextlib
+import dataclasses
+import functools
 import importlib.util
 import linecache
 import os
@@ -12,14 +14,19 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import FunctionType
+from weakref import WeakValueDictionary
 
 import tigen.spec
 from tigen.errors import Place, TigenError
 from tigen.schema.record import SpecError, suggestion
-from tigen.schema.spec import Spec
+from tigen.schema.spec import Origin, Spec
 from tigen.schema.validation import validate
+
+_LOADED: WeakValueDictionary[int, Spec] = WeakValueDictionary()
 
 
 def bundled_games() -> list[str]:
@@ -49,7 +56,35 @@ def spec_path(game: str | os.PathLike[str]) -> Path:
 def load_spec(game: str | os.PathLike[str]) -> Spec:
     """The validated ``SPEC`` of a bundled game or of a file. The file is Python, and is run."""
     path = spec_path(game)
-    source = _read(path)
+    return _load(Origin(path, _read(path), uuid.uuid4().int))
+
+
+@functools.lru_cache(maxsize=8)
+def load_again(origin: Origin) -> Spec:
+    """The spec with this origin. It is how a spec with classes of its own reaches another process, and comes back."""
+    return _LOADED.get(origin.serial) or _load(origin)
+
+
+def place_of_field(spec: Spec, field: str) -> Place | None:
+    """The line that sets a field, such as ``screen[2]``, if the spec was loaded from a file."""
+    return spec.origin and _place_of_field(spec.origin.path, spec.origin.source, SpecError(field, ""))
+
+
+def function_in(spec: Spec, name: str) -> Callable[..., object]:
+    """A function that the spec's file defines or imports."""
+    if spec.origin is None:
+        raise TigenError(f"{spec.name} has no file in which to find {name!r}", hint="Give the function itself.")
+    origin = load_again(spec.origin).origin or spec.origin  # one that has been to another process has lost its names
+    functions = {each: value for each, value in origin.names.items() if isinstance(value, FunctionType)}
+    if name not in functions:
+        own = [each for each, value in functions.items() if value.__module__ == "__spec__"]
+        hint = suggestion(name, own) if own else f"Write def {name}(game): there, outside any class."
+        raise TigenError(f"there is no function {name!r} in this file", Place(str(origin.path)), hint)
+    return functions[name]
+
+
+def _load(origin: Origin) -> Spec:
+    path, source = origin.path, origin.source
     names = _run(path, source)
     if "SPEC" not in names:
         raise TigenError("this file sets no SPEC", Place(str(path)), "Write SPEC = replace(BASE, ...).")
@@ -60,6 +95,8 @@ def load_spec(game: str | os.PathLike[str]) -> Spec:
         validate(spec)
     except SpecError as error:
         raise SpecError(error.field, error.problem, error.hint, _place_of_field(path, source, error)) from None
+    vars(spec)["origin"] = dataclasses.replace(origin, names=names)
+    _LOADED[origin.serial] = spec
     return spec
 
 

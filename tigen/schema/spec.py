@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, ClassVar, TypeAlias
 
 from tigen.schema.record import Record, SpecError
@@ -29,11 +30,25 @@ def _check_file(name: str) -> None:
 FileName: TypeAlias = Annotated[str, Between(1, 9), _check_file]
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The file that a spec was loaded from, with its text then. ``serial`` tells one loading from another."""
+
+    path: Path
+    source: str
+    serial: int
+    names: dict[str, object] = field(default_factory=dict, compare=False)  # that the file defines
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Origin, (self.path, self.source, self.serial)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Spec(Record):
     """A game. Each family has a subclass, and ``family`` names its package and its folder of templates."""
 
     family: ClassVar[str]
+    origin: ClassVar[Origin | None] = None  # each loaded spec has its own, which a variant does not inherit
 
     name: Annotated[str, Between(1, 64), _check_name]
     title: Annotated[Words, Between(1, SAFE_WIDTH)]

@@ -152,5 +152,8 @@ def length_of_game(choose, seed):
 
 
 def test_the_balance_is_near_that_of_the_rules():
-    assert 25 <= median(length_of_game(players.random_keys, seed) for seed in range(150)) <= 31
+    def shots(game, random):
+        return players.keys_to_a_turn(game) or random.choice(game.spec.column_keys)
+
+    assert 25 <= median(length_of_game(shots, seed) for seed in range(150)) <= 31
     assert median(length_of_game(players.greedy_keys, seed) for seed in range(20)) >= 50

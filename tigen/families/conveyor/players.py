@@ -37,8 +37,13 @@ def chance_keys(game: Game, dot: int) -> str:
 
 
 def random_keys(game: Game, random: Random) -> str:
-    """Shoot at any column."""
-    return keys_to_a_turn(game) or random.choice(game.spec.column_keys)
+    """A shot at any column, a skip, a shift either way, or Chance anywhere while there is one."""
+    if game.state is not State.TURN:
+        return keys_to_a_turn(game)
+    moves = [*game.spec.column_keys, game.keys["skip"], shift_keys(game, "left"), shift_keys(game, "right")]
+    if game.chances:
+        moves.append(chance_keys(game, random.randrange(len(game.cells()))))
+    return random.choice(moves)
 
 
 def tidy_keys(game: Game, random: Random) -> str:

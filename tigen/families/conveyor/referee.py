@@ -62,6 +62,9 @@ class ConveyorReferee(Referee[Game]):
     def opening(self) -> str:
         return players.keys_to_a_turn(self.new_game())
 
+    def name_of_move(self, game: Game, keys: str) -> str:
+        return next((name for name in ("skip", "shift", "chance") if game.keys[name] == keys[0].upper()), "shoot")
+
     def input_states(self) -> Mapping[str, Sequence[Move]]:
         return scenarios.input_states(self._spec)
 

@@ -31,6 +31,7 @@ class PigReferee(Referee[Game]):
     def __init__(self, spec: PigGame, dialect: Dialect) -> None:
         spec, _ = fitted(spec)
         self.spec, self.reader = spec, Reader(spec, dialect)
+        self.people = range(1, len(spec.players) + 1)
         keys = spec.keys
         self.help, self.roll, self.hold, self.again = (
             pressed(key) for key in (keys.help, keys.roll, keys.hold, keys.again)
@@ -50,6 +51,18 @@ class PigReferee(Referee[Game]):
 
     def opening(self) -> str:
         return "1"
+
+    def opening_for(self, people: int) -> str:
+        return str(people)
+
+    def seat(self, game: Game) -> int:
+        return game.player
+
+    def winners(self, game: Game) -> tuple[int]:
+        return (game.player,)
+
+    def name_of_move(self, game: Game, keys: str) -> str:
+        return "hold" if keys.upper() == self.hold else "roll"
 
     def input_states(self) -> Mapping[str, Sequence[Move]]:
         return {
@@ -82,7 +95,7 @@ class PigReferee(Referee[Game]):
         }
 
     def random_keys(self, game: Game, random: Random) -> str:
-        return self._keys(game, hold=bool(game.turn_total) and random.random() < 0.5)
+        return self._keys(game, hold=bool(game.turn_total or not self.spec.must_roll) and random.random() < 0.5)
 
     def greedy_keys(self, game: Game, random: Random) -> str:
         """Roll while that gains more, on average, than it risks."""

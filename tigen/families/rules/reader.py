@@ -16,6 +16,7 @@ from tigen.rules.reference import Play, Stage
 from tigen.rules.screens import Screens
 from tigen.rules.state import Cursor
 from tigen.rules.values import RuleError
+from tigen.schema.loading import place_of_field
 from tigen.schema.screen import FIRST_SAFE_COLUMN, centred
 from tigen.schema.sound import Note
 
@@ -167,7 +168,7 @@ def check_shown(spec: Game, panel: Panel, value: int) -> None:
             hint = f"It can show {', '.join(map(str, known))}."
         case _:
             return
-    raise RuleError(f"{panel.name} would be {value}, {problem}", None, hint)
+    raise RuleError(f"{panel.name} would be {value}, {problem}", place_of_field(spec, panel.field), hint)
 
 
 def waits_for_the_move(panel: Panel) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import GAME_OVER, TURN, Move, Referee, Scenario, View
+from tigen.families.contract import GAME_OVER, TURN, Move, Player, Referee, Scenario, View
 from tigen.families.rules import players
 from tigen.families.rules.mistakes import RecordedPlay
 from tigen.families.rules.plan import Plan, plan_of
@@ -18,7 +18,7 @@ from tigen.families.rules.reader import Reader
 from tigen.families.rules.rewriting import methods_of, names_in, with_loops_counted
 from tigen.rules.game import Game
 from tigen.rules.reference import COMPUTER_MOVE, Decision
-from tigen.rules.values import RuleError
+from tigen.rules.values import RuleError, Strategy
 
 # Console seconds. Rules may pause as they like, and several computers may have long turns after one key.
 _LONGEST_PAUSE, _LONGEST_MOVE, _LONGEST_COMPUTERS_TURN = 10.0, 60.0, 400.0
@@ -33,6 +33,8 @@ class RulesReferee(Referee[RecordedPlay]):
         self.joystick = spec.joystick
         self.longest_pause = _LONGEST_PAUSE
         self.longest_move = _LONGEST_MOVE + _LONGEST_COMPUTERS_TURN * (spec.seats - 1) * spec.has_computer
+        self.people = range(spec.players[0], spec.seats + 1)
+        self.usual_people = min(max(spec.players[0], 2), spec.seats)
         names = [move.name for move in spec.rules.declared.moves]
         self.goals = (TURN, GAME_OVER, *names, *[COMPUTER_MOVE] * spec.has_computer)
 
@@ -72,6 +74,27 @@ class RulesReferee(Referee[RecordedPlay]):
         if not self._spec.rules.declared.has_computer:
             return self._keys(game, lambda: players.random_move(game, random))
         return self._keys(game, lambda: players.strategy_move(game.copy(), random, self._rules.rules.computer))
+
+    def opening_for(self, people: int) -> str:
+        return players.opening(self._spec, people)
+
+    def seat(self, game: RecordedPlay) -> int:
+        return game.state.player
+
+    def winners(self, game: RecordedPlay) -> frozenset[int]:
+        return game.winners
+
+    def name_of_move(self, game: RecordedPlay, keys: str) -> str:
+        return next(binding.move.name for binding in game.bindings() if ord(keys[-1]) in binding.codes)
+
+    def players(self) -> Mapping[str, Player[RecordedPlay]]:
+        rules = self._rules.rules
+        computer = {"computer": self.player_of(rules.computer)} if rules.declared.has_computer else {}
+        return {**super().players(), **computer}
+
+    def player_of(self, strategy: Strategy) -> Player[RecordedPlay]:
+        """Like the computer, the strategy is given the class of rules, and calls a move."""
+        return lambda game, random: self._keys(game, lambda: players.strategy_move(game, random, strategy))
 
     def _keys(self, game: RecordedPlay, decide: Callable[[], Decision], random: Random | None = None) -> str:
         try:

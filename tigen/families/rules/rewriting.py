@@ -34,7 +34,9 @@ def rewritten(spec: Game, rewrite: Rewrite, helpers: Mapping[str, object]) -> Ga
         else:
             members[name] = compiler.twin(method)
     screen = tuple(map(compiler.with_twins, spec.screen))
-    return compiler.with_twins(spec, rules=type(spec.rules.__name__, (spec.rules,), members), screen=screen)
+    twin = compiler.with_twins(spec, rules=type(spec.rules.__name__, (spec.rules,), members), screen=screen)
+    vars(twin)["origin"] = spec.origin  # for the lines of its widgets
+    return twin
 
 
 def methods_of(rules: type[Rules]) -> dict[str, FunctionType]:

@@ -29,6 +29,7 @@ class ScoreCardReferee(Referee[Game]):
         self.spec = spec
         self.reader, self.plays = Reader(spec, dialect), Plays(spec)
         self.longest_move = lasting(*vars(spec.tunes).values())
+        self.people = range(1, len(spec.players) + 1)
         card = self.plays.card
         possible = {
             reference.BONUS: card.bonus and max(self.plays.subtotals) >= card.bonus.threshold,
@@ -46,6 +47,20 @@ class ScoreCardReferee(Referee[Game]):
 
     def opening(self) -> str:
         return "1"
+
+    def opening_for(self, people: int) -> str:
+        return str(people)
+
+    def seat(self, game: Game) -> int:
+        return game.player
+
+    def winners(self, game: Game) -> tuple[int, ...]:
+        return game.winners if len(game.scores) > 1 else ()
+
+    def name_of_move(self, game: Game, keys: str) -> str:
+        if game.phase is not Phase.THROWING:
+            return "fill a box"
+        return "keep the dice" if keys == self.plays.enter else "throw again"
 
     def input_states(self) -> Mapping[str, Sequence[Move]]:
         plays = self.plays
