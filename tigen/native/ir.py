@@ -17,13 +17,14 @@ FIRST_TEMP = 16
 
 
 class Access(Enum):
-    """A way to address memory. Where a VARIABLE of the BASIC program lives is decided after lowering."""
+    """A way to address memory. Where the BASIC program's variables and arrays live is decided after lowering."""
 
     WORD = "word"
     BYTE = "byte"
     VIDEO_WORD = "video word"
     VIDEO_BYTE = "video byte"
     VARIABLE = "variable"
+    VARIABLE_BYTE = "variable byte"
 
 
 def data_access(ram32k: bool, byte: bool = False) -> Access:
@@ -191,6 +192,15 @@ def split_offset(value: Expression) -> tuple[Expression | None, int | Sym]:
     return value, 0
 
 
+def variable_of(place: Expression | Statement) -> str | None:
+    """The variable or array of the BASIC program that a load or store reaches."""
+    if not isinstance(place, Load | Store) or place.access not in (Access.VARIABLE, Access.VARIABLE_BYTE):
+        return None
+    start = split_offset(place.address)[1]
+    assert isinstance(start, Sym)
+    return start.name
+
+
 def _sum(left: Expression, right: Expression) -> Expression:
     """A sum with its constants gathered on the right, where they can become part of an address."""
     (first, a), (second, b) = split_offset(left), split_offset(right)
@@ -255,6 +265,26 @@ def expressions_of(statement: Statement) -> Sequence[Expression]:
         case Call(_, values) | Long(_, values) | Return(values):
             return values
     return ()
+
+
+def with_expressions(statement: Statement, values: Sequence[Expression]) -> Statement:
+    """The statement with others in place of its `expressions_of`."""
+    match statement:
+        case Set(target):
+            return Set(target, values[0])
+        case VideoAddress(_, write):
+            return VideoAddress(values[0], write)
+        case Switch(_, labels):
+            return Switch(values[0], labels)
+        case Store(access):
+            return Store(access, values[0], values[1])
+        case Branch(relation, _, _, label):
+            return Branch(relation, values[0], values[1], label)
+        case Call(routine, _, results, returns):
+            return Call(routine, tuple(values), results, returns)
+        case Long(sign, _, pair):
+            return Long(sign, tuple(values), pair)
+    return Return(tuple(values)) if isinstance(statement, Return) else statement
 
 
 def ends_flow(statement: Statement) -> bool:

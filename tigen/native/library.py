@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
@@ -126,13 +126,15 @@ class Library:
         self._open.pop()
         return depends, unit
 
-    def compile(self, routine: ir.Routine, variables: Mapping[str, ir.Access] = {}, compact: bool = False) -> Unit:
+    def compile(
+        self, routine: ir.Routine, in_video: Container[str] = (), compact: bool = False, reserved: Container[int] = ()
+    ) -> Unit:
         if routine.items:
             return self._assembly(routine)
-        body, aside = Selector(routine, variables, compact).select()
+        body, aside = Selector(routine, in_video, compact).select()
         called = [each.routine for each in (*body, *aside) if type(each) is Transfer and each.routine]
         frame = max((self[name].frame_end for name in called if self.returns(name)), default=ir.FRAMES)
-        done = registers.allocate(body, aside, lambda name: self[name].changes, frame + routine.local_bytes)
+        done = registers.allocate(body, aside, lambda name: self[name].changes, frame + routine.local_bytes, reserved)
         first, second = [Label(routine.name), *done.body], done.aside
         if routine.local_bytes:
             first = renamed(first, lambda sym: frame + sym.offset if sym.name == ir.FRAME.name else sym)

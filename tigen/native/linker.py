@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tigen.native import ir
+from tigen.native import ir, promotion
 from tigen.native.banks import FAR_CALL_BYTES, Banks, name_in
 from tigen.native.frontend import LanguageError, Modules
 from tigen.native.ir import Access
@@ -21,14 +21,15 @@ BUSY = 8.0  # From this heat up, a piece is worth the space of reaching video RA
 
 @dataclass
 class Program:
-    """`pieces` start with the first. `variables` are words, busiest first.
+    """`pieces` start with the first. `heat` guesses how often each runs.
 
-    `heat` guesses how often each piece runs.
+    `uses` guesses how often each variable or array of numbers is used, and `arrays` has the size of each array.
     """
 
     pieces: Sequence[ir.Routine]
     flags: frozenset[str] = frozenset()
-    variables: Sequence[str] = ()
+    uses: Mapping[str, float] = field(default_factory=dict)
+    arrays: Mapping[str, int] = field(default_factory=dict)
     blocks: Mapping[str, Block] = field(default_factory=dict)
     heat: Mapping[str, float] = field(default_factory=dict)
 
@@ -61,16 +62,24 @@ def link(program: Program, title: str, modules: Modules | None = None) -> Linked
     runtime = library.reached_from(sorted(called))
     frames_end, far_levels = max(unit.frame_end for unit in runtime), 2
     fixed = sum(size_of(area) + size_of(area) % 2 for area in _areas(library, runtime, "scratch").values())
+    words = {name: uses for name, uses in program.uses.items() if name not in program.arrays}
+    registers = promotion.choose(program.pieces, words, program.heat, library)
+    routines = promotion.promoted(program.pieces, registers, library) if registers else program.pieces
+    sizes = {name: program.arrays.get(name, 2) for name in program.uses}
+    by_gain = sorted(sizes.items(), key=lambda each: (-program.uses[each[0]] / each[1], each))
     while True:
         room = ir.SCRATCHPAD_END - FAR_CALL_BYTES * far_levels - frames_end - fixed
         if room < 0:
             raise LanguageError(f"the runtime needs {-room} bytes more than the scratchpad has")
-        fast = set(program.variables[: room // 2])
-        access = {name: Access.WORD if name in fast else ir.data_access(ram32k) for name in program.variables}
-        pieces = [library.compile(each, access, program.heat.get(each.name, 0) < BUSY) for each in program.pieces]
+        fast = set(_fitting(by_gain, room))
+        in_video = set() if ram32k else sizes.keys() - fast
+        pieces = [
+            library.compile(each, in_video, program.heat.get(each.name, 0) < BUSY, registers.values())
+            for each in routines
+        ]
         units = [*pieces, *library.reached_from(name for piece in pieces for name in piece.references), *runtime]
         blocks: dict[str, Block] = {**_areas(library, units, "scratch"), **_areas(library, units, "data")}
-        blocks |= {name: Area("scratch" if name in fast else "data", bytes(2)) for name in program.variables}
+        blocks |= {name: Area("scratch" if name in fast else "data", bytes(size)) for name, size in by_gain}
         names = {name for unit in units for name in unit.references}
         layout = lay_out(blocks | _used(program.blocks, names), frames_end, ram32k, names)
         start_up = _start_up(library, layout, blocks, pieces[0].name)
@@ -86,6 +95,13 @@ def link(program: Program, title: str, modules: Modules | None = None) -> Linked
     )
     equates = [Equate(name, layout.address_of(name)) for name in known]
     return Linked(assemble([*equates, *banks.common(title)], banks.items()), banks)
+
+
+def _fitting(sizes: Iterable[tuple[str, int]], room: int) -> Iterator[str]:
+    for name, size in sizes:
+        if size <= room:
+            room -= size
+            yield name
 
 
 def _areas(library: Library, units: Iterable[Unit], space: str) -> dict[str, Area]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -169,7 +169,7 @@ class _Graph:
                     self.conflicts[other].add(kept)
                     self.conflicts[kept].add(other)
 
-    def colour(self) -> tuple[dict[int, int], list[int]]:
+    def colour(self, usable: Sequence[int]) -> tuple[dict[int, int], list[int]]:
         """A register for as many temporaries as can have one, and the rest."""
         partners: defaultdict[int, list[int]] = defaultdict(list)
         for _, source, target in self.moves:
@@ -182,8 +182,8 @@ class _Graph:
             others = self.conflicts[number]
             taken = {colours.get(other) for other in others}
             wanted = {wish for other in others if other not in colours for wish in partners[other]}
-            wishes = [colours[partner] for partner in partners[number] if colours.get(partner) in _CHOICES]
-            choices = (*wishes, *(choice for choice in _CHOICES if choice not in wanted), *_CHOICES)
+            wishes = [colours[partner] for partner in partners[number] if colours.get(partner) in usable]
+            choices = (*wishes, *(choice for choice in usable if choice not in wanted), *usable)
             if (free := next((choice for choice in choices if choice not in taken), None)) is None:
                 spilled.append(number)
             else:
@@ -192,14 +192,18 @@ class _Graph:
 
 
 def allocate(
-    body: Sequence[Instruction], aside: Sequence[Instruction], changes: Callable[[str], frozenset[int]], spills_at: int
+    body: Sequence[Instruction],
+    aside: Sequence[Instruction],
+    changes: Callable[[str], frozenset[int]],
+    spills_at: int,
+    reserved: Container[int] = (),
 ) -> Allocation:
     """`changes` gives the registers that a routine writes. Words that are spilled go from `spills_at` upward."""
     reloads, slots = count(_FIRST_RELOAD), 0
     while True:
         graph = _Graph([*body, *aside], changes, len(body))
         graph.coalesce()
-        colours, spilled = graph.colour()
+        colours, spilled = graph.colour([number for number in _CHOICES if number not in reserved])
         if not spilled:
             break
         homes: dict[int, int] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -48,10 +48,10 @@ def _registers(number: int) -> tuple[int, ...]:
 
 
 class Selector:
-    """`variables` says how each of the program's variables is reached. `compact` calls routines for video RAM."""
+    """`in_video` is the program's variables that are in video RAM. `compact` reaches that by calling routines."""
 
-    def __init__(self, routine: ir.Routine, variables: Mapping[str, Access], compact: bool = False) -> None:
-        self._routine, self._variables, self._compact = routine, variables, compact
+    def __init__(self, routine: ir.Routine, in_video: Container[str], compact: bool = False) -> None:
+        self._routine, self._in_video, self._compact = routine, in_video, compact
         self._temps, self._labels = count(_FIRST_OWN_TEMP), count()
         self._code: list[Instruction] = []
         self._link = self._temp()
@@ -208,16 +208,15 @@ class Selector:
     # Expressions
 
     def _access(self, load: ir.Load) -> Access:
-        if load.access is not Access.VARIABLE:
+        if (name := ir.variable_of(load)) is None:
             return load.access
-        assert isinstance(load.address, Sym)
-        return self._variables[load.address.name]
+        return ir.data_access(name not in self._in_video, byte=load.access is Access.VARIABLE_BYTE)
 
     def _is_in_memory(self, value: Expression) -> bool:
         return isinstance(value, ir.Load) and self._access(value) is Access.WORD
 
     def _is_byte(self, value: Expression) -> bool:
-        return isinstance(value, ir.Load) and value.access is Access.BYTE
+        return isinstance(value, ir.Load) and self._access(value) is Access.BYTE
 
     def _is_direct(self, value: Expression) -> bool:
         """Whether one instruction can fetch the value."""

@@ -85,7 +85,12 @@ def print_(w: Writer, statement: s.Print) -> None:
     if w.malformed and not items:
         w.fail(Cause.SYNTAX)
     placed, sized = options.row != _ABSENT, options.size != 0
-    if placed and not sized and statement.using is None and (only := _only_string(items)):
+    only = _only_string(items) if placed and statement.using is None else None
+    # The console blanks a field before it works out what goes there, which shows if that goes wrong.
+    if only and sized and w.tried(lambda trial: string(trial, only)):
+        w.call("printing.display_field", options.row, options.column, options.size, string(w, only).word)
+        return
+    if only and not sized:
         w.do("printing.display_text", options.row, options.column, string(w, only).word, pending)
         return
     if sized:

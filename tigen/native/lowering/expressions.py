@@ -16,7 +16,7 @@ from tigen.machine.program.symbols import Array, ArrayParameter, Function, Param
 from tigen.machine.watch import site_of
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
-from tigen.native.language import BOXES, SMALLEST_WHOLE, Area
+from tigen.native.language import BOXES, SMALLEST_WHOLE
 from tigen.native.lowering import operators
 from tigen.native.lowering.intervals import ANY, BYTE, LARGEST_WHOLE, TRUTH, WORD, Interval, between
 from tigen.native.lowering.subject import Binding, Cell, Table, Variable, key_of, meant_by
@@ -306,10 +306,9 @@ def _word_at(w: Writer, target: Place) -> ir.Load:
     if isinstance(owner, Variable):
         return ir.Load(Access.VARIABLE, Sym(owner.key))
     width = 1 if subject.stored(owner.key).within(0, 255) else 2
-    if owner.key not in subject.blocks or width == 2:
-        subject.blocks[owner.key] = Area("data", bytes(count * width))
+    subject.array_sizes[owner.key] = count * width + count * width % 2
     address = ir.binary("+", Sym(owner.key), ir.binary("*", index, width))
-    return ir.Load(ir.data_access(subject.ram32k, byte=width == 1), address)
+    return ir.Load(Access.VARIABLE_BYTE if width == 1 else Access.VARIABLE, address)
 
 
 def load(w: Writer, source: Place) -> Value:
@@ -336,7 +335,6 @@ def store(w: Writer, target: Place, value: Value, changes: bool = True) -> None:
     if not owner.is_string:
         w.note_store(owner.key, value.span, scalar=isinstance(owner, Variable))
         if not (value.span.is_word or value.constant is not None or w.subject.stored(owner.key).is_word):
-            target = fixed(w, target)
             word = _owned(w, target, word)
     where = _word_at(w, target)
     w.emit(ir.Store(where.access, where.address, word))
@@ -349,6 +347,8 @@ def _owned(w: Writer, target: Place, word: Expression) -> Expression:
     )
     if target.offset is not None:
         box = ir.binary("+", box, ir.binary("<<", target.offset.word, 1))
+    if isinstance(word, ir.Temp) and w.add_to_slow_path(word, ir.Call("arithmetic.own", (word, box), (word,))):
+        return word
     if not w.hot:
         return w.get("arithmetic.own", word, box, safe=True)
     owned, boxed, done = w.copy(word), w.label(), w.label()
@@ -385,7 +385,7 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression]) -> Value:
             code = operators.as_whole(w, value, 0, LARGEST_WHOLE)
             if isinstance(code.word, int):
                 return w.text(chr(code.word & 0xFF))
-            return w.new_string("strings.character", low_byte(code), longest=1)
+            return Value(ir.binary("+", Sym("strings.CHARACTERS"), ir.binary("<<", low_byte(code), 1)), longest=1)
         case "STR$":
             routine = "numerals.whole_to_text" if value.span.is_word else "numerals.to_text"
             return w.new_string(routine, value.word, longest=_LONGEST_NUMERAL)

@@ -66,7 +66,6 @@ def _quick_sum(w: Writer, sign: str, left: Value, right: Value, safe: bool) -> i
     slow, done, words = w.label(), w.label(), [left.word, right.word]
     for side, each in enumerate((left, right)):
         if not each.span.is_word:
-            # The slow way fetches the right one for itself, as it may be taken before that is fetched.
             words[side] = w.keep(each.word)
             w.branch("<", words[side], 0, slow)
     total = w.copy(ir.binary(sign, *words))
@@ -74,7 +73,7 @@ def _quick_sum(w: Writer, sign: str, left: Value, right: Value, safe: bool) -> i
         wraps_far = quick.high - 0x10000 >= SMALLEST_WHOLE
         w.branch("<", total, 0 if wraps_far or quick.low >= 0 else SMALLEST_WHOLE, slow)
     with w.aside(slow):
-        w.emit(ir.Set(total, w.get(f"arithmetic.{_ROUTINES[sign]}", words[0], right.word, safe=safe)))
+        w.emit(ir.Set(total, w.get(f"arithmetic.{_ROUTINES[sign]}", left.word, right.word, safe=safe)))
         w.jump(done)
     w.place(done)
     return total
@@ -238,7 +237,7 @@ def _compare(w: Writer, relation: str, left: Value, right: Value, label: str) ->
             w.branch("<", b := w.keep(b), 0, slow)
         w.branch(relation, a, b, label)
         with w.aside(slow):
-            w.branch(relation, w.get("arithmetic.compare", a, right.word, safe=True), 0, label)
+            w.branch(relation, w.get("arithmetic.compare", left.word, right.word, safe=True), 0, label)
             w.jump(done)
         w.place(done)
     else:

@@ -12,7 +12,6 @@ from tigen.machine.watch import Site
 from tigen.native import ir, jumps
 from tigen.native.ir import Access
 from tigen.native.language import Area
-from tigen.native.layout import size_of
 from tigen.native.linker import BUSY, Program
 from tigen.native.lowering.analysis import Node
 from tigen.native.lowering.expressions import TooLong
@@ -73,10 +72,9 @@ def lower_program(subject: Subject) -> Lowered:
     for piece in pieces:
         piece.placement = "marked" if piece.name in marks else ""
         if piece.name.endswith("_run"):
-            piece.body[:0] = _clearing(subject, uses)
+            piece.body[:0] = _clearing(subject, piece.name, uses)
     subject.blocks[STRINGS] = Area("data", bytes(subject.string_bytes))
-    variables = sorted(uses, key=lambda name: (-uses[name], name))
-    program = Program(pieces, _flags(subject, pieces), variables, subject.blocks, heat_of)
+    program = Program(pieces, _flags(subject, pieces), uses, subject.array_sizes, subject.blocks, heat_of)
     return Lowered(program, marks, {label_of(node): node.line for node in nodes})
 
 
@@ -122,39 +120,40 @@ def _parts(statement: ir.Statement) -> Iterator[ir.Expression]:
         yield from ir.parts(value)
 
 
-def _variable_of(value: ir.Expression | ir.Statement) -> str | None:
-    if isinstance(value, ir.Load | ir.Store) and value.access is Access.VARIABLE and isinstance(value.address, Sym):
-        return value.address.name
-    return None
-
-
 def _variable_uses(pieces: Iterable[ir.Routine], heat: Mapping[str, float]) -> Mapping[str, float]:
     uses: defaultdict[str, float] = defaultdict(float)
     for piece in pieces:
         for statement in piece.body:
-            for name in filter(None, map(_variable_of, (statement, *_parts(statement)))):
+            for name in filter(None, map(ir.variable_of, (statement, *_parts(statement)))):
                 uses[name] += heat.get(piece.name, 1)
         for statement in piece.aside:
-            for name in filter(None, map(_variable_of, (statement, *_parts(statement)))):
+            for name in filter(None, map(ir.variable_of, (statement, *_parts(statement)))):
                 uses[name] += 0
     return uses
 
 
 def _drop_unread_stores(pieces: Sequence[ir.Routine]) -> None:
     """Such as of a loop's limit that is a constant, or of any variable whose value is known wherever it is used."""
-    read = {_variable_of(part) for piece in pieces for each in piece.statements() for part in _parts(each)} | {None}
+    read = {ir.variable_of(part) for piece in pieces for each in piece.statements() for part in _parts(each)} | {None}
     for piece in pieces:
-        piece.body = [each for each in piece.body if _variable_of(each) in read]
+        piece.body = [each for each in piece.body if ir.variable_of(each) in read]
 
 
-def _clearing(subject: Subject, variables: Iterable[str]) -> list[ir.Statement]:
-    """What RUN does to the variables. The names of arrays, and no other blocks, start with `v` and have no dot."""
-    arrays = {name: size_of(block) for name, block in subject.blocks.items() if "." not in name}
-    sizes = arrays | {STRINGS: subject.string_bytes}
-    return [
-        *(ir.Store(Access.VARIABLE, Sym(name), 0) for name in variables if name != "trace.on"),
-        *(ir.Call("memory.clear", (Sym(name), size + size % 2)) for name, size in sizes.items() if size),
-    ]
+def _clearing(subject: Subject, piece: str, variables: Iterable[str]) -> list[ir.Statement]:
+    """What RUN does to the variables."""
+    code = ir.Builder(f"{piece}.clear")
+    for name in variables:
+        if size := subject.array_sizes.get(name):
+            at, again = code.copy(size), code.label()
+            code.place(again, entered=True)
+            code.emit(ir.Set(at, ir.binary("-", at, 2)))
+            code.emit(ir.Store(Access.VARIABLE, ir.binary("+", at, Sym(name)), 0))
+            code.branch("!=", at, 0, again)
+        elif name != "trace.on":
+            code.emit(ir.Store(Access.VARIABLE, Sym(name), 0))
+    if subject.string_bytes:
+        code.call("memory.clear", Sym(STRINGS), subject.string_bytes)
+    return code.routine.body
 
 
 def _flags(subject: Subject, pieces: Iterable[ir.Routine]) -> frozenset[str]:

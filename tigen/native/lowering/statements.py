@@ -104,7 +104,9 @@ def _prologue(w: Writer) -> list[ir.Statement]:
         w.edge("jump", resume)
         first.append(ir.Call("flow.note_statement", (THIS_BANK, Sym(label_of(resume)))))
     if w.string_room:
-        first.append(ir.Call("strings.reserve", (min(w.string_room, _LARGEST_RESERVE),)))
+        room, short, enough = w.runtime_variable("strings.room"), w.label(), w.label()
+        first += [ir.Branch("<", room, min(w.string_room, _LARGEST_RESERVE), short), ir.Place(enough)]
+        w.routine.aside += [ir.Place(short), ir.Set(ir.LINE, w.node.line), ir.Call("strings.collect"), ir.Jump(enough)]
     if not w.node.part and (speed := subject.pace.get(w.site)):
         rates, statement = w.loaded.rates, meant_by(subject.statement_at(w.node)[0])
         ticks = w.price + w.loaded.pricer(w.instance.scope).statement(statement) + rates.line * (not w.node.at)

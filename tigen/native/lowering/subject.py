@@ -112,6 +112,7 @@ class Subject:
         self.waits: set[Node] = set()
         self.instances = [Instance(0)]
         self.blocks: dict[str, Block] = {}
+        self.array_sizes: dict[str, int] = {}
         self.string_slots: dict[str, int] = {}
         self.string_bytes = 0
         self._constants: dict[Block | bytes, str] = {}

@@ -157,6 +157,14 @@ class Writer(ir.Builder):
         with suppress(Unreachable):
             yield
 
+    def add_to_slow_path(self, result: ir.Temp, statement: ir.Statement) -> bool:
+        """If the result has just come from a quick path, which gives no box, only its slow path need do this."""
+        match self.routine.body[-1:], self.routine.aside[-2:]:
+            case [ir.Place(label)], [ir.Set(target), ir.Jump(back)] if target == result and back == label:
+                self.routine.aside.insert(-1, statement)
+                return True
+        return False
+
     def tried(self, evaluate: Callable[[Writer], Value]) -> Value | None:
         """What is known of a value, without writing its code; or None if leaving that out could make a difference."""
         trial = Writer(self.subject, self.node)

@@ -73,15 +73,38 @@ def _code(half: int) -> int:
 
 def _first_down(table: int) -> int:
     """The code of the first key that is down and has one in this table."""
-    for number in range(_COLUMNS):
-        bits = column(number)
-        if bits:
-            at = table * _KEYS + number * 8
-            while bits:
-                if bits & 1 and _CODES[at] != _NO_CODE:
-                    return _CODES[at]
-                bits, at = bits >> 1, at + 1
+    number, bits = _pressed_from(0)
+    while bits:
+        at = table * _KEYS + number * 8
+        while bits:
+            if bits & 1 and _CODES[at] != _NO_CODE:
+                return _CODES[at]
+            bits, at = bits >> 1, at + 1
+        number, bits = _pressed_from(number + 1)
     return NO_KEY
+
+
+@resident
+def _pressed_from(number: int) -> tuple[int, int]:
+    """The first column from this one on that has a key down, and its bits as `column` gives them; or no bits."""
+    return asm("""
+       SETO R2
+again  CI   R1,{_COLUMNS}
+       JHE  done
+       LI   R12,>24
+       LDCR @>8303,3
+       SRC  R2,7
+       LI   R12,6
+       STCR R2,8
+       INC  R1
+       CI   R2,>FFFF
+       JEQ  again
+       DEC  R1
+done   INV  R2
+       SRL  R2,8
+       CLR  R12
+       RT
+""")
 
 
 @resident

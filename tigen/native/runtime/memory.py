@@ -3,7 +3,7 @@
 Video RAM has one address for reading and writing, so a copy within it goes through a buffer in the scratchpad.
 """
 
-from tigen.native.language import asm, data_word, program, resident, scratch_area, vram
+from tigen.native.language import asm, data_word, inline, program, resident, scratch_area, vram
 
 BUFFER_SIZE = 16
 buffer = scratch_area(BUFFER_SIZE)
@@ -32,7 +32,7 @@ def write_byte(address: int, value: int) -> None:
     vram[address] = value
 
 
-@resident
+@inline
 def copy(source: int, target: int, count: int) -> None:
     """Within data memory. The two may overlap if the target is the lower."""
     if program.ram32k:
@@ -40,7 +40,7 @@ def copy(source: int, target: int, count: int) -> None:
     return move_video(source, target, count)
 
 
-@resident
+@inline
 def load(address: int, target: int, count: int) -> None:
     """From data memory to the processor's."""
     if program.ram32k:
@@ -56,7 +56,7 @@ def save(source: int, address: int, count: int) -> None:
     return write_video(source, address, count)
 
 
-@resident
+@inline
 def show(source: int, cell: int, count: int) -> None:
     """From data memory to the screen, where a character is its code plus 96."""
     if program.ram32k:
@@ -99,6 +99,23 @@ again  MOVB *R1+,*R2+
        MOVB *R1+,*R2+
        DEC  R3
        JOC  again
+done   RT
+""")
+
+
+@resident
+def move_words(source: int, target: int, count: int) -> None:
+    """The whole words among so many bytes, from 2 up. Both addresses are even."""
+    asm("""
+       SRL  R3,2
+       JNC  again
+       MOV  *R1+,*R2+
+       MOV  R3,R3
+       JEQ  done
+again  MOV  *R1+,*R2+
+       MOV  *R1+,*R2+
+       DEC  R3
+       JNE  again
 done   RT
 """)
 
@@ -155,29 +172,32 @@ done   RT
 """)
 
 
-_READ, _WRITE = "       MOVB *R4,*R0+\n", "       MOVB *R0+,*R5\n"
+def _through_buffer(read: str, words: int) -> str:
+    """Each round moves a full buffer or else what is left, by entering the unrolled runs part of the way in.
 
-# Each round moves a full buffer or else what is left, by entering the unrolled runs part of the way in.
-_MOVE_VIDEO = f"""
+    `read` is the code, of so many words, that puts one byte in the buffer.
+    """
+    return f"""
        MOV  R3,R3
        JEQ  done
        ORI  R2,>4000
        LI   R4,>8800
-       LI   R5,>8C00
        CLR  R6
 round  AI   R3,-{BUFFER_SIZE}
        JOC  full
        S    R3,R6
-       S    R3,R6
+       SLA  R6,{words}
 full   MOVB @>8303,*R14
        MOVB R1,*R14
        LI   R0,{{buffer}}
        B    @reads(R6)
 reads
-{_READ * BUFFER_SIZE}
+{read * BUFFER_SIZE}
        MOVB @>8305,*R14
        MOVB R2,*R14
        LI   R0,{{buffer}}
+       LI   R5,>8C00
+{"       SRL  R6,1" * (words - 1)}
        B    @writes(R6)
 writes
 {_WRITE * BUFFER_SIZE}
@@ -187,6 +207,11 @@ writes
        JGT  round
 done   RT
 """
+
+
+_WRITE = "       MOVB *R0+,*R5\n"
+_MOVE_VIDEO = _through_buffer("       MOVB *R4,*R0+\n", 1)
+_SHOW_FROM_VIDEO = "       LI   R7,>6000" + _through_buffer("       MOVB *R4,*R0\n       AB   R7,*R0+\n", 2)
 
 
 @resident
@@ -215,32 +240,4 @@ done   RT
 
 @resident
 def _show_from_video(source: int, cell: int, count: int) -> None:
-    asm("""
-       ORI  R2,>4000
-       LI   R5,>6000
-round  LI   R6,{BUFFER_SIZE}
-       C    R3,R6
-       JHE  full
-       MOV  R3,R6
-       JEQ  done
-full   MOVB @>8303,*R14
-       MOVB R1,*R14
-       A    R6,R1
-       S    R6,R3
-       LI   R0,{buffer}
-       MOV  R6,R4
-read   MOVB @>8800,*R0
-       AB   R5,*R0+
-       DEC  R4
-       JNE  read
-       MOVB @>8305,*R14
-       MOVB R2,*R14
-       A    R6,R2
-       LI   R0,{buffer}
-write  MOVB *R0+,@>8C00
-       DEC  R6
-       JNE  write
-       MOV  R3,R3
-       JNE  round
-done   RT
-""")
+    asm(_SHOW_FROM_VIDEO)

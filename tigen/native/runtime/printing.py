@@ -153,6 +153,15 @@ def display_text(row: int, first: int, string: Str, pending: int) -> None:
         screen.blank(cell + count, rest)
 
 
+def display_field(row: int, first: int, size: int, string: Str) -> None:
+    """DISPLAY AT with SIZE and one string. Nothing is blanked that the string will cover, so it does not flicker."""
+    cell, room = row * COLUMNS + MARGIN + first, min(abs(size), PRINT_WIDTH - first)
+    count = min(strings.length(string), room)
+    memory.show(string + 1, cell, count)
+    if count < room:
+        screen.blank(cell + count, room - count)
+
+
 @inline
 def _scroll() -> None:
     system.keep_time()

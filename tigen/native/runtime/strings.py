@@ -20,28 +20,27 @@ from tigen.native.runtime import errors, memory, probes, system
 OVERHEAD = 4
 """The most bytes that a string takes besides its characters: the collector's word, the length, and one to be even."""
 
-_room: Fast = 0
+room: Fast = 0
 
 line = data_area(LONGEST_STRING + 1)
 """For the text that a statement works on: a reply, or a row of PRINT USING."""
 
 
+CHARACTERS = data_area(bytes(each for code in range(256) for each in (1, code)))
+"""Every string of one character, so that making one takes no time and no room."""
+
+
 def start() -> None:
-    global _room
-    _room = program.heap_end - program.heap
-    probes.room(_room)
+    global room
+    room = program.heap_end - program.heap
+    probes.room(room)
 
 
 @inline
 def reserve(size: int) -> None:
     """Make room for the strings of a statement. `size` is the most that they take, with the `OVERHEAD` of each."""
-    if _room < size:
+    if room < size:
         collect()
-
-
-@inline
-def assign(slot: int, string: Str) -> None:
-    data_word[slot] = string
 
 
 @inline
@@ -54,14 +53,15 @@ def _size(count: int) -> int:
     return count + OVERHEAD & -2
 
 
+@inline
 def allocate(count: int) -> Str:
-    """A string of 1 to 255 characters, which the caller fills. On a bare console, `video_write` does that."""
-    global _room
+    """A string of 1 to 255 characters, which the caller fills."""
+    global room
     size = _size(count)
-    if _room < size:
+    if room < size:
         errors.fail(Cause.MEMORY_FULL)
-    start = program.heap_end - _room
-    _room -= size
+    start = program.heap_end - room
+    room -= size
     if program.ram32k:
         data_word[start] = 0
         data_byte[start + 2] = count
@@ -80,7 +80,7 @@ def collect() -> None:
     Several variables may share a string. So they are first chained together from the word before it, and when the
     string's new place is known, the chain is followed to tell each of them.
     """
-    global _room
+    global room
     slot = program.strings
     while slot != program.strings_end:
         string = data_word[slot]
@@ -90,7 +90,7 @@ def collect() -> None:
         slot += 2
         system.keep_time()
     source = target = program.heap
-    top = program.heap_end - _room
+    top = program.heap_end - room
     while source != top:
         slot, size = data_word[source], _size(data_byte[source + 2])
         if slot:
@@ -101,8 +101,8 @@ def collect() -> None:
             target += size
         source += size
         system.keep_time()
-    _room = program.heap_end - target
-    probes.room(_room)
+    room = program.heap_end - target
+    probes.room(room)
 
 
 def _point(slot: int, string: Str) -> None:
@@ -121,15 +121,6 @@ def made_of(address: int, count: int) -> Str:
     return string
 
 
-def character(code: int) -> Str:
-    string = allocate(1)
-    if program.ram32k:
-        data_byte[string + 1] = code
-    else:
-        video_write(code)
-    return string
-
-
 def join(left: Str, right: Str) -> Str:
     if not left:
         return right
@@ -140,8 +131,17 @@ def join(left: Str, right: Str) -> Str:
     if total > LONGEST_STRING:
         total = _truncated()
     string = allocate(total)
-    memory.copy(left + 1, string + 1, first)
-    memory.copy(right + 1, string + 1 + first, total - first)
+    if program.ram32k:
+        memory.move_words(left, string, first + 2)  # which is much quicker, but spoils the length
+        data_byte[string] = total
+    elif first == 1:
+        data_byte[string + 1] = data_byte[left + 1]
+    else:
+        memory.copy(left + 1, string + 1, first)
+    if total - first == 1:
+        data_byte[string + total] = data_byte[right + 1]
+    else:
+        memory.copy(right + 1, string + 1 + first, total - first)
     return string
 
 
@@ -156,7 +156,7 @@ def segment(string: Str, first: int, count: int) -> Str:
     """SEG$, whose positions count from 1."""
     count = min(count, length(string) + 1 - first)
     if count == 1:
-        return character(data_byte[string + first])
+        return CHARACTERS + 2 * data_byte[string + first]
     return made_of(string + first, count) if count > 0 else 0
 
 
