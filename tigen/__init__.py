@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "api.builds": ("BuildResult", "build"),
+    "api.cartridges": ("CompileResult", "compile"),
     "api.disks": ("add_to_disk", "check_disk", "get_from_disk", "list_disk", "new_disk", "remove_from_disk"),
     "api.games": ("load_spec", "new_spec"),
     "api.inputs": ("Loaded", "load"),
@@ -28,6 +29,8 @@ _HOMES = {
 if TYPE_CHECKING:
     from tigen.api.builds import BuildResult as BuildResult
     from tigen.api.builds import build as build
+    from tigen.api.cartridges import CompileResult as CompileResult
+    from tigen.api.cartridges import compile as compile
     from tigen.api.disks import add_to_disk as add_to_disk
     from tigen.api.disks import check_disk as check_disk
     from tigen.api.disks import get_from_disk as get_from_disk

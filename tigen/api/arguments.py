@@ -85,6 +85,12 @@ def _seconds(value: Any) -> Any:
     return value
 
 
+def _pace(value: Any) -> Any:
+    if not isinstance(value, int | float) or not 0.01 <= value <= 1000:
+        raise ValueError("a number from 0.01 to 1000")
+    return value
+
+
 def _flag(value: Any) -> bool:
     if isinstance(value, str | os.PathLike):  # "no" would count as true
         raise ValueError("True or False")
@@ -117,6 +123,8 @@ _CHECKS: dict[str, Check] = {
     "scale": whole(1, 64),
     "seed": instance(int, "a whole number"),
     "limit": _seconds,
+    "pace": _pace,
+    "cartridge": _flag,
 }
 program = instance(Program, "a program, such as tigen.load(...).program")
 

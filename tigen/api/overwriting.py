@@ -11,7 +11,16 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tigen.api.inputs import MAX_DISK, STANDARD_STREAM, StrPath, holds_basic, identify, located, split_source
+from tigen.api.inputs import (
+    MAX_DISK,
+    STANDARD_STREAM,
+    HoldsCartridge,
+    StrPath,
+    holds_basic,
+    identify,
+    located,
+    split_source,
+)
 from tigen.atomic import write_files
 from tigen.errors import Place, TigenError
 from tigen.media.disk import is_disk
@@ -99,9 +108,11 @@ def _kind(data: bytes) -> str | None:
         # A recording of a real cassette may hold a whole side of programs, and cannot be made again.
         return "a cassette" if data[_TAPE_START] == to_wav(b"\0")[_TAPE_START] else "a sound recording"
     try:
-        opened = identify(data, Path("old"))
+        opened = identify(data, Path("old.rpk" if data.startswith(b"PK") else "old"))
         if holds_basic(opened):
             return {"text": "a listing", "program": "a bare program image"}.get(opened.form, "a BASIC program")
+    except HoldsCartridge:
+        return "a cartridge of tigen's"
     except TigenError:
         return None
     return _TEXT if isinstance(opened.content, str) else f"a TI file of {opened.content.kind} data"

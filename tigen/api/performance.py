@@ -12,10 +12,11 @@ from random import Random
 from typing import NamedTuple
 
 from tigen.api.arguments import checked, game, whole
+from tigen.api.cartridges import GameCartridge, cartridge_of_game
 from tigen.api.games import Target, compile_target, edition_for, names_a_game, spec_of
 from tigen.api.inputs import Loaded, Progress, StrPath, located, open_source
 from tigen.api.outputs import refuse_hidden_code, save
-from tigen.api.runs import Attached, Equipment, autostarted, press, runnable
+from tigen.api.runs import Attached, Equipment, autostarted, plugged_in, press, runnable
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
@@ -36,7 +37,7 @@ from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.machine.watch import Site
 from tigen.schema import Spec
-from tigen.verify.timing import time_games
+from tigen.verify.timing import time_console, time_games
 
 _TRIAL_SECONDS = 600.0
 _TRIAL_POLLS = 40
@@ -203,7 +204,10 @@ class Profile:
 
 @dataclass(frozen=True)
 class GameProfile(Profile):
-    """A line's runs and seconds are those of the mean turn. `scan_mean` is the part of it spent looking for hands."""
+    """A line's runs and seconds are those of the mean turn.
+
+    `scan_mean` is the part of it spent looking for hands, and `work_mean` the part that is not a deliberate wait.
+    """
 
     template_lines: tuple[TemplateTime, ...]
     turns: int
@@ -211,6 +215,8 @@ class GameProfile(Profile):
     ready_seconds: float
     turn_mean: float
     scan_mean: float
+    work_mean: float
+    cartridge: bool
 
 
 @dataclass(frozen=True)
@@ -236,9 +242,13 @@ def profile(
     limit: float = 600.0,
     ram32k: bool = False,
     disk: bool = False,
+    cartridge: bool = False,
     progress: Progress = None,
 ) -> GameProfile | ProgramProfile:
     """Time a game over `turns` seeded turns, in TI BASIC unless told otherwise, or any program as `run` runs it."""
+    if cartridge:
+        made = cartridge_of_game(target, dialect, templates)
+        return profile_game(edition_for(spec_of(target), templates)[0], made.compiled, turns, seed, made)
     if isinstance(target, Spec) or names_a_game(target):
         spec, _ = edition_for(spec_of(target), templates)
         compiled = compile_target(spec, Dialect(dialect or Dialect.TI), optimise=optimise, templates=templates)
@@ -259,11 +269,19 @@ def profile(
     return ProgramProfile(loaded.dialect, lines, state.value, seconds, translation.prescan_seconds, notes=notes)
 
 
-def profile_game(spec: Spec, compiled: Compiled, turns: int = 200, seed: int = 0) -> GameProfile:
+def profile_game(
+    spec: Spec, compiled: Compiled, turns: int = 200, seed: int = 0, cartridge: GameCartridge | None = None
+) -> GameProfile:
     """Whole games of the family's typical player. The console is lent memory, since unoptimised ones may not fit."""
     referee = family_of(spec).referee(spec, compiled.dialect)
-    timing = time_games(compiled.program, compiled.dialect, referee, turns=turns, seed=seed, spare=SPARE)
+    if cartridge:
+        console = plugged_in(cartridge.image, False, Watch.WRITES | Watch.PROFILE, source_map=cartridge.source_map)
+        timing = time_console(console, referee, turns=turns, seed=seed)
+    else:
+        timing = time_games(compiled.program, compiled.dialect, referee, turns=turns, seed=seed, spare=SPARE)
     played, seconds = len(timing.turn_seconds), timing.turn_line_seconds
+    # A cartridge tells the emulator of its pauses. To the interpreter they are loops like any other.
+    paused = 0 if cartridge else fsum(spent for site, spent in seconds.items() if compiled.is_delay(*site))
     return GameProfile(
         compiled.dialect,
         _by_line(compiled.program, compiled.dialect, timing.turn_counts, seconds, played),
@@ -273,6 +291,8 @@ def profile_game(spec: Spec, compiled: Compiled, turns: int = 200, seed: int = 0
         timing.ready_seconds,
         timing.turn_mean,
         fsum(spent for site, spent in seconds.items() if compiled.section(site.line) == _SCAN) / played,
+        timing.turn_mean - (timing.turns_waited + paused) / played,
+        cartridge is not None,
         notes=compiled.warnings,
     )
 

@@ -50,6 +50,7 @@ from tigen.machine.video import Video
 
 if TYPE_CHECKING:
     from tigen.api.games import Target
+    from tigen.emulator.cartridge import SourceMap
     from tigen.emulator.console import Emulator
 
 _KEY = re.compile(r"\\x(?P<code>[0-9A-Fa-f]{2})|(?P<enter>\\n|\n)|\\(?P<backslash>\\)|(?P<plain>[^\\])|\\.?", re.DOTALL)
@@ -250,12 +251,14 @@ def _run(machine: Machine | Emulator, source: StrPath, keys: str, polls: int, li
     return RunResult(state.value, Dialect.XB, screen, seconds, (), machine.error, machine.memory(), (), frames)
 
 
-def plugged_in(image: bytes, ram32k: bool, watch: Watch = Watch.NOTHING, seed: int = 0) -> Emulator:
+def plugged_in(
+    image: bytes, ram32k: bool, watch: Watch = Watch.NOTHING, seed: int = 0, source_map: SourceMap | None = None
+) -> Emulator:
     """A console with this cartridge, which has just been chosen on the menu."""
     from tigen.emulator.cartridge import Cartridge
     from tigen.emulator.console import Emulator
 
-    return Emulator(Cartridge(image, watch=watch), ram32k, seed)
+    return Emulator(Cartridge(image, source_map, watch), ram32k, seed)
 
 
 def press(machine: Console, keys: str) -> None:
@@ -326,11 +329,12 @@ def play(
     printer: StrPath | None = None,
     replace: bool = False,
     templates: Path | None = None,
+    cartridge: bool = False,
     notify: Notify = lambda note: None,
 ) -> Message | None:
     """Play until the player quits, and return the console's message if an error stopped the program.
 
-    A game is compiled first, for Extended BASIC unless `dialect` says otherwise.
+    A game is compiled first: with `cartridge` to machine code, and otherwise for `dialect` or Extended BASIC.
     """
     from tigen.api.games import compile_target, names_a_game
     from tigen.schema import Spec
@@ -338,6 +342,11 @@ def play(
     title = target.name if isinstance(target, Spec) else Path(target).name
     viewer = partial(_viewer, title, terminal, turbo, scale, alpha_lock, notify)
     moment = random.getrandbits(16)  # RANDOMIZE goes by the moment at which RUN was typed
+    if cartridge and (isinstance(target, Spec) or Path(target).suffix.lower() not in (".bin", ".rpk")):
+        from tigen.api.cartridges import cartridge_of_game
+
+        image = cartridge_of_game(target, dialect, templates).image
+        return viewer()(plugged_in(image, ram32k, Watch.WRITES, moment))
     if isinstance(target, Spec) or names_a_game(target):
         dialect = Dialect(dialect or Dialect.XB)
         program, opened = compile_target(target, dialect, templates=templates).program, None

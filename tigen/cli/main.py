@@ -26,6 +26,7 @@ COMMANDS = {
     "convert": "Turn a program in any form into any other.",
     "disk": "List, make, change and check disk images.",
     "check": "Find the faults that the console would find only later.",
+    "compile": "Turn any program into a cartridge, in machine code.",
     "optimise": "Make any program faster and smaller.",
     "profile": "Show where a program spends the console's time.",
 }

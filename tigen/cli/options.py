@@ -66,6 +66,7 @@ templates_option = click.option(
 replace_option = click.option(
     "--replace", is_flag=True, help="Let an output overwrite an input, a file of another kind, or one on a disk."
 )
+cartridge_option = click.option("--cartridge", is_flag=True, help="Use the game's cartridge, and not a BASIC program.")
 ram32k_option = click.option("--ram32k", is_flag=True, help="Attach the 32K memory expansion.")
 disk_option = click.option("--disk", is_flag=True, help="Attach a disk controller, with an empty DSK1 held in memory.")
 

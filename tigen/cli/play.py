@@ -8,6 +8,7 @@ import click
 
 from tigen.cli.options import (
     HostPath,
+    cartridge_option,
     complete_game,
     device_options,
     dialect_option,
@@ -22,6 +23,7 @@ from tigen.cli.output import report
 @click.command("play")
 @click.argument("target", metavar="GAME|FILE", type=HostPath(), shell_complete=complete_game)
 @dialect_option
+@cartridge_option
 @click.option("--terminal", is_flag=True, help="Play in the terminal, as happens anyway with no display.")
 @click.option("--turbo", is_flag=True, help="Do not keep to the console's pace.")
 @click.option("--scale", type=click.IntRange(1, 8), default=3, show_default=True, help="The window's enlargement.")

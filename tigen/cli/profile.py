@@ -9,6 +9,7 @@ import click
 
 from tigen.cli.options import (
     HostPath,
+    cartridge_option,
     complete_game,
     dialect_option,
     disk_option,
@@ -28,6 +29,7 @@ _ENDINGS = {"ended": "to the end", "waiting": "until it waited for a key", "time
 @click.command("profile")
 @click.argument("target", metavar="GAME|FILE", type=HostPath(), shell_complete=complete_game)
 @dialect_option
+@cartridge_option
 @click.option("--top", type=click.IntRange(min=0), default=20, show_default=True, help="Lines to show; 0 for all.")
 @click.option("-O", "level", type=click.IntRange(0, 1), default=1, help="For a game: -O0 leaves the passes out.")
 @templates_option
@@ -79,10 +81,12 @@ def _as_json(value: Any) -> object:
 
 
 def _game(result: GameProfile, top: int | None) -> Iterator[str]:
-    yield f"{result.dialect.full_name}, in console seconds over {result.turns} turns:"
+    program = "The cartridge" if result.cartridge else result.dialect.full_name
+    yield f"{program}, in console seconds over {result.turns} turns:"
     yield f"{result.title_seconds:8.2f}  from RUN to the title screen"
     yield f"{result.ready_seconds:8.2f}  from RUN to the first move"
     yield f"{result.turn_mean:8.2f}  the mean turn"
+    yield f"{result.work_mean:8.2f}  of which work, and not a deliberate wait for a pause, a sound or an animation"
     yield f"{result.scan_mean:8.2f}  of which finding and classifying hands"
     yield "\n ms/turn  share  runs/turn  line"
     for line, runs, seconds, text in result.lines[:top]:

@@ -9,6 +9,7 @@ import click
 
 from tigen.cli.options import (
     HostPath,
+    cartridge_option,
     complete_game,
     dialect_option,
     expand_wildcards,
@@ -26,6 +27,7 @@ _OUTPUT = HostPath(dir_okay=False, path_type=Path)
 @click.command()
 @click.argument("games", nargs=-1, metavar="[GAME|SPEC.py]...", callback=expand_wildcards, shell_complete=complete_game)
 @dialect_option
+@cartridge_option
 @click.option(
     "--program", type=HostPath(), metavar="FILE", help="Judge this program, in any form, and not a fresh build."
 )
@@ -57,6 +59,7 @@ def command(games: tuple[str, ...], as_json: bool, **options: Any) -> None:
     \b
     Examples:
       tigen verify dice-factory
+      tigen verify pig --cartridge
       tigen verify my_game.py --dialect xb --html report.html
       tigen verify dice-factory --program edited.bas
       tigen verify yachtzee-classic --against yachtzee

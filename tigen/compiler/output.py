@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from tigen.basic.dialect import Dialect
@@ -10,7 +10,7 @@ from tigen.basic.editor import remark_padding
 from tigen.basic.parser import parse_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line, Program
-from tigen.basic.syntax import Remark
+from tigen.basic.syntax import Remark, Statement
 from tigen.basic.tokens import MAX_LINE_NUMBER
 from tigen.checker.jumps import flattened, retargeted
 from tigen.compiler.ir import Code, Step
@@ -37,13 +37,18 @@ class Compiled:
 
     def origins(self, line: int) -> dict[int, Place | None]:
         """The source line of each statement on a line, those inside an IF too, by the offset of its first token."""
+        return {at: made.origin or step.statement.origin for at, made, step in self._statements(line)}
+
+    def is_delay(self, line: int, at: int) -> bool:
+        """Whether the statement at this offset is there to take time."""
+        return any(step.delay for start, _, step in self._statements(line) if start == at)
+
+    def _statements(self, line: int) -> Iterator[tuple[int, Statement, Step]]:
         tokens = next(each.tokens for each in self.program.lines if each.number == line)
         parsed = (inner for statement in parse_line(tokens, self.dialect) for inner in flattened(statement))
-        found: dict[int, Place | None] = {}
         for step in self.lines[line]:
             for made, read in zip(flattened(step.statement), parsed, strict=False):
-                found[read.at] = made.origin or step.statement.origin
-        return found
+                yield read.at, made, step
 
     def origin(self, line: int, at: int = 0) -> Place | None:
         """The source line of the statement that holds the token at offset `at`."""

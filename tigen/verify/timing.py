@@ -19,7 +19,7 @@ from tigen.machine.memory import Memory
 from tigen.machine.setup import Setup, Watch
 from tigen.machine.translation import Translation
 from tigen.machine.watch import Site
-from tigen.verify.harness.driver import JOYSTICK, Patience, hold, release, rnd_values, settle, stoppage
+from tigen.verify.harness.driver import JOYSTICK, Patience, hold, release, rnd_values, scans_a_look, settle, stoppage
 
 _MOST_TRIES = 200
 
@@ -81,7 +81,7 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
         if move.key in JOYSTICK:
             hold(machine, move.key)
         else:
-            machine.keyboard.press(ord(move.key), up=0)
+            machine.keyboard.press(ord(move.key), down=scans_a_look(referee), up=0)
         down = machine.seconds
         seconds = _ready(machine, patience) - down
         if move.key in JOYSTICK:

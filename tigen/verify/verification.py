@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import count
 from random import Random
+from typing import NamedTuple
 
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic
@@ -23,6 +25,17 @@ from tigen.verify.workers import Progress, Workers
 
 START = "start"
 SAVED = "saved failures"
+
+Tallies = Mapping[Subject, dict[str, Tally]]  # by the name of the check
+
+
+class _Task(NamedTuple):
+    """One check of one program, in each BASIC that it runs in."""
+
+    twins: Sequence[Subject]
+    effort: Effort
+    number: int  # in the list of checks
+    name: str
 
 
 class Examiner:
@@ -72,21 +85,43 @@ def verify_subjects(
     """Try the `saved` plays, and then every check. With no `effort`, the saved plays are all, and stay as they are."""
     tallies = {subject: _first_look(subject, saved, notify) for subject in subjects}
     playable = [subject for subject in subjects if _is_playable(tallies[subject][START])]
-    tasks = [
-        (twins, index, check.name)
-        for dialect in Dialect
-        if effort and (twins := [subject for subject in playable if subject.dialect is dialect])
-        for index, check in enumerate(checks(examiner_of(twins[0]).harness.referee, effort))
-    ]
-    # The long checks come late in the list. Starting with them leaves short ones to even out the cores at the end.
-    done = workers.map(_perform, [(twins, effort, index) for twins, index, _ in reversed(tasks)], progress)[::-1]
-    for (twins, _, name), results in zip(tasks, done, strict=True):
-        for subject, tally in zip(twins, results, strict=False):
-            tallies[subject].setdefault(name, Tally()).add(tally)
+    tasks: list[_Task] = []
+    for dialect in Dialect:
+        if effort and (twins := [subject for subject in playable if subject.dialect is dialect]):
+            tasks += _tasks(twins, effort._replace(cartridge=twins[0].cartridge is not None))
+    _share_out(tasks, tallies, workers, progress)
+    for subject in playable:
+        if subject.cartridge and effort and not effort.thorough:
+            _sample_further(subject, effort._replace(cartridge=True), tallies, workers)
     totals = {subject: Tally.sum(by_check.values()) for subject, by_check in tallies.items()}
     mismatches = _mismatches(totals, workers if effort else None)
     runs = [_run(subject, tallies[subject], totals[subject], mismatches, bool(effort)) for subject in subjects]
     return runs, list({id(each): each for each in mismatches.values()}.values())
+
+
+def _tasks(twins: Sequence[Subject], effort: Effort) -> list[_Task]:
+    listed = checks(examiner_of(twins[0]).harness.referee, effort)
+    return [_Task(twins, effort, index, check.name) for index, check in enumerate(listed)]
+
+
+def _share_out(tasks: Sequence[_Task], tallies: Tallies, workers: Workers, progress: Progress | None = None) -> int:
+    """Perform the checks, add what they came to to the tallies, and return the number of moves."""
+    # The long checks come late in the list. Starting with them leaves short ones to even out the cores at the end.
+    done = workers.map(_perform, [task[:3] for task in reversed(tasks)], progress)[::-1]
+    for task, results in zip(tasks, done, strict=True):
+        for subject, tally in zip(task.twins, results, strict=False):
+            tallies[subject].setdefault(task.name, Tally()).add(tally)
+    return sum(tally.moves for results in done for tally in results)
+
+
+def _sample_further(cartridge: Subject, effort: Effort, tallies: Tallies, workers: Workers) -> None:
+    """Play ever larger samples for as long as some of the program is not reached, so that sampling leaves no gap."""
+    for number in count(1):
+        total = Tally.sum(tallies[cartridge].values())
+        if total.failures or not coverage(cartridge, examiner_of(cartridge).harness.trace, total).gaps:
+            return
+        if not _share_out(_tasks([cartridge], effort._replace(sample=number)), tallies, workers):
+            return
 
 
 def _first_look(

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple
 
 from tigen.families.contract import GAME_OVER, TURN, Game, Move, Referee, Touch, improvise, play
+from tigen.schema.play import RESTART
 from tigen.verify.checks.fairness import check_fair_dice, check_games_differ
 from tigen.verify.checks.leaks import check_memory
+from tigen.verify.checks.sampling import sample, with_animations
 from tigen.verify.checks.trees import Tally
 from tigen.verify.harness.driver import BRISK_TOUCHES, keys_of
 from tigen.verify.harness.session import Session
@@ -28,6 +30,8 @@ class Effort(NamedTuple):
     seed: int = 0
     thorough: bool = False
     turns: int | None = None
+    cartridge: bool = False
+    sample: int = 0  # which of the samples of long checks a cartridge is to play, unless it is thorough
 
 
 class Check(NamedTuple):
@@ -37,20 +41,25 @@ class Check(NamedTuple):
     plays: Callable[[], Iterable[Sequence[Move]]] = list
     once: bool = False  # as in a Scenario: played in only one BASIC, unless the verification is thorough
     trial: Callable[[Session], Tally] | None = None
+    sampled: bool = False  # for a cartridge
 
 
 def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     """The checks, which depend on the seed and never on how many cores share them."""
     seed = effort.seed
     turns = referee.thorough_turns * effort.thorough if effort.turns is None else effort.turns
-    found = [Check("whole games", partial(_games, referee, f"{seed} games", games=4))]
+    found = [Check("whole games", cache(partial(_games, referee, f"{seed} games", games=4)))]
     found += [
         Check("every key in every state", partial(every_key, referee, way, f"{seed} {state}"))
         for state, way in referee.input_states().items()
     ]
-    found += [Check(*scenario) for scenario in referee.scenarios(effort.thorough)]
+    found += [Check(*scenario, sampled=True) for scenario in referee.scenarios(effort.thorough)]
     found += [
-        Check("stateful search", partial(_search, referee, 50 if effort.thorough else 20, f"{seed} search {part}"))
+        Check(
+            "stateful search",
+            partial(_search, referee, 50 if effort.thorough else 20, f"{seed} search {part}"),
+            sampled=True,
+        )
         for part in range(10 if effort.thorough else 1)
     ]
     found += [
@@ -63,7 +72,26 @@ def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     found.append(Check("the same game again", once=True, trial=partial(check_memory, seed=f"{seed} memory")))
     found.append(Check("the real RND", trial=partial(check_fair_dice, seed=f"{seed} dice")))
     found.append(Check("the real RND", trial=partial(check_games_differ, seed=f"{seed} starts")))
-    return found
+    return _for_a_cartridge(referee, found, effort) if effort.cartridge else found
+
+
+def _for_a_cartridge(referee: Referee[Any], found: Sequence[Check], effort: Effort) -> list[Check]:
+    """Long checks are sampled, and some moves are also watched with their animations."""
+    games = found[0]
+
+    def plays(check: Check) -> Iterable[Sequence[Move]]:
+        chosen = list(check.plays())
+        if check.sampled and not effort.thorough:
+            chosen = sample(chosen, effort.sample)
+        watched: set[Hashable] = set()
+        if check is games:
+            chosen.append([Move(RESTART, touch=Touch.WATCHING)])
+        else:  # leave the common animations to the whole games
+            list(with_animations(referee, games.plays(), watched))
+        return with_animations(referee, chosen, watched)
+
+    due = [check for check in found if not effort.sample or (check.sampled and not check.once)]
+    return [check if check.trial else check._replace(plays=partial(plays, check)) for check in due]
 
 
 def _games(referee: Referee[Any], seed: str, games: int = 0, turns: int = 0) -> list[list[Move]]:

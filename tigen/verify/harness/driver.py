@@ -59,6 +59,11 @@ class Patience(NamedTuple):
         return self._replace(move=self.move + _LONGEST_START - _LONGEST_MOVE)
 
 
+def scans_a_look(referee: Referee[Any]) -> int:
+    """For how many scans a key must be down to be seen. Reading the stick and its button takes two more."""
+    return 3 if referee.joystick else 1
+
+
 def hold(machine: Console, key: str) -> None:
     """Put a key down, or push the joystick, until `release`."""
     if key in JOYSTICK:
@@ -102,13 +107,14 @@ def settle(machine: Console, patience: Patience, at_poll: Callable[[], object] |
 
 def wait_long(machine: Console, patience: Patience) -> None:
     """Press nothing. A program that comes back to a poll with every variable as it was needs only a short trial."""
-    start, scans = machine.fingerprint(), _WAIT_WHILE_COUNTING
+    seen, scans = set(), _WAIT_WHILE_COUNTING
     for _ in range(_LONGEST_LOOP):
         if machine.run(machine.seconds + patience.move, 1) is not State.WAITING:
             return
-        if machine.fingerprint() == start:
+        if (state := machine.fingerprint()) in seen:
             scans = _WAIT_IN_A_LOOP
             break
+        seen.add(state)
     machine.run(machine.seconds + patience.move + scans, scans)
 
 

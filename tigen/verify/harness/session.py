@@ -22,7 +22,7 @@ from tigen.machine.translation import Translation
 from tigen.machine.video import CELLS
 from tigen.machine.watch import Site
 from tigen.schema import Spec
-from tigen.schema.play import RESTART, RESTART_WITHOUT_DISK
+from tigen.schema.play import RESTART
 from tigen.verify.harness import rules
 from tigen.verify.harness.driver import (
     JOYSTICK,
@@ -31,6 +31,7 @@ from tigen.verify.harness.driver import (
     hold,
     release,
     rnd_values,
+    scans_a_look,
     settle,
     stoppage,
     wait_long,
@@ -142,10 +143,10 @@ class Session:
             self.compare(None)
             if self.broken:
                 return self.violations
-        if move.key == RESTART and self.harness.subject.cartridge:
-            move = move._replace(key=RESTART_WITHOUT_DISK)  # a cartridge keeps nothing when the power goes off
         forced = self.machine.random.forced
-        if throws := play(self.game, move):
+        if move.key in RESTARTS and self.harness.subject.cartridge:
+            self.game = self.harness.referee.new_game()  # as a cartridge keeps nothing when the power goes off
+        elif throws := play(self.game, move):
             forced.extend(rnd_values(throws, self.harness.referee.dice_per_rnd, ord(move.key)))
         if self.harness.returns_to_menu and GAME_OVER in self.game.events:
             self.ending = self.harness.referee.view(self.game)[:2]
@@ -171,9 +172,9 @@ class Session:
             self.run()
             release(machine)
         else:
-            machine.keyboard.press(ord(move.key))
-            if move.touch is Touch.HASTY:
-                machine.keyboard.type(self._idle_key() * _HASTY_PRESSES)
+            scans = scans_a_look(self.harness.referee)
+            for key in move.key + (self._idle_key() * _HASTY_PRESSES if move.touch is Touch.HASTY else ""):
+                machine.keyboard.press(ord(key), down=scans, up=scans)
         if not self.violations:
             self.run()
 

@@ -1,0 +1,40 @@
+"""Which of a check's plays a cartridge gets. Emulating a move takes many times as long as interpreting it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+from tigen.families.contract import Move, Referee, Touch, play
+from tigen.verify.checks.trees import as_tree
+
+Play = Sequence[Move]
+
+_MOVES_A_SAMPLE = 100
+
+
+def sample(plays: Sequence[Play], number: int) -> list[Play]:
+    """Plays from all over the list. Samples 0, 1, 2... each have twice as many as the last, until none is left."""
+    stride = max(1, min(_moves_in(plays) // _MOVES_A_SAMPLE, len(plays)))
+    return [moves for at, moves in enumerate(plays) if (at % stride + 1).bit_length() == number + 1]
+
+
+def _moves_in(plays: Iterable[Play]) -> int:
+    nodes = [as_tree(plays)]
+    for node in nodes:
+        nodes += node.values()
+    return len(nodes) - 1
+
+
+def with_animations(referee: Referee[Any], plays: Iterable[Play], seen: set[Hashable]) -> Iterator[Play]:
+    """The plays; and again, with its animations, each move that is the first to bring an event or a change of page."""
+    for moves in plays:
+        yield moves
+        game = referee.new_game()
+        page = referee.view(game).page.name
+        for at, move in enumerate(moves):
+            play(game, move)
+            before, page = page, referee.view(game).page.name
+            if not seen >= (occasions := {(before, page), *game.events}):
+                seen |= occasions
+                yield [*moves[:at], move._replace(touch=Touch.WATCHING)]
