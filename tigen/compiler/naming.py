@@ -23,6 +23,7 @@ class Namer:
         self.names: dict[str, str] = {}
         self._short = short
         self._taken = set(RESERVED)
+        self._numbered: dict[str, Iterator[str]] = {}  # by beginning, so that no search starts again from the first
 
     def renamed(self, statement: s.Statement) -> s.Statement:
         return with_names(statement, self._legal)
@@ -39,19 +40,20 @@ class Namer:
     def _fresh(self, name: str) -> str:
         suffix = "$" * name.endswith("$")
         stem = re.sub(r"\W+", "_", name.rpartition(".")[2].rstrip("$")).upper()
-        candidates = _abbreviations(stem) if self._short else _variants(stem, MAX_NAME_LENGTH - len(suffix))
+        room = MAX_NAME_LENGTH - len(suffix)
+        first = _abbreviations(stem) if self._short else [stem[:room]]
+        numbered = _numbered(first[0], room, 10 if self._short else 2)
+        candidates = itertools.chain(first, self._numbered.setdefault(first[0] + suffix, numbered))
         legal = next(new for each in candidates if (new := each + suffix) not in self._taken)
         self._taken.add(legal)
         return legal
 
 
-def _variants(stem: str, room: int) -> Iterator[str]:
-    yield stem[:room]
-    for number in map(str, itertools.count(2)):
+def _numbered(stem: str, room: int, start: int) -> Iterator[str]:
+    for number in map(str, itertools.count(start)):
         yield stem[: room - len(number)] + number
 
 
-def _abbreviations(stem: str) -> Iterator[str]:
+def _abbreviations(stem: str) -> list[str]:
     letters = [letter for letter in stem if letter in ascii_uppercase] or ["V"]
-    yield from (letters[0] + second for second in ["", *letters[1:], *digits, *ascii_uppercase])
-    yield from (letters[0] + str(number) for number in itertools.count(10))
+    return [letters[0] + second for second in ["", *letters[1:], *digits, *ascii_uppercase]]

@@ -11,6 +11,8 @@ from tigen.compiler.analysis.liveness import liveness_of
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code
 
+_MOST_TRIED = 256  # with more variables than this alive at once, trying every pair would take minutes
+
 
 def run(code: Code) -> Code:
     apart = opaque_names(code).union(odd_zeros(code), *(effects(step.statement).arrays for step in code.steps))
@@ -36,7 +38,7 @@ def run(code: Code) -> Code:
             merge(target, source)
     settled: list[str] = []
     for name in list(groups):
-        if not any(merge(other, name) for other in settled):
+        if not any(merge(other, name) for other in settled[:_MOST_TRIED]):
             settled.append(name)
     return renamed(code, leader)
 

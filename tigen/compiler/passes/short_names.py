@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from math import fsum
 from string import ascii_uppercase, digits
@@ -78,10 +79,12 @@ def _spelt(lengths: dict[str, int]) -> dict[str, str]:
     """A name of the right length for each: itself or its beginning where that is free, to keep the listing legible."""
     new: dict[str, str] = {}
     taken = set(RESERVED)
-    for candidates in (_itself, _beginning, _any):
+    spares = cache(lambda length, ending: _any(length))  # each search goes on where the last one stopped
+    for choices in (_itself, _beginning, None):
         for name, length in lengths.items():
             ending = "$" * name.endswith("$")
-            found = (stem + ending for stem in candidates(_stem(name), length) if stem + ending not in taken)
+            stems = choices(_stem(name), length) if choices else spares(length, ending)
+            found = (stem + ending for stem in stems if stem + ending not in taken)
             if name not in new and (choice := next(found, None)):
                 new[name] = choice
                 taken.add(choice)
@@ -97,7 +100,7 @@ def _beginning(stem: str, length: int) -> Iterator[str]:
         yield (stem + stem[0] * length)[:length]
 
 
-def _any(stem: str, length: int) -> Iterator[str]:
+def _any(length: int) -> Iterator[str]:
     if length == 1:
         yield from LETTERS
     for more in range(max(length - 1, 1), _LONGEST + 1):
