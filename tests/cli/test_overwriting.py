@@ -150,7 +150,7 @@ def test_machine_code_in_a_remark_is_not_optimised_away():
     assert "l.bas:2" in tigen("optimise", "l.bas", "M", status=2).stderr
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's /dev/full")
 @pytest.mark.parametrize("command", ["list a.bas", "convert a.bas -", "run a.bas --json", "--help"])
 def test_a_full_standard_output(command):
     with Path("/dev/full").open("w") as full:

@@ -68,7 +68,7 @@ def is_archive(file: TIFile) -> bool:
 
 def find_archive(data: bytes, name: str) -> TIFile | None:
     """The archive that a host file is, with a TIFILES or V9T9 header or with none."""
-    if is_disk(data):
+    if is_disk(data) or (data.isascii() and b"\0" not in data):  # plain text need not be searched for a directory
         return None
     file = from_header(data, name)
     if file is None and _directory(_unpacked(data)):
