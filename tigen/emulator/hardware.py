@@ -29,12 +29,14 @@ EXPANSION_TEST = 0x3FFC
 SILENT = 15
 NEEDS_ROM = "needs the console's ROM, which tigen does not have"
 
+_NEVER = 1 << 62
+_WRITE_WAIT = 2 * WAIT  # the processor reads before every write
 _READ_DELAY = 24  # from setting a video address to reading there
 _SOUND_WAIT, _GROM_READ_WAIT, _GROM_ADDRESS_WAIT = 28, 19, 18
 _FRAME_FLAG, _COLLISION_FLAG = 0x80, 0x20
 _INTERRUPT_BIT, _FIRST_ROW_BIT, _FIRST_COLUMN_BIT, _ALPHA_LOCK_BIT = 2, 3, 18, 21
-_FLAGS = {"higher": 0x8000, "greater": 0x4000, "equal": 0x2000, "carry": 0x1000, "overflow": 0x800, "parity": 0x400}
-_OTHER_STATUS = 0x03FF
+_FLAGS = {"higher": 0x8000, "greater": 0x4000, "equal": 0x2000, "carry": 0x1000, "overflow": 0x800}
+_PARITY, _OTHER_STATUS = 0x0400, 0x03FF
 
 
 class Fault(Exception):
@@ -63,7 +65,7 @@ class Hardware:
     equal: object
     carry: object
     overflow: object
-    parity: object
+    parity: int  # a byte, and the flag is whether it has an odd number of bits set
     other_status: int
     context: int  # the workspace and the bank, as the high bits of a block's key
 
@@ -79,7 +81,7 @@ class Hardware:
     video_registers: bytearray
     video_address: int
     first_byte: int | None
-    readable_at: float
+    readable_at: int
     written_from: int | None
     next_frame: int
 
@@ -124,13 +126,14 @@ class Hardware:
 
     @property
     def status(self) -> int:
-        return sum(bit for flag, bit in _FLAGS.items() if getattr(self, flag)) | self.other_status
+        flags = sum(bit for flag, bit in _FLAGS.items() if getattr(self, flag))
+        return flags | self.parity.bit_count() % 2 * _PARITY | self.other_status
 
     @status.setter
     def status(self, word: int) -> None:
         for flag, bit in _FLAGS.items():
             setattr(self, flag, word & bit)
-        self.other_status = word & _OTHER_STATUS
+        self.parity, self.other_status = word & _PARITY, word & _OTHER_STATUS
 
     def register(self, number: int) -> int:
         return self.scratchpad[(self.workspace - SCRATCHPAD) // 2 + number]
@@ -172,11 +175,11 @@ class Hardware:
         """The word that holds this address."""
         if address >> 10 == 0x20:
             return self.scratchpad[address >> 1 & 0x7F]
+        if address == VIDEO_READ:
+            return self.read_video(ahead)
         self.cycles += WAIT
         if address >> 13 == 3:
             return self.rom[address >> 1 & 0xFFF]
-        if address == VIDEO_READ:
-            return self.read_video(ahead)
         if address == VIDEO_STATUS:
             return self.read_video_status(ahead)
         if address == GROM_READ:
@@ -184,16 +187,18 @@ class Hardware:
         return self._expansion_at(address, "reads")[address >> 1]
 
     def write(self, address: int, word: int, ahead: int) -> None:
-        """Its waits include those of the read that the processor makes before every write."""
         if address >> 10 == 0x20:
             self.scratchpad[address >> 1 & 0x7F] = word
-            return
-        self.cycles += 2 * WAIT
-        if address == VIDEO_WRITE:
+        elif address == VIDEO_WRITE:
             self.write_video(word)
         elif address == VIDEO_ADDRESS:
             self.write_video_address(word, ahead)
-        elif address >> 13 == 3:
+        else:
+            self._write_elsewhere(address, word)
+
+    def _write_elsewhere(self, address: int, word: int) -> None:
+        self.cycles += _WRITE_WAIT
+        if address >> 13 == 3:
             self.select_bank(address - BANK_START >> 1)
         elif address == SOUND:
             self._write_sound(word >> 8)
@@ -226,13 +231,15 @@ class Hardware:
     # The video chip
 
     def read_video(self, ahead: int) -> int:
-        if self.cycles + ahead < self.readable_at:
+        self.cycles = now = self.cycles + WAIT
+        if now + ahead < self.readable_at:
             raise Fault("reads video memory " + ("too soon" if self.written_from is None else "while writing it"))
         address = self.video_address
         self.video_address = address + 1
         return self.video_ram[address % VIDEO_RAM] << 8
 
     def write_video(self, word: int) -> None:
+        self.cycles += _WRITE_WAIT
         if self.written_from is None:
             raise Fault("writes video memory while reading it")
         address = self.video_address
@@ -240,6 +247,7 @@ class Hardware:
         self.video_ram[address % VIDEO_RAM] = word >> 8
 
     def write_video_address(self, word: int, ahead: int) -> None:
+        self.cycles += _WRITE_WAIT
         low = self.first_byte
         if low is None:
             self.first_byte = word >> 8
@@ -252,7 +260,7 @@ class Hardware:
         if word & 0x8000:
             self.video_registers[word >> 8 & 7] = low
         if word >> 14 == 1:
-            self.written_from, self.readable_at = address, float("inf")
+            self.written_from, self.readable_at = address, _NEVER
             if address < 0x800:
                 self.begin_writes(ahead)
         else:

@@ -47,7 +47,7 @@ _CONDITIONS = {
     "JOC": "{carry}",
     "JNC": "not {carry}",
     "JNO": "not {overflow}",
-    "JOP": "{parity}",
+    "JOP": "{parity}.bit_count()&1",
 }
 _READS = {name: frozenset(flag for flag in _ALL if flag in test) for name, test in _CONDITIONS.items()}
 _LOGIC = {"SOC": "{}|{}", "ORI": "{}|{}", "SZC": "{}&~{}", "ANDI": "{}&{}", "XOR": "{}^{}"}
@@ -142,6 +142,7 @@ class _Place(NamedTuple):
 
     address: int | None
     pointer: str = ""
+    likely_port: bool = False  # a byte at a plain pointer is mostly the video chip's, so that is tried first
 
     @property
     def slot(self) -> str | None:
@@ -265,16 +266,19 @@ class Translator:
         pointer = self._let(f"{register.slot}")
         if mode == 3:
             self._lines.append(f"{register.slot}={pointer}+{2 - self._byte}&65535")
-        return _Place(None, pointer)
+        return _Place(None, pointer, likely_port=mode == 1 and self._byte)
 
     def _read(self, place: _Place) -> str:
-        address, pointer = place
+        address, pointer, likely_port = place
         if address is None:
             word = f"(P[{pointer}>>1&127] if {pointer}>>10==32 else m.read({pointer},{self._cycles}))"
-            return self._let(f"{word}<<({pointer}&1)*8&65280" if self._byte else word)
-        if address == VIDEO_READ or in_cartridge(address):
+            port = f"m.read_video({self._cycles}) if {pointer}=={VIDEO_READ} else " * likely_port
+            return self._let(f"{port}{word}<<({pointer}&1)*8&65280" if self._byte else word)
+        if address == VIDEO_READ:
+            return self._let(f"m.read_video({self._cycles})")
+        if in_cartridge(address):
             self._cycles += WAIT
-            word = f"m.read_video({self._cycles})" if address == VIDEO_READ else f"m.rom[{address - BANK_START >> 1}]"
+            word = f"m.rom[{address - BANK_START >> 1}]"
         else:
             word = place.slot or f"m.read({address},{self._cycles})"
         return self._let(f"{word}{'<<8' * (address & 1)}&65280" if self._byte else word)
@@ -289,19 +293,27 @@ class Translator:
 
     def _write(self, place: _Place, value: str) -> None:
         self._finish()
-        address, slot = place.address, place.slot
+        address, pointer, slot = place.address, place.pointer, place.slot
         if address is not None and slot is not None:
             byte = f"{slot}&65280|{value}>>8" if address & 1 else f"{slot}&255|{value}"
             self._lines.append(f"{slot}={byte if self._byte else value}")
-        elif address in (VIDEO_WRITE, VIDEO_ADDRESS):
-            self._cycles += 2 * WAIT
-            call = f"write_video({value})" if address == VIDEO_WRITE else f"write_video_address({value},{self._cycles})"
-            self._lines.append(f"m.{call}")
-        else:
-            if address is None and BANK_START < self._code.shared_end <= self._address:
-                why = f"switches banks at >{self._address:04X}, where they differ"
-                self._lines.append(f"if {place.pointer}>>13==3: m.fail({why!r})")
-            self._lines.append(f"m.write{'_byte' * self._byte}({place.pointer or address},{value},{self._cycles})")
+            return
+        ports = {
+            VIDEO_ADDRESS: f"m.write_video_address({value},{self._cycles})",
+            VIDEO_WRITE: f"m.write_video({value})",
+        }
+        ways = [(f"{pointer}=={port}", call) for port, call in ports.items() if place.likely_port]
+        if address is None:
+            slot = f"P[{pointer}>>1&127]"
+            byte = f"{slot}&65280|{value}>>8 if {pointer}&1 else {slot}&255|{value}"
+            ways.append((f"{pointer}>>10==32", f"{slot}={byte if self._byte else value}"))
+            if BANK_START < self._code.shared_end <= self._address:
+                ways.append(
+                    (f"{pointer}>>13==3", f"m.fail('switches banks at >{self._address:04X}, where they differ')")
+                )
+        otherwise = f"m.write{'_byte' * self._byte}({pointer or address},{value},{self._cycles})"
+        self._lines += [f"{'elif' if index else 'if'} {test}: {then}" for index, (test, then) in enumerate(ways)]
+        self._lines.append(f"else: {otherwise}" if address is None else ports.get(address, otherwise))
 
     # Flags
 
@@ -309,7 +321,7 @@ class Translator:
         self._flags |= {"higher": f"{left}>{right}", "equal": f"{left}=={right}"}
         self._flags["greater"] = f"0<{left}<32768" if right == "0" else f"{left}^32768>{right}^32768"
         if self._byte:
-            self._flags["parity"] = f"({left}).bit_count()&1"
+            self._flags["parity"] = left
 
     def _result(self, place: _Place, value: str) -> str:
         result = self._let(value)
