@@ -8,10 +8,10 @@ from __future__ import annotations
 import contextlib
 import gc
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from tigen.api import arguments
 from tigen.api.arguments import checked
@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from tigen.checker.memory import Footprint
     from tigen.compiler.output import Compiled
 
+T = TypeVar("T")
+
 _TURNS_MEASURED = 60  # for the peak of memory: enough to finish a game and start another
 _RARE_NEEDS = 150  # bytes; the rarest moments of the bundled games need up to 100 more than those turns do
 
@@ -66,6 +68,7 @@ class BuildResult:
     programs: tuple[BuiltProgram, ...]
     stale: tuple[Path, ...]
     notes: tuple[Diagnostic, ...]
+    cartridges: tuple[Path, ...] = ()  # each .bin
 
 
 class _Item(NamedTuple):
@@ -99,6 +102,7 @@ def build(
     replace: bool = False,
     check: bool = False,
     ram32k: bool = False,
+    cartridge: bool = False,
     jobs: int | None = 1,
 ) -> BuildResult:
     """Build each game, spec or source into its own folder in `out`; with no targets, every bundled game.
@@ -107,7 +111,7 @@ def build(
     `add` are finished programs for the menu, each as `FILE` or `FILE=TITLE`; with them, no targets means none.
 
     `ram32k` lets a program through that needs the 32K expansion. TI BASIC cannot use that, so it builds only for
-    Extended BASIC.
+    Extended BASIC. `cartridge` also makes a cartridge of each target, which with `ram32k` needs the expansion too.
 
     `replace` lets the build overwrite files that no earlier build wrote. `jobs` is how many processes may compile, or
     None for one a core. With `check` nothing is written, nor is anything on an error.
@@ -122,14 +126,18 @@ def build(
     items = _items(targets or (() if add else bundled_games()))
     tasks = [_Task(*item, dialect, optimise, overrides, ram32k) for item in items for dialect in dialects]
     for_menu = [task._replace(on_menu=True) for task in tasks if disk is not None and task.dialect is Dialect.XB]
-    made = _make_all(tasks + for_menu, jobs)
+    made = _make_all(_make, tasks + for_menu, jobs)
+    for_cartridges = [_Task(*item, Dialect.XB, False, overrides, ram32k) for item in items if cartridge]
     fresh = {Path(out) / item.subject.name: (item.subject, {each: next(made) for each in dialects}) for item in items}
+    cartridges = dict(zip(fresh, _make_all(_cartridge_files, for_cartridges, jobs), strict=False))
     # Other commands may be adding to these disks.
     disks = [folder / f"{folder.name}.dsk" for folder in fresh] + ([] if disk is None else [Path(disk)])
     in_place = [path for path in disks if os.path.isdir(path.parent)]  # noqa: PTH112 (unlike Path's, it never raises)
     with locked(*([] if check else in_place)):
         changes = Changes()
         packages = [_plan(BuildFolder(folder, changes, replace=replace), *each) for folder, each in fresh.items()]
+        for folder in fresh:
+            _plan_cartridge(folder, cartridges.get(folder), changes, replace=replace)
         if disk is not None:
             if identity(Path(disk)) in map(identity, [*disks[:-1], *changes.files]):
                 raise TigenError("the build writes this file already", Place(str(disk)), "Give --disk another name.")
@@ -143,8 +151,9 @@ def build(
     notes = list(misplaced_overrides(overrides)) if overrides else []
     notes += (each for package in packages for product in package.products for each in product.notes)
     notes += () if check else changes.notes
+    images = tuple(folder / name for folder, files in cartridges.items() for name in files if name.endswith(".bin"))
     programs = (_summary(folder, each) for folder, (_, products) in fresh.items() for each in products.values())
-    return BuildResult(tuple(programs), tuple(stale), tuple(dict.fromkeys(notes)))
+    return BuildResult(tuple(programs), tuple(stale), tuple(dict.fromkeys(notes)), images)
 
 
 def _files_for_menu(package: Package, returning: Product | None, notes: list[Diagnostic]) -> list[TIFile]:
@@ -169,21 +178,21 @@ def _items(targets: Iterable[Target]) -> list[_Item]:
     return list(by_folder.values())
 
 
-def _make_all(tasks: list[_Task], jobs: int | None) -> Iterator[Product]:
+def _make_all(make: Callable[[_Task], T], tasks: list[_Task], jobs: int | None) -> Iterator[T]:
     """Of several errors the first in the order of the tasks is raised, not the quickest."""
     worth_sharing = any(isinstance(task.subject, Spec) for task in tasks)  # a source is done before a worker is up
     with Workers(jobs if worth_sharing else 1) as workers:
-        outcomes = workers.map(_make_or_error, [(task,) for task in tasks])
+        outcomes = workers.map(_make_or_error, [(make, task) for task in tasks])
     for outcome in outcomes:
         if isinstance(outcome, TigenError):
             raise outcome
         yield outcome
 
 
-def _make_or_error(task: _Task) -> Product | TigenError:
+def _make_or_error(make: Callable[[_Task], T], task: _Task) -> T | TigenError:
     try:
         with _collector_paused():
-            return _make(task)
+            return make(task)
     except TigenError as error:
         return error
 
@@ -208,6 +217,22 @@ def _plan(folder: BuildFolder, subject: Spec | Source, fresh: Mapping[Dialect, P
         raise TigenError("the build would overwrite this source", Place(str(subject.path)), "Use another --out.")
     folder.plan(files)
     return package
+
+
+def _cartridge_files(task: _Task) -> dict[str, bytes]:
+    from tigen.api.cartridges import compile_cartridge
+
+    name, title = task.subject.name, task.subject.title
+    files = compile_cartridge(task.subject, task.templates, task.ram32k).files(name)
+    return files | {manifest.CARTRIDGE_FILE: manifest.write(name, title, {}, files)}
+
+
+def _plan_cartridge(path: Path, files: Mapping[str, bytes] | None, changes: Changes, *, replace: bool) -> None:
+    folder = BuildFolder(path, changes, replace=replace, manifest_name=manifest.CARTRIDGE_FILE)
+    if files:
+        folder.plan(files)
+    elif folder.manifest and path / manifest.FILE in changes.files:
+        changes.notes.append(note("the cartridge here is from an earlier build", path, "--cartridge renews it."))
 
 
 def _summary(folder: Path, product: Product) -> BuiltProgram:
@@ -344,7 +369,8 @@ class Package:
 
 def _is_committed(path: Path) -> bool:
     """Whether a file of a build is one to keep under version control, so that `--check` misses it."""
-    return not (path.suffix == ".wav" or (path.parent.name == "DSK1" and path.suffix != ".dsk"))
+    is_cartridge = path.suffix in (".bin", ".rpk", ".a99") or path.name == manifest.CARTRIDGE_FILE
+    return not (is_cartridge or path.suffix == ".wav" or (path.parent.name == "DSK1" and path.suffix != ".dsk"))
 
 
 def _earlier_product(folder: Path, earlier: manifest.Entry, dialect: Dialect) -> Product | None:

@@ -24,7 +24,7 @@ from tigen.media.tifile import TIFile
 
 _COPIES = "edited"
 _GEOMETRIES = ("sssd", "dssd", "dsdd")  # the smaller a disk is, the more controllers can read it
-_TEXT_SUFFIXES = (".bas", ".json", ".lst", ".asm")
+_TEXT_SUFFIXES = (".bas", ".json", ".lst", ".asm", ".a99")
 
 
 @dataclass
@@ -52,9 +52,10 @@ class Changes:
 class BuildFolder:
     """One game's folder as the build finds it."""
 
-    def __init__(self, path: Path, changes: Changes, *, replace: bool) -> None:
+    def __init__(self, path: Path, changes: Changes, *, replace: bool, manifest_name: str = manifest.FILE) -> None:
         self.path = path
-        self.manifest = manifest.read(path)
+        self._manifest_name = manifest_name
+        self.manifest = manifest.read(path, manifest_name)
         # Windows and macOS take Demo.dsk and demo.dsk for one file.
         self._hashes = {name.casefold(): digest for name, digest in self.manifest.get("files", {}).items()}
         self._changes = changes
@@ -98,7 +99,7 @@ class BuildFolder:
             old = contents(path)
             if old is not None and data in _readings(name, old):
                 continue
-            if old and name not in self._settled and not (name == manifest.FILE and self.manifest):
+            if old and name not in self._settled and not (name == self._manifest_name and self.manifest):
                 self._require_ours(name)
                 if name.casefold() in self._hashes and not self._is_unedited(name, old):
                     self._changes.keep_copy(path, old, self.path, path.name)

@@ -7,11 +7,14 @@ from dataclasses import replace as changed
 from pathlib import Path
 
 from tigen.api.arguments import checked, instance, several, whole
+from tigen.api.cartridges import cartridge_of_game
 from tigen.api.games import Target, compile_target, edition_for, spec_of
-from tigen.api.inputs import Notify, load_leniently, note, open_source
+from tigen.api.inputs import HoldsCartridge, Notify, load_leniently, note, open_source
 from tigen.api.overwriting import refuse_other_format, write_outputs
 from tigen.basic.detect import guess_dialect
 from tigen.basic.dialect import Dialect
+from tigen.basic.program import Program
+from tigen.compiler.output import Compiled
 from tigen.errors import Place, TigenError
 from tigen.machine.watch import Site
 from tigen.schema import Spec
@@ -34,6 +37,7 @@ _SECONDS_A_FRAME, _SECONDS_AT_THE_END = 1.0, 4.0
 def verify_game(
     *games: Target,
     dialect: Dialect | str | None = None,
+    cartridge: bool = False,
     program: str | Path | None = None,
     against: Target | None = None,
     templates: str | Path | None = None,
@@ -64,7 +68,8 @@ def verify_game(
         recorded, effort, failures = read_replay(Path(replay)), None, None
         games, against = _games_to_replay(recorded, Path(replay), games, against)
         if program is None:
-            dialect = dialect or recorded.dialect
+            cartridge = cartridge or (recorded.cartridge and not dialect)
+            dialect = None if cartridge else dialect or recorded.dialect
             if recorded.program:
                 notify(note(f"this failure was found in {recorded.program}; with no --program, a new build is played"))
     if program is not None and len(games) != 1:
@@ -78,11 +83,16 @@ def verify_game(
             if program is None:
                 for remark in edition_for(spec, templates)[1]:
                     notify(remark)
-                builds = workers.map(
-                    built_subject, [(spec, each, templates) for each in Dialect if only in (None, each)]
+                dialects = [(spec, each, templates) for each in Dialect if only in (None, each)]
+                builds = (
+                    [cartridge_subject(spec, only, templates)] if cartridge else workers.map(built_subject, dialects)
                 )
             else:
-                builds = [loaded_subject(spec, only, program, notify)]
+                builds = [loaded_subject(spec, only, program, notify, templates)]
+                if cartridge and not builds[0].cartridge:
+                    raise TigenError("this is not a cartridge", Place(str(program)), "Leave out --cartridge.")
+            if mutate and builds[0].cartridge:
+                raise TigenError("only a BASIC program can be mutated", hint="Leave out --mutate and --sample.")
             if rules:
                 judge = rules if builds[0].spec == spec else first_edition(rules)
                 builds = [changed(build, spec=judge, judge_wording=False) for build in builds]
@@ -166,14 +176,32 @@ def write_reports(
 def built_subject(spec: Spec, dialect: Dialect, templates: str | Path | None = None, optimise: bool = True) -> Subject:
     spec, _ = edition_for(spec, templates)
     compiled = compile_target(spec, dialect, optimise=optimise, templates=Path(templates) if templates else None)
+    return _subject(spec, compiled)
+
+
+def cartridge_subject(spec: Spec, dialect: Dialect | None = None, templates: str | Path | None = None) -> Subject:
+    made = cartridge_of_game(spec, dialect, templates)
+    subject = _subject(edition_for(spec, templates)[0], made.compiled)
+    return changed(subject, cartridge=made.image, source_map=made.source_map)
+
+
+def _subject(spec: Spec, compiled: Compiled) -> Subject:
     origins = {
         Site(line, at): place for line in compiled.lines for at, place in compiled.origins(line).items() if place
     }
-    return Subject(spec.name, spec, dialect, dialect, compiled.program, origins)
+    return Subject(spec.name, spec, compiled.dialect, compiled.dialect, compiled.program, origins)
 
 
-def loaded_subject(spec: Spec, dialect: Dialect | None, source: str | Path, notify: Notify) -> Subject:
-    loaded = load_leniently(open_source(source), dialect)
+def loaded_subject(
+    spec: Spec, dialect: Dialect | None, source: str | Path, notify: Notify, templates: str | Path | None = None
+) -> Subject:
+    try:
+        loaded = load_leniently(open_source(source), dialect)
+    except HoldsCartridge as found:
+        if (fresh := cartridge_subject(spec, dialect, templates)).cartridge == found.image:
+            return fresh
+        notify(note("this cartridge differs from a new build, so its lines and its coverage are not known", source))
+        return changed(fresh, program=Program(()), origins={}, cartridge=found.image, source_map=None)
     for each in loaded.notes:
         notify(each)
     # `--dialect xb` with a program that TI BASIC could run asks for the ti build in Extended BASIC.

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 )
 @click.option("-O", "level", type=click.Choice(["0", "1"]), default="1", help="-O0 leaves the optimiser out.")
 @click.option("--ram32k", is_flag=True, help="Build for Extended BASIC only, and allow a program that needs 32K.")
+@click.option("--cartridge", is_flag=True, help="Also make a cartridge in machine code: .bin, .rpk and its assembly.")
 @click.option("--check", is_flag=True, help="Write nothing, and fail if the files there are out of date.")
 @click.option(
     "--disk",
@@ -65,6 +66,7 @@ def command(targets: tuple[str, ...], level: str, **options: Any) -> None:
     Examples:
       tigen build dice-factory
       tigen build my_game.py --dialect xb
+      tigen build pig --cartridge
       tigen build maze.bas --out programs
       tigen build --disk ALL.dsk
       tigen build pig --disk CLUB.dsk --title "OUR CLUB" --add "maze.bas=THE MAZE"
@@ -88,6 +90,8 @@ def command(targets: tuple[str, ...], level: str, **options: Any) -> None:
 def _summary(result: BuildResult, disk: Path | None) -> Iterator[str]:
     if result.programs:
         yield from _programs(result)
+    for path in result.cartridges:
+        yield f"Cartridge     {path}  (for MAME, {path.parent.name}.rpk beside it)"
     if disk is not None:
         yield f"With a menu   {disk}"
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 VERSION = 1
 FILE = "manifest.json"
+# A cartridge's files have a manifest of their own, so that the other is the same with and without them.
+CARTRIDGE_FILE = "cartridge.json"
 
 Entry = dict[str, Any]
 
@@ -73,9 +75,9 @@ def write(name: str, title: str, programs: Mapping[str, Entry], files: Mapping[s
     return (text + "\n").encode()
 
 
-def read(folder: Path) -> Entry:
+def read(folder: Path, file: str = FILE) -> Entry:
     """The manifest of an earlier build. It is empty if there is none, or none that makes sense."""
-    path = folder / FILE
+    path = folder / file
     try:
         manifest = json.loads(path.read_bytes())
     except (OSError, ValueError):
