@@ -5,6 +5,8 @@ from __future__ import annotations
 import itertools
 from typing import NamedTuple
 
+from tigen.families.tumbling import Tumbling
+from tigen.schema.hands import FACES
 from tigen.schema.scene import Characters, DiceStyle, Scene
 from tigen.schema.screen import COLUMNS, ROWS
 
@@ -63,6 +65,7 @@ def character_tables(characters: Characters, dice: DiceStyle, dialect: str) -> d
     return {
         "glyphs": characters.patterns,
         "inks": {number: (int(ink.foreground), int(ink.background)) for number, ink in characters.inks.items()},
+        "tumbling": Tumbling(characters, [dice.face(face, dialect) for face in FACES], dice.size[dialect]),
         # For each cell of a die, row by row, its code on each face.
         "die_cells": [codes[cell::cells] for cell in range(cells)],
     }

@@ -33,11 +33,12 @@ class Shape(NamedTuple):
 
 
 class Characters(NamedTuple):
-    """A game's character set: ``inks`` by colour set, and ``patterns`` by code."""
+    """A game's character set: ``inks`` by colour set, ``patterns`` by code, and the codes that are ``spare``."""
 
     codes: dict[Shape, int]
     inks: dict[int, Ink]
     patterns: dict[int, str]
+    spare: list[int]
 
 
 def allot(words: str, text_ink: Ink, shapes: Iterable[Shape], placed: Mapping[int, Shape]) -> Characters:
@@ -64,7 +65,8 @@ def allot(words: str, text_ink: Ink, shapes: Iterable[Shape], placed: Mapping[in
         codes.update(zip(group, chosen, strict=True))
     by_code = {code: shape for shape, code in codes.items()} | dict(placed)
     inks = {number: ink for number, (ink, _) in sorted(owners.items())}
-    return Characters(codes, inks, {code: by_code[code].pattern for code in sorted(by_code)})
+    patterns = {code: by_code[code].pattern for code in sorted(by_code)}
+    return Characters(codes, inks, patterns, [code for code in CODES if code not in taken])
 
 
 def _check_room(taken: set[int], text: _Owner, groups: Mapping[_Owner, list[Shape]]) -> None:

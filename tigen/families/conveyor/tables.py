@@ -19,7 +19,7 @@ from tigen.families.conveyor.screens import Screens, arrange
 from tigen.families.drawing import character_tables, drawing, wipe
 from tigen.families.hashing import Dice, PerfectHash, perfect_hash
 from tigen.schema import hands
-from tigen.schema.art import Colour
+from tigen.schema.art import CELL, Colour, Glyph
 from tigen.schema.charset import colour_set
 from tigen.schema.hands import DICE, FACES, Hand
 from tigen.schema.keys import key_code
@@ -30,6 +30,15 @@ from tigen.schema.validation import fitted
 
 # An outcome is stored as a character that can be typed. The first is the one after the quote, and means no hand.
 FIRST_LETTER, LAST_LETTER = ord("#"), ord("~")
+
+_LIGHTER = {
+    Colour.DARK_GREEN: Colour.MEDIUM_GREEN,
+    Colour.MEDIUM_GREEN: Colour.LIGHT_GREEN,
+    Colour.DARK_RED: Colour.MEDIUM_RED,
+    Colour.MEDIUM_RED: Colour.LIGHT_RED,
+    Colour.DARK_BLUE: Colour.LIGHT_BLUE,
+    Colour.DARK_YELLOW: Colour.LIGHT_YELLOW,
+}
 
 
 @dataclass(frozen=True)
@@ -145,6 +154,7 @@ def tables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
     on_title = {charset.codes[tile.shape] for tile in (screens.title + screens.instructions).tiles}
     pages = {"title_page": screens.title, "instructions_page": screens.instructions, "game_page": _new_game(screens)}
     hints = {when.name.lower(): drawing(scene, charset).strings for when, scene in screens.hints.items()}
+    bar_colours = _bar_colours(spec)
     return {
         **character_tables(charset, screens.dice, dialect),
         # All is printed but the title's belt, which reaches the edges.
@@ -162,7 +172,9 @@ def tables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
         "bar_set": colour_set(glyph["bar_full"]),
         "tread_set": colour_set(glyph["tread"]),
         "bar_rate": Fraction(10 * spec.panel.bar_length, spec.meter.limit),
-        "bar_colours": _bar_colours(spec),
+        "bar_colours": bar_colours,
+        "bar_shades": {heat: _shades(colour) for heat, colour in ({0: spec.colours.bar[0]} | bar_colours).items()},
+        "moving_tread": [_moved_right(spec.art.tread, dots) for dots in range(CELL)],
         "key": {name: key_code(key) for name, key in vars(spec.keys).items()},
         "hands": hand_tables(spec.hands),
         "no_hand": FIRST_LETTER,
@@ -188,3 +200,13 @@ def _bar_colours(spec: ConveyorSpec) -> dict[int, Colour]:
         10 * math.ceil(Fraction(index * limit, 10 * len(colours))): colour for index, colour in enumerate(colours)
     }
     return {heat: colour for heat, colour in starts.items() if 0 < heat <= spec.most_heat}
+
+
+def _shades(colour: Colour) -> str:
+    """A colour and two brighter ones, as letters from A for colour 1."""
+    lighter = _LIGHTER.get(colour, Colour.WHITE)
+    return "".join(chr(ord("@") + each) for each in (colour, lighter, _LIGHTER.get(lighter, Colour.WHITE)))
+
+
+def _moved_right(glyph: Glyph, dots: int) -> str:
+    return Glyph(" ".join(row[-dots:] + row[:-dots] if dots else row for row in glyph.art.split())).pattern
