@@ -13,7 +13,7 @@ from tigen.schema.charset import Characters, Shape, colour_set
 
 _PICTURES_A_FACE = 6  # in a quarter turn, after which the next face comes up
 _MOST_FACES = 4
-_MOST_PHASES = 2  # redefining more large dice would take longer than a frame
+_MOST_PHASES = 2
 
 
 @dataclass(frozen=True)

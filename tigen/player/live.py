@@ -74,6 +74,7 @@ class LiveConsole:
             scanning = self._state is State.WAITING
             breaking = bool(self._typed) and self._typed[0] == CLEAR
             machine.keyboard.held = self._next_key() if scanning or breaking else self._held
+            machine.animates = not self._typed
             self._state = machine.run(until=self.now, polls=int(scanning))
         self._writes += machine.writes
         self._sounds += machine.sounds

@@ -203,7 +203,7 @@ def _version(w: Writer, arguments: Arguments) -> None:
 
 def _animating(w: Writer, arguments: Arguments) -> None:
     w.call("probes.pause", 1)
-    arguments.give(w.get("probes.animate", safe=True), between(0, 1))
+    arguments.give(w.get("keys.may_animate"), between(0, 1))
 
 
 def _animated(w: Writer, arguments: Arguments) -> None:

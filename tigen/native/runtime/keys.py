@@ -19,13 +19,29 @@ _CODES = byte_table(
 _SHIFTED, _WITH_FCTN, _WITH_CTRL = 3, 4, 5
 
 _mode: int = 0
+_kept: int = 0  # the code of a key that ended an animation, until the program asks for it
 _last = data_area(b"\xff\xff" * 3)  # the code that was down: on the whole keyboard, and on each half
 
 
 def scan(unit: int) -> tuple[int, int]:
     """CALL KEY: the code, and 1 for a new key, -1 for one still down, or 0 for none."""
+    global _kept
     probes.scan(1)
+    if _kept and unit not in (1, 2):
+        code, _kept = _kept, 0
+        return code, 1
     return read(unit)
+
+
+def may_animate() -> int:
+    """Whether an animation should go on. It should not once a new key has been pressed, which is kept for `scan`."""
+    global _kept
+    if _kept or not probes.animate():
+        return 0
+    code, status = read(0)
+    if status == 1:
+        _kept = code
+    return status != 1
 
 
 def joystick(unit: int) -> tuple[int, int]:
