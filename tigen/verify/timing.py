@@ -72,9 +72,10 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
     trace = machine.trace
     game, random = referee.new_game(), Random(seed)
     patience = Patience.for_game(referee).at_start()
-    timing = Timing(_ready(machine, patience), machine.memory())
+    timing = Timing(_ready(machine, patience)[0], machine.memory())
 
-    def press(move: Move) -> float:
+    def press(move: Move) -> tuple[float, float]:
+        """The seconds that a move takes, and how many of them are deliberate waits."""
         machine.writes.clear()
         machine.random.forced.clear()
         machine.random.forced.extend(rnd_values(play(game, move), referee.dice_per_rnd, 0))
@@ -82,14 +83,15 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
             hold(machine, move.key)
         else:
             machine.keyboard.press(ord(move.key), down=scans_a_look(referee), up=0)
-        down = machine.seconds
-        seconds = _ready(machine, patience) - down
+        down, waited_before = machine.seconds, machine.waited
+        ready, waited = _ready(machine, patience)
         if move.key in JOYSTICK:
             release(machine)
             _ready(machine, patience)
-        return seconds
+        return ready - down, waited - waited_before
 
-    timing.ready_seconds = timing.title_seconds + sum(map(press, improvise(game.copy(), referee.opening(), random)))
+    opening = improvise(game.copy(), referee.opening(), random)
+    timing.ready_seconds = timing.title_seconds + sum(press(move)[0] for move in opening)
     tries = 0  # since a turn last ended
     while len(timing.turn_seconds) < turns:
         if (tries := tries + 1) > _MOST_TRIES:
@@ -97,13 +99,12 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
             raise TigenError(message, hint="Do its rules end every game before the first move?")
         for move in improvise(game.copy(), referee.typical_keys(game, random), random):
             counts, times = (dict(trace.counts), dict(trace.times)) if by_turn else ({}, {})
-            waited = machine.waited
-            seconds = press(move)
+            seconds, waited = press(move)
             for event in set(game.events):
                 timing.event_seconds[event].append(seconds)
             timing.games += GAME_OVER in game.events
             tries = 0 if TURN in game.events else tries
-            timing.turns_waited += (machine.waited - waited) * (TURN in game.events)
+            timing.turns_waited += waited * (TURN in game.events)
             if by_turn and TURN in game.events:
                 _add_growth(timing.turn_counts, counts, trace.counts)
                 _add_growth(timing.turn_line_seconds, times, trace.times)
@@ -112,13 +113,14 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
     return timing
 
 
-def _ready(machine: Console, patience: Patience) -> float:
-    """When the program began to wait. The idle polls that prove it are taken out of the profile again."""
+def _ready(machine: Console, patience: Patience) -> tuple[float, float]:
+    """When the program began to wait, and `waited` then. The idle polls that prove it are taken out of the profile."""
     trace = machine.trace
-    profiles = {}
+    profiles, waits = {}, {}
 
     def remember() -> None:
         profiles[machine.seconds] = dict(trace.counts), dict(trace.ticks)
+        waits[machine.seconds] = machine.waited
 
     since = settle(machine, patience, remember)
     if since is None:
@@ -126,7 +128,7 @@ def _ready(machine: Console, patience: Patience) -> float:
     for counter, earlier in zip((trace.counts, trace.ticks), profiles[since], strict=True):
         counter.clear()
         counter.update(earlier)
-    return since
+    return since, waits[since]
 
 
 def _add_growth(totals: dict[Site, float], before: Mapping[Site, float], after: Mapping[Site, float]) -> None:
