@@ -42,6 +42,7 @@ Target = StrPath | Spec
 
 _TURNS_PROFILED = 100
 _STARTER = "starter.py.j2"
+_NEW_GAME = "rules/new_game.py.j2"
 
 load_spec = checked(game=arguments.path)(loading.load_spec)
 
@@ -152,12 +153,19 @@ def _line_counts(program: Program, timing: Timing) -> list[float]:
 
 
 @checked(name=arguments.path)
-def new_spec(name: str | Path, like: str = "dice-factory") -> Path:
-    """Write `name`.py, a short spec that builds the bundled game `like` under a new name, and return its path."""
+def new_spec(name: str | Path, like: str | None = None, *, rules: bool = False) -> Path:
+    """Write `name`.py, and return its path.
+
+    It is a short spec that builds the bundled game `like` under a new name, by default Dice Factory. With `rules`, it
+    is a small whole game in the rule language.
+    """
     import jinja2
 
     path = Path(name if str(name).lower().endswith(".py") else f"{name}.py")
     require_absent(path, "Choose another name, or delete it first.")
+    if rules and like is not None:
+        raise TigenError("--rules starts a whole new game, so it cannot be combined with --like")
+    like = like or ("pig" if rules else "dice-factory")
     if like.lower().replace("_", "-") not in bundled_games():
         raise TigenError(f"there is no game {like!r}", hint=suggestion(like, bundled_games()))
     base = load_spec(like)
@@ -165,7 +173,7 @@ def new_spec(name: str | Path, like: str = "dice-factory") -> Path:
 
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(BUNDLED), keep_trailing_newline=True)
     environment.filters["python"] = lambda text: json.dumps(text, ensure_ascii=False)
-    template = environment.select_template([f"{base.family}/{_STARTER}", _STARTER])
+    template = environment.select_template([_NEW_GAME] if rules else [f"{base.family}/{_STARTER}", _STARTER])
     argument = shell_argument(path.name)
     write_file(
         path, template.render(base=base, name=spec.name, title=spec.title, file=spec.file, argument=argument).encode()

@@ -59,8 +59,8 @@ class _Recompiler:
         return dataclasses.replace(record, **changes) if changes else record  # type: ignore[type-var]
 
     def twin(self, function: Any) -> Any:
-        """The function as rewritten. Anything else, or a function whose text cannot be found, stays as it is."""
-        if not inspect.isfunction(function):
+        """The function as rewritten. Anything else stays as it is, as does one that only fills a table."""
+        if not inspect.isfunction(function) or hasattr(function, "tabulated"):
             return function
         if function in self._twins:
             return self._twins[function]
