@@ -122,7 +122,7 @@ class Emulator(Hardware):
         self.polls_left = _FOR_EVER if polls is None else polls
         self.counts_sound_scans = count_sound_scans
         self.deadline = int(min(max(until, 0), _FOR_EVER) * CYCLES_PER_SECOND) + 1
-        if not self.keyboard.queue:
+        if self.keyboard.held is not None or not self.keyboard.queue:
             self.keys_down = matrix.pressed(self.keyboard.held, self.keyboard.joysticks)
         blocks, scratchpad, key = self.trace, self.scratchpad, self.key
         try:
