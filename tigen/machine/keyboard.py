@@ -21,6 +21,13 @@ _KEY_CAPS = {
 }
 
 
+_HALF_OF = {ord(cap): half for half, caps in HALVES.items() for cap in caps}
+
+
+def _cap(key: int) -> int:
+    return _KEY_CAPS.get(key, key)
+
+
 class _FalseZero(int):
     """Key 0 of a split keyboard, which TI BASIC stores unnormalised. It prints and adds as 0, but compares as more."""
 
@@ -100,11 +107,17 @@ class Keyboard:
             code, part = NO_KEY if key is None else self._in_mode(key), 0
         last = self._last
         if code == NO_KEY:
-            last[part] = NO_KEY
+            last[0] = last[part] = NO_KEY
+            if not part:
+                last[1] = last[2] = NO_KEY
             return NO_KEY, 0
-        status = -1 if code == last[part] else 1
-        last[part] = code
-        return code, status
+        # The console remembers the key itself, whatever SHIFT and FCTN make of it. A fire button counts as its own.
+        cap = -1 - part if part and self.joysticks[part - 1][2] else _cap(key or 0)
+        if cap == last[part]:
+            return code, -1
+        # A new key is noted for the whole keyboard and for its half, whichever of the two was scanned.
+        last[0] = last[part or _HALF_OF.get(cap, 0)] = cap
+        return code, 1
 
     def joystick(self, unit: int) -> tuple[int, int]:
         """Reading a joystick is a scan of the keyboard too."""
@@ -131,4 +144,4 @@ class Keyboard:
     def _on_half(self, unit: int, key: int | None) -> int:
         if self.joysticks[unit - 1][2]:
             return FIRE
-        return NO_KEY if key is None else HALVES[unit].find(chr(key).translate(_KEY_CAPS))
+        return NO_KEY if key is None else HALVES[unit].find(chr(_cap(key)))
