@@ -16,7 +16,7 @@ from tigen.cli.options import (
 @click.command()
 @click.argument("game", metavar="GAME|SPEC.py", type=HostPath(), shell_complete=complete_game)
 @click.argument("other", required=False, metavar="[GAME|SPEC.py]", type=HostPath(), shell_complete=complete_game)
-@click.option("--games", type=click.IntRange(1), default=1000, metavar="N", help="Games for each player (1000).")
+@click.option("--games", type=click.IntRange(1), metavar="N", help="Games for each player (1000, or fewer if long).")
 @click.option("--players", type=click.IntRange(1), metavar="N", help="People at the table.")
 @click.option(
     "--strategy", "strategies", multiple=True, metavar="NAME", help="A function in the spec's file, to play as well."
@@ -27,7 +27,7 @@ from tigen.cli.options import (
 def command(
     game: str,
     other: str | None,
-    games: int,
+    games: int | None,
     players: int | None,
     strategies: tuple[str, ...],
     seed: int,

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain, repeat
 from random import Random
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from tigen.basic.dialect import Dialect
+from tigen.errors import Place
 from tigen.schema.play import CUBE, Roll
 from tigen.schema.play import ENTER as ENTER
 from tigen.schema.play import GAME_OVER as GAME_OVER
@@ -47,7 +49,8 @@ class Touch(StrEnum):
 class Move(NamedTuple):
     """One key, and the dice for it to roll, in order.
 
-    Spare dice are dropped, missing ones are 1, and one that is too high for its die counts on round the sides.
+    Spare dice are dropped, and one that is too high for its die counts on round the sides. Missing ones are 1, up to
+    a hundred of them; then they vary, as rules may roll until the luck turns.
     """
 
     key: str
@@ -67,13 +70,20 @@ class Throw(NamedTuple):
     sides: int
 
 
+def missing_dice() -> Iterator[int]:
+    yield from repeat(1, 100)
+    random = Random(0)
+    while True:
+        yield random.randrange(720_720)  # which every number up to 16 divides
+
+
 def play(game: Game, move: Move) -> list[Throw]:
     """Make a move on the reference model, and return the throws that it took."""
     throws: list[Throw] = []
-    supply = iter(move.dice)
+    supply = chain(move.dice, missing_dice())
 
     def roll(count: int, sides: int = CUBE) -> Sequence[int]:
-        dice = tuple([(next(supply, 1) - 1) % sides + 1 for _ in range(count)])
+        dice = tuple([(next(supply) - 1) % sides + 1 for _ in range(count)])
         throws.append(Throw(dice, sides))
         return dice
 
@@ -170,6 +180,16 @@ class Scenario(NamedTuple):
     once: bool = False  # too long to play again in a second BASIC, unless the verification is thorough
 
 
+class RulesReached(NamedTuple):
+    """How much of the rules in a spec its scenarios reach. Each gap says what does not happen, and where."""
+
+    statements: int
+    statements_reached: int
+    branches: int
+    branches_taken: int
+    gaps: tuple[tuple[str, Place], ...]
+
+
 G = TypeVar("G", bound=Game)
 S = TypeVar("S")
 Player: TypeAlias = Callable[[G, Random], str]  # gives the keys of its next move
@@ -224,6 +244,10 @@ class Referee(ABC, Generic[G]):
     def scenarios(self, thorough: bool) -> Sequence[Scenario]:
         """The finite spaces and the boundaries. Each scenario runs on one core, and those of one name are added up."""
 
+    def rules_reached(self, thorough: bool) -> RulesReached | None:
+        """None, unless the spec has code of its own."""
+        return None
+
     @abstractmethod
     def tactics(self) -> Mapping[str, Callable[[G, Random], Sequence[Move]]]:
         """Ways to steer any game towards a rare state. A tactic may play on the game that it is given."""
@@ -241,6 +265,10 @@ class Referee(ABC, Generic[G]):
         return self.random_keys(game, random)
 
     # The rest is for `tigen simulate`. As it stands, it suits a game for one person that is not won or lost.
+
+    def usual_games(self) -> int:
+        """How many games to play, unless told."""
+        return 1000
 
     def opening_for(self, people: int) -> str:
         """Like `opening`, for so many people."""

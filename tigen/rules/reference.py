@@ -230,7 +230,8 @@ class Play:
 
     def bindings(self) -> list[Binding]:
         """The keys that mean something in this phase."""
-        return [binding for binding in self.spec.rules.declared.bindings if self._in_phase(binding.move)]
+        declared = self.spec.rules.declared
+        return [each for each in declared.bindings if declared.phase is None or self._in_phase(each.move)]
 
     def _obey(self, binding: Binding, place: int) -> None:
         self.message = ""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tigen.errors import Diagnostic, Place
-from tigen.families.contract import TURN, Move
+from tigen.families.contract import TURN, Move, RulesReached
 from tigen.machine.video import Video
 from tigen.verify.harness.session import Subject
 
@@ -114,6 +114,7 @@ class Run:
     coverage: Coverage
     free_memory: int | None  # at the peak, on a console with a disk controller and no expansion
     mutation: Mutation | None = None
+    rules: RulesReached | None = None  # for a spec that has code of its own
 
     @property
     def ok(self) -> bool:

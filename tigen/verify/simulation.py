@@ -104,7 +104,7 @@ class Simulation:
 
 def simulate_spec(
     spec: Spec,
-    games: int,
+    games: int | None,
     seed: int,
     people: int | None,
     strategies: Sequence[Strategy],
@@ -116,6 +116,7 @@ def simulate_spec(
     if people is not None and people not in referee.people:
         fewest, most = referee.people[0], referee.people[-1]
         raise TigenError(f"{spec.name} is for {f'{fewest} to ' * (fewest < most)}{most}, not for {people} players")
+    games = games or referee.usual_games()
     totals = {name: Simulation(spec.name, name) for name in _players(spec, referee, strategies)}
     tables = [(name,) * (people or referee.usual_people) for name in totals]
     if (rivals := people or max(referee.people[0], 2)) > 1 and rivals in referee.people:

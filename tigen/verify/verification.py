@@ -95,7 +95,7 @@ def verify_subjects(
             _sample_further(subject, effort._replace(cartridge=True), tallies, workers)
     totals = {subject: Tally.sum(by_check.values()) for subject, by_check in tallies.items()}
     mismatches = _mismatches(totals, workers if effort else None)
-    runs = [_run(subject, tallies[subject], totals[subject], mismatches, bool(effort)) for subject in subjects]
+    runs = [_run(subject, tallies[subject], totals[subject], mismatches, effort) for subject in subjects]
     return runs, list({id(each): each for each in mismatches.values()}.values())
 
 
@@ -187,7 +187,11 @@ def _mismatches(totals: Mapping[Subject, Tally], shrinkers: Workers | None) -> d
 
 
 def _run(
-    subject: Subject, by_check: Mapping[str, Tally], total: Tally, mismatches: Mapping[str, Mismatch], complete: bool
+    subject: Subject,
+    by_check: Mapping[str, Tally],
+    total: Tally,
+    mismatches: Mapping[str, Mismatch],
+    effort: Effort | None,
 ) -> Run:
     harness = examiner_of(subject).harness
     goals = harness.referee.goals
@@ -198,7 +202,8 @@ def _run(
             for name, tally in by_check.items()
         ],
         events=dict(sorted(total.events.items())),
-        missed_goals=tuple(goal for goal in goals if complete and not total.failures and not total.events[goal]),
+        missed_goals=tuple(goal for goal in goals if effort and not total.failures and not total.events[goal]),
         coverage=coverage(subject, harness.trace, total),
         free_memory=total.free,
+        rules=harness.referee.rules_reached(effort.thorough) if effort and not total.failures else None,
     )

@@ -7,11 +7,10 @@ from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from random import Random
 from typing import Any, NamedTuple
 
 from tigen.errors import Diagnostic
-from tigen.families.contract import Move
+from tigen.families.contract import Move, missing_dice
 from tigen.families.rules import players
 from tigen.families.rules.inspection import Inspector
 from tigen.rules.game import Game
@@ -126,11 +125,11 @@ class _Shortener:
 
     def _press(self, game: Play, move: Move, sides_rolled: list[int]) -> tuple[Move, RuleError | None]:
         """Give the move with just the dice that it used. A die that is too high counts as the highest."""
-        dice: list[int] = []
+        dice, missing = list[int](), missing_dice()
 
         def roll(count: int, sides: int = 6, /) -> Sequence[int]:
             for at in range(len(dice), len(dice) + count):
-                dice.append(min(move.dice[at], sides) if at < len(move.dice) else _filler(at - len(move.dice), sides))
+                dice.append(min(move.dice[at], sides) if at < len(move.dice) else (next(missing) - 1) % sides + 1)
                 sides_rolled.append(sides)
             return dice[-count:]
 
@@ -203,11 +202,6 @@ class _Shortener:
             if not dice:
                 return
             dice[-1] += 1
-
-
-def _filler(missing: int, sides: int) -> int:
-    """Ones at first. Then other faces too, or rules that roll until the luck turns would never stop."""
-    return 1 if missing < 20 else Random(missing).randint(1, sides)
 
 
 def _pressed(game: Play, key: str, roll: Roll, inspector: Inspector) -> RuleError | None:

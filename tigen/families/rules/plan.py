@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations_with_replacement, product
 from math import comb, prod
 from random import Random
 
-from tigen.families.contract import TURN, Move, Scenario, improvise, play
+from tigen.families.contract import TURN, Move, RulesReached, Scenario, improvise, play
 from tigen.families.rules import players
 from tigen.families.rules.mistakes import Mistake, RecordedPlay, as_error, explained, false_examples
+from tigen.families.rules.probes import Kind
 from tigen.families.rules.rewriting import with_loops_counted
 from tigen.families.rules.search import Search, Step
 from tigen.rules.game import Game
@@ -26,14 +28,10 @@ _AFTERMATH = 4  # moves after a play, in which a wrong value that is hidden may 
 _ENDINGS = 8
 
 
-@lru_cache(maxsize=4)
-def _plan_of(spec: Game, thorough: bool) -> Plan:
-    return Plan(spec, thorough)
-
-
-def plan_of(spec: Game, thorough: bool = False) -> Plan:
+@lru_cache(maxsize=2)
+def plan_of(spec: Game, thorough: bool, /) -> Plan:
     """The plan, which both of a game's programs share. Raises RuleError for the mistakes that the search comes on."""
-    return _plan_of(spec, thorough)
+    return Plan(spec, thorough)
 
 
 class Plan:
@@ -50,6 +48,22 @@ class Plan:
             Scenario("another game", self._other_games),
             *(Scenario("every roll", partial(self._every_roll, step, most), once=True) for step in self._found("roll")),
         ]
+
+    def reached(self) -> RulesReached:
+        probes, missed = self.search.probes.probes, self.search.missed()
+        wanted, lacking = (Counter(probes[n].kind for n, _ in targets) for targets in (self.search.wanted(), missed))
+        gaps = [
+            ("never runs" if probes[n].kind is Kind.STATEMENT else f"is never {str(way).lower()}", probes[n].place)
+            for n, way in missed
+            if probes[n].kind is Kind.STATEMENT or (n, not way) not in missed
+        ]
+        return RulesReached(
+            statements=wanted[Kind.STATEMENT],
+            statements_reached=(wanted - lacking)[Kind.STATEMENT],
+            branches=wanted[Kind.CONDITION],
+            branches_taken=(wanted - lacking)[Kind.CONDITION],
+            gaps=tuple(sorted(gaps, key=lambda gap: (gap[1].file, gap[1].line))),
+        )
 
     def _found(self, *kind: Hashable) -> list[Step]:
         """The plays for the targets of one kind."""

@@ -7,29 +7,31 @@ them. A draw from a bag and a random number are each one die.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from random import Random
 
 from tigen.basic.dialect import Dialect
-from tigen.families.contract import GAME_OVER, TURN, Move, Player, Referee, Scenario, View
+from tigen.families.contract import GAME_OVER, TURN, Move, Player, Referee, RulesReached, Scenario, View, improvise
 from tigen.families.rules import players
 from tigen.families.rules.mistakes import RecordedPlay
-from tigen.families.rules.plan import Plan, plan_of
+from tigen.families.rules.plan import plan_of
 from tigen.families.rules.reader import Reader
 from tigen.families.rules.rewriting import methods_of, names_in, with_loops_counted
 from tigen.rules.game import Game
-from tigen.rules.reference import COMPUTER_MOVE, Decision
+from tigen.rules.reference import COMPUTER_MOVE, Decision, Stage
 from tigen.rules.values import RuleError, Strategy
 
 # Console seconds. Rules may pause as they like, and several computers may have long turns after one key.
 _LONGEST_PAUSE, _LONGEST_MOVE, _LONGEST_COMPUTERS_TURN = 10.0, 60.0, 400.0
+_KEYS_SIMULATED, _GAMES_SAMPLED = 60_000, 5
 
 
 class RulesReferee(Referee[RecordedPlay]):
     def __init__(self, spec: Game, dialect: Dialect) -> None:
         self._spec, self._dialect = spec, dialect
         self._rules = with_loops_counted(spec)
-        self._reader = Reader(self._rules, dialect)
         self._lowest_wins = any("win_lowest" in names_in(each.__code__) for each in methods_of(spec.rules).values())
+        self._opening = players.usual_opening(spec)
         self.joystick = spec.joystick
         self.longest_pause = _LONGEST_PAUSE
         self.longest_move = _LONGEST_MOVE + _LONGEST_COMPUTERS_TURN * (spec.seats - 1) * spec.has_computer
@@ -38,9 +40,9 @@ class RulesReferee(Referee[RecordedPlay]):
         names = [move.name for move in spec.rules.declared.moves]
         self.goals = (TURN, GAME_OVER, *names, *[COMPUTER_MOVE] * spec.has_computer)
 
-    @property
-    def _plan(self) -> Plan:
-        return plan_of(self._spec)
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self._rules, self._dialect)
 
     def new_game(self) -> RecordedPlay:
         return RecordedPlay(self._rules, keeps_best=self._dialect is Dialect.XB)
@@ -52,13 +54,16 @@ class RulesReferee(Referee[RecordedPlay]):
             raise game.explained(error) from None
 
     def opening(self) -> str:
-        return players.usual_opening(self._spec)
+        return self._opening
 
     def input_states(self) -> Mapping[str, Sequence[Move]]:
-        return self._plan.input_states
+        return plan_of(self._spec, False).input_states
 
     def scenarios(self, thorough: bool) -> Sequence[Scenario]:
         return plan_of(self._spec, thorough).scenarios
+
+    def rules_reached(self, thorough: bool) -> RulesReached:
+        return plan_of(self._spec, thorough).reached()
 
     def tactics(self) -> Mapping[str, Callable[[RecordedPlay, Random], Sequence[Move]]]:
         return {}  # the plan has steered into the rare states already
@@ -74,6 +79,16 @@ class RulesReferee(Referee[RecordedPlay]):
         if not self._spec.rules.declared.has_computer:
             return self._keys(game, lambda: players.random_move(game, random))
         return self._keys(game, lambda: players.strategy_move(game.copy(), random, self._rules.rules.computer))
+
+    def usual_games(self) -> int:
+        """The most for which the random player presses no more than about so many keys."""
+        keys, random = 0, Random(0)
+        for _ in range(_GAMES_SAMPLED):
+            game = self.new_game()
+            improvise(game, self.opening_for(self.usual_people), random)
+            while game.stage is not Stage.OVER and keys < _KEYS_SIMULATED:
+                keys += len(improvise(game, self.random_keys(game, random), random))
+        return next((games for games in (1000, 500, 200) if games * keys / _GAMES_SAMPLED <= _KEYS_SIMULATED), 100)
 
     def opening_for(self, people: int) -> str:
         return players.opening(self._spec, people)

@@ -8,6 +8,7 @@ each time with another manner of play and other loaded dice, for as long as that
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ from tigen.families.rules.inspection import Inspector, Shown
 from tigen.families.rules.probes import Kind, Probes
 from tigen.rules.game import Game
 from tigen.rules.panels import Digits, Gauge, Legal, Marker, Panel
-from tigen.rules.reference import Decision, Play, Stage
+from tigen.rules.reference import REFUSAL, Decision, Play, Stage
 from tigen.rules.state import Dice, Many, Scalar
 from tigen.rules.values import RuleError
 
@@ -30,7 +31,7 @@ Loading = Callable[[int], int]  # gives a side of a die that has so many
 Manner = Callable[[Play], Decision]
 
 _MOST_LOADED = 40  # dice of one key, after which they are fair: rules may roll until the luck turns
-_PATIENCE = (2, 6, 6, 20, 60)  # steps for which a run goes on without coming nearer to anything
+_PATIENCE = (2, 8, 8, 20, 60)  # steps for which a run goes on without coming nearer to anything
 _STEPS_BACK = (0, 0, 0, 1, 1, 2, 4)
 _RIVALS = 3  # targets that are drawn for each run, of which the one that was tried least is taken
 _LONGEST_PLAY = 1500  # in cost
@@ -47,6 +48,7 @@ class Step:
     cost: int = 0  # the keys and the redraws, from the title screen
     decision: Decision | None = None
     throws: tuple[Throw, ...] = ()  # of the last key
+    style: tuple[Manner, Loading] | None = None  # of the run that it was found in
 
     def path(self) -> list[Step]:
         steps = [self]
@@ -78,6 +80,7 @@ class Search:
         self._targets_of = cache(self._find_targets)
         self._tries: Counter[Hashable] = Counter()
         self._work = self._gains = 0
+        self._style: tuple[Manner, Loading] | None = None
 
     def run(self, work: int) -> None:
         """Search for about so many keys and moves of the computer. It counts no time, so it is repeatable."""
@@ -116,13 +119,14 @@ class Search:
         return [(n, each) for n, probe in enumerate(self.probes.probes) for each in readings.get(probe.kind, ())]
 
     def missed(self) -> list[tuple[int, int]]:
-        return [target for target in self.wanted() if target not in self.nearest]
+        return [target for target in self.wanted() if {(*target, False), (*target, True)}.isdisjoint(self.nearest)]
 
     # Runs
 
     def _go_on(self, start: Step, patience: int, limit: int) -> None:
-        """Play on in one manner, with one loading of the dice."""
-        manner, loading = self._manner(), _loading(self._random)
+        """Play on in one manner, with one loading of the dice: new ones, or those that led here."""
+        kept = start.style if self._random.random() < 0.4 else None
+        self._style = manner, loading = kept or (self._manner(), _loading(self._random))
         step: Step | None = start
         idle = 0
         while step and idle < patience and step.cost < _LONGEST_PLAY and self._work < limit:
@@ -222,15 +226,18 @@ class Search:
                 finally:
                     moves.append(Move(key, tuple(die for throw in throws for die in throw.dice)))
                     self._work += 1 + len(game.moments)
+            in_the_move = list(readings)
+            readings.clear()
             shown = self._inspector.inspect(game)
         except RuleError as error:
             self.mistakes.append((error, [*before.play(), *moves]))
             self._work += 20
             return None
         cost = before.cost + len(keys) + len(game.moments)
-        step = Step(before, tuple(moves), game, shown, cost, decision, tuple(throws))
+        step = Step(before, tuple(moves), game, shown, cost, decision, tuple(throws), self._style)
         game.moments = ()
-        self._note(step, [pair for reading in readings for pair in self._targets_of(reading)])
+        self._note(step, [pair for reading in in_the_move for pair in self._targets_of(reading, False)])
+        self._note(step, [pair for reading in readings for pair in self._targets_of(reading, True)])
         self._note(step, self._outcomes(step))
         return step
 
@@ -242,6 +249,7 @@ class Search:
             elif distance < known.distance:
                 nearest[target] = Nearest(distance, cost, step)
                 self._gains += 1
+                self._tries[target] //= 2
             elif distance == known.distance and cost < known.cost:
                 nearest[target] = Nearest(distance, cost, step)
         # Readings come in a set's order, which differs from one process to the next. The order of targets must not.
@@ -249,8 +257,11 @@ class Search:
             nearest.setdefault(target, Nearest(distance, cost, step))
             self._gains += 1
 
-    def _find_targets(self, reading: tuple[Hashable, int]) -> list[tuple[Hashable, int]]:
-        """The targets that a probe's reading reaches, each with its distance."""
+    def _find_targets(self, reading: tuple[Hashable, int], for_the_screen: bool) -> list[tuple[Hashable, int]]:
+        """The targets that a probe's reading reaches, each with its distance.
+
+        A guard that is tested only to light a hint is a target apart from the same guard in a move.
+        """
         source, value = reading
         if isinstance(source, Scalar):
             name = self._variables[source]
@@ -261,8 +272,8 @@ class Search:
             return ends
         assert isinstance(source, int)
         if self.probes.probes[source].kind is Kind.COMPARISON:
-            return [((source, (value > 0) - (value < 0)), max(abs(value) - 1, 0))]
-        return [((source, int(value)), 0)]
+            return [((source, (value > 0) - (value < 0), for_the_screen), max(abs(value) - 1, 0))]
+        return [((source, int(value), for_the_screen), 0)]
 
     def _outcomes(self, step: Step) -> Iterator[tuple[Hashable, int]]:
         """The targets that can be seen from outside the rules."""
@@ -277,6 +288,8 @@ class Search:
             if isinstance(panel.source, Legal)
         ]
         yield ("keys", *hints, *(move.name for move in game.moves())), 0
+        if step.decision and REFUSAL in game.events:
+            yield ("refusal", step.decision[0].name, re.sub(r"\d", "", game.message)), 0
         if game.stage is Stage.OVER:
             yield ("result", game.result), 0
         if step.throws and step.decision and game.people == game.players:

@@ -6,6 +6,7 @@ import re
 from typing import Any
 from xml.etree import ElementTree
 
+from tigen.families.contract import RulesReached
 from tigen.schema.screen import COLUMNS
 from tigen.verify.failures.replay import moves_as_json
 from tigen.verify.harness.session import Subject
@@ -56,6 +57,11 @@ def _mismatch(mismatch: Mismatch) -> dict[str, Any]:
     }
 
 
+def _rules(reach: RulesReached) -> dict[str, Any]:
+    gaps = [{"what": what, "place": str(place), "text": place.excerpt} for what, place in reach.gaps]
+    return reach._asdict() | {"gaps": gaps}
+
+
 def _run(run: Run) -> dict[str, Any]:
     reach = run.coverage
     return {
@@ -67,6 +73,7 @@ def _run(run: Run) -> dict[str, Any]:
         "events": dict(run.events),
         "missed_events": list(run.missed_goals),
         "free_memory": run.free_memory,
+        "rules": run.rules and _rules(run.rules),
         "coverage": {
             "statements": reach.statements,
             "statements_reached": reach.statements_reached,

@@ -5,11 +5,11 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 
-from tigen.families.contract import ENTER, Move, Touch
+from tigen.families.contract import ENTER, Move, RulesReached, Touch
 from tigen.schema import play
 from tigen.schema.screen import COLUMNS, counted
 from tigen.verify.harness.session import Subject
-from tigen.verify.results import Mismatch, Mutation, Run, SourceLine, Verification
+from tigen.verify.results import Coverage, Mismatch, Mutation, Run, SourceLine, Verification
 
 Paint = Callable[[str, str], str]  # text and the name of a colour
 
@@ -50,20 +50,21 @@ def verdict(verification: Verification) -> str:
 
 def facts(run: Run) -> list[tuple[str, str]]:
     """What a run did, as labels and phrases."""
-    reach = run.coverage
     rows = [
         ("moves", "; ".join(f"{check.name}: {check.moves:,}" for check in run.checks if check.moves)),
         ("reached", ", ".join(f"{event} {count:,}" for event, count in run.events.items())),
         ("missed", ", ".join(run.missed_goals)),
-        (
-            "covered",
-            f"{_share(reach.statements_reached, reach.statements)} statements, "
-            f"{_share(reach.branches_taken, reach.branches)} branches",
-        ),
+        ("covered", _covered(run.coverage)),
+        ("rules", _covered(run.rules) if run.rules else ""),
         ("memory", "" if run.free_memory is None else _memory(run.free_memory, run.subject)),
         ("mutants", _score(run.mutation) if run.mutation else ""),
     ]
     return [(label, phrase) for label, phrase in rows if phrase]
+
+
+def _covered(reach: Coverage | RulesReached) -> str:
+    statements = _share(reach.statements_reached, reach.statements)
+    return f"{statements} statements, {_share(reach.branches_taken, reach.branches)} branches"
 
 
 def _share(part: int, whole: int) -> str:
@@ -91,6 +92,8 @@ def _run_rows(run: Run, verification: Verification) -> Iterator[str]:
         # Plays end at a failure, so most figures of a failed run would mislead.
         if run.ok or label == "moves" or (label == "memory" and (run.free_memory or 0) < 0):
             yield textwrap.fill(phrase, 110, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
+    for what, place in run.rules.gaps if run.rules else ():
+        yield f"{what} in the rules: {place}: {place.excerpt}"
     gaps = run.coverage.gaps if run.ok and verification.complete else ()
     for gap in gaps[:_MOST_GAPS]:
         yield f"{gap.what}: {located(gap.line)}"
