@@ -122,3 +122,9 @@ def test_the_result_does_not_depend_on_the_hash_seed():
         for seed in "12"
     }
     assert len(digests) == 1
+
+
+def test_turning_off_quit_holds_nothing_back():
+    listing = "CALL INIT | CALL LOAD(-31806,16) | TOTAL=0 | FOR I=1 TO 9 | TOTAL=TOTAL+I | NEXT I | PRINT TOTAL"
+    result = optimise_program(typed(listing, "xb"), Dialect.XB)
+    assert (result.state, result.notes, result.after.lines) == ("ended", (), 1)

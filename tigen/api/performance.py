@@ -23,7 +23,7 @@ from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
 from tigen.basic.program import Program
 from tigen.basic.tokens import codes
-from tigen.checker.memory import SPARE, Footprint
+from tigen.checker.memory import SPARE, Footprint, needs_expansion
 from tigen.compiler import optimiser
 from tigen.compiler.hazards import first_hazard
 from tigen.compiler.in_place import optimise_in_place
@@ -43,7 +43,7 @@ _TRIAL_SECONDS = 600.0
 _TRIAL_POLLS = 40
 _ROOMY = 2000  # bytes to spare with a disk controller, above which a program may grow
 # What is tried in turn, until one gives a program that is no worse in the trial.
-_GROWING = ("unrolling", "hoisting", "tables", "conditions", "cold blocks", "placement", "name order")
+_GROWING = ("unrolling", "tables", "cold blocks", "placement", "name order")
 _SLOWING = ("outlining", "tails", "pooling")
 _LEFT_OUT = ((), _GROWING, _SLOWING, _GROWING + _SLOWING)
 _SEE_MOVING_SPRITES = frozenset({"COINC", "DISTANCE", "POSITION"})
@@ -161,6 +161,8 @@ def _is_no_worse(after: _Trial, before: _Trial) -> bool:
 
 def _trial(program: Program, dialect: Dialect, keys: str) -> _Trial:
     translation = Translation(program, Setup(dialect, disk=True, spare=SPARE))
+    if needs_expansion(translation):
+        translation = Translation(program, Setup(dialect, ram32k=True, disk=True, spare=SPARE))
     machine = Machine(translation)
     if any(step.statement == s.Randomize() for step in lift(program, dialect).steps):
         dice = Random(0)  # else RANDOMIZE would read the clock, and the two trials would play different games

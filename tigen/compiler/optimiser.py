@@ -13,9 +13,7 @@ from tigen.compiler.hazards import first_hazard
 from tigen.compiler.ir import Code
 from tigen.compiler.passes import (
     arithmetic,
-    block_order,
     cold_blocks,
-    conditions,
     dead_code,
     dead_stores,
     declarations,
@@ -24,7 +22,6 @@ from tigen.compiler.passes import (
     ending,
     folding,
     functions,
-    hoisting,
     jumps,
     merging,
     name_order,
@@ -35,14 +32,12 @@ from tigen.compiler.passes import (
     procedures,
     propagation,
     restores,
-    returns,
     sharing,
     short_names,
     tables,
     tails,
     temporaries,
     unrolling,
-    zero_tests,
 )
 
 
@@ -61,7 +56,6 @@ _TIDYING = (_of(jumps), _of(dead_code, optional=False))
 _SIMPLIFYING = (
     _of(folding),
     *_TIDYING,
-    _of(block_order),
     _of(procedures),
     _of(propagation),
     _of(dead_stores),
@@ -77,8 +71,6 @@ PASSES: tuple[Pass | tuple[Pass, ...], ...] = (
     _of(functions),
     _SIMPLIFYING,
     _of(arithmetic),
-    _of(conditions),
-    _of(hoisting),
     _of(tables),
     _SIMPLIFYING,
     _of(sharing),
@@ -93,12 +85,10 @@ PASSES: tuple[Pass | tuple[Pass, ...], ...] = (
     _of(cold_blocks),
     _of(placement),
     _TIDYING,
-    _of(zero_tests),
     _of(ending),
     _of(name_order),
     _of(early_data),
     _of(packing),
-    _of(returns),
 )
 NAMES = tuple(
     dict.fromkeys(

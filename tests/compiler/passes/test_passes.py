@@ -93,7 +93,6 @@ CASES = [
     ),
     ("jumps", "ON 2 GOTO 110,120 | PRINT 1 | PRINT 2", "PRINT 2"),
     ("jumps", "IF RND THEN 110 | PRINT RND", "IF RND THEN 110 | 110 PRINT RND"),
-    ("jumps,block order", "GOTO 130 | PRINT 2 | END | PRINT 1 | GOTO 110", "PRINT 1 | PRINT 2"),
     ("procedures,jumps", "GOSUB 130 | PRINT 2 | END | PRINT 1 | RETURN", "PRINT 1 | PRINT 2"),
     ("unrolling,propagation,dead stores", "FOR I=1 TO 2 | PRINT I | NEXT I | PRINT I", "PRINT 1 | PRINT 2 | PRINT 3"),
     ("unrolling", "FOR I=1 TO 2 | NEXT I", "FOR I=1 TO 2 | NEXT I"),
@@ -102,16 +101,6 @@ CASES = [
     ("arithmetic,folding", "A=INT(RND*9) | PRINT INT(A);(A+1)-(A-2);A^2;A<20", "A=INT(RND*9) | PRINT A;A-A+3;A*A;-1"),
     ("arithmetic", "A=RND | PRINT (A+1)-1;INT(A)", "A=RND | PRINT (A+1)-1;INT(A)"),
     ("arithmetic", "CALL HCHAR(INT(RND*24)+1,5,65)", "CALL HCHAR(RND*24+.5,5,65)"),
-    (
-        "hoisting",
-        "A=RND | FOR I=1 TO 99 | S=S+INT(A*7) | NEXT I | PRINT S",
-        "A=RND | T1=INT(A*7) | FOR I=1 TO 99 | S=S+T1 | NEXT I | PRINT S",
-    ),
-    (
-        "hoisting",
-        "FOR I=1 TO 99 | IF A=0 THEN 130 | S=S+INT(7/A) | NEXT I | PRINT S",
-        "FOR I=1 TO 99 | IF A=0 THEN 130 | S=S+INT(7/A) | 130 NEXT I | PRINT S",
-    ),
     ("sharing", "A=RND | PRINT A | B=RND | C=RND | PRINT B;C", "A=RND | PRINT A | A=RND | C=RND | PRINT A;C"),
     ("sharing", "A=RND | PRINT A;B", "A=RND | PRINT A;B"),
     ("short names", 'TOTAL=1 | TALLY=2 | NAME$="X" | PRINT TOTAL;TALLY;NAME$', 'T=1 | A=2 | N$="X" | PRINT T;A;N$'),
@@ -165,16 +154,6 @@ def test_packed_lines_can_be_typed():
 def test_extended_basic_merges_assignments_and_calls():
     source = "A=1 | B=1 | V(A)=1 | CALL COLOR(1,2,3) | CALL COLOR(2,3,4) | PRINT A;B;V(1)"
     assert after("merging", source, "xb") == "A,B=1 | V(A)=1 | CALL COLOR(1,2,3,2,3,4) | PRINT A;B;V(1)"
-
-
-def test_a_branch_to_a_return_returns():
-    source = "GOSUB 130 | GOSUB 130 | END | IF RND<.5 THEN 170 | FOR I=1 TO 2 | PRINT I | NEXT I | RETURN"
-    assert "THEN RETURN" in after("packing,returns", source, "xb")
-
-
-def test_a_product_of_relations_becomes_a_chain():
-    source = "FOR I=1 TO 500 | IF (I>400)*(I<403) THEN 130 | GOTO 140 | PRINT I | NEXT I"
-    assert "IF I<=400 THEN 140 | IF I>=403 THEN 140" in after("conditions,jumps,folding", source)
 
 
 def test_a_slow_function_of_a_small_number_becomes_a_table():

@@ -13,7 +13,6 @@ from tigen.checker.jumps import falls_through, is_call, is_jump, targets_of
 from tigen.compiler.analysis.flow import flow_of
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code, Step
-from tigen.compiler.passes.block_order import chains
 from tigen.compiler.passes.cold_blocks import PACKED_STEPS
 
 _STEPS_A_PACKED_LINE = 2.5
@@ -50,6 +49,13 @@ def run(code: Code) -> Code:
     return code.with_steps([*placed, *steps[code.main_length() :]])
 
 
+def _chains(code: Code) -> list[range]:
+    """The main program in pieces that can stand in any order, if the first stays first."""
+    flow, end = flow_of(code), code.main_length()
+    starts = [i for i in range(1, end) if flow.innermost[i] is None and not falls_through(flow.statements[i - 1])]
+    return [range(start, stop) for start, stop in zip([0, *starts], [*starts, end], strict=True)]
+
+
 class _Cutter:
     """Cuts a piece in two wherever placing the halves apart is worth a GOTO between them."""
 
@@ -79,7 +85,7 @@ class _Cutter:
         return arrivals
 
     def pieces(self) -> list[_Piece]:
-        entry, *rest = chains(self._code)
+        entry, *rest = _chains(self._code)
         spans = [range(self._code.first_action(), entry.stop), *rest]
         pieces = [_Piece(span, self._sums[span.stop] - self._sums[span.start]) for span in spans]
         number = 0
