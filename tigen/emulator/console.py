@@ -210,6 +210,9 @@ class Emulator(Hardware):
                 self.deadline = -1
                 return True
             self.polls_left -= 1
+            # With no limit to the polls, the line editor would find the same keys for the rest of the frame.
+            if self.takes_reply and self.polls_left > _FOR_EVER // 2 and self._wait():
+                return True
         keyboard.scans += 1
         self.keys_down = matrix.pressed(
             keyboard.queue.popleft() if keyboard.queue else keyboard.held, keyboard.joysticks

@@ -6,6 +6,7 @@ A method's `ahead` is the cycles that the running block has used so far, and not
 from __future__ import annotations
 
 import random
+import sys
 from array import array
 from functools import cache
 from typing import NoReturn, Self
@@ -315,5 +316,7 @@ class Hardware:
 
 
 def banks_of(image: bytes) -> list[array[int]]:
-    words = array("H", (high << 8 | low for high, low in zip(image[::2], image[1::2], strict=True)))
+    words = array("H", image)
+    if sys.byteorder == "little":
+        words.byteswap()
     return [words[start : start + BANK_SIZE // 2] for start in range(0, len(words), BANK_SIZE // 2)]

@@ -21,7 +21,6 @@ from tigen.tms9900.instructions import BANK_SIZE, BANK_START, Form, Instruction,
 _LONG_BLOCK = 24  # instructions after which a block ends at its next jump
 _LOOK_AHEAD = 12
 _PROBES = frozenset(Probe)
-_decode = cache(decode)
 
 _COMPARED = frozenset({"higher", "greater", "equal"})
 _ARITHMETIC = _COMPARED | {"carry", "overflow"}
@@ -77,6 +76,14 @@ class Decoded(NamedTuple):
         return fixed and in_cartridge(self.more[-1])
 
 
+@cache
+def _shape(word: int) -> tuple[Instruction | None, int]:
+    """The instruction that begins with this word, and how many more words it has."""
+    instruction = decode(word)
+    operands = zip(instruction.form.operands if instruction else (), (word >> 4 & 3, word >> 10 & 3), strict=False)
+    return instruction, sum(kind == "word" or (kind == "general" and mode == 2) for kind, mode in operands)
+
+
 def in_cartridge(address: int) -> bool:
     return BANK_START <= address < BANK_START + BANK_SIZE
 
@@ -94,14 +101,10 @@ class Code:
     def decoded(self, address: int, executed: int | None = None) -> Decoded | None:
         """The instruction at an address. With X, the first word is `executed`, and the address is that of the rest."""
         word, address = (self.word(address), address + 2) if executed is None else (executed, address)
-        if (instruction := _decode(word)) is None:
+        instruction, count = _shape(word)
+        if instruction is None:
             return None
-        kinds = instruction.form.operands
-        modes = (word >> 4 & 3, word >> 10 & 3)
-        count = sum(
-            kind == "word" or (kind == "general" and mode == 2) for kind, mode in zip(kinds, modes, strict=False)
-        )
-        more = tuple(self.word(address + 2 * index) for index in range(count))
+        more = (self.word(address), self.word(address + 2))[:count] if count else ()
         return Decoded(instruction, word, more, address + 2 * count)
 
     def probe(self, address: int) -> int | None:

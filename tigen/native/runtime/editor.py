@@ -18,13 +18,14 @@ valid: Str = 0
 
 _cursor: int = 0
 _inserting: int = 0
-_held_for: int = 0
+_repeat_at: int = 0
 
 
 def edit() -> int:
     """Take keys until the reply is complete, put it in `strings.line`, and give its length."""
-    global _cursor, _inserting
+    global _cursor, _inserting, _repeat_at
     _cursor = _inserting = 0
+    _repeat_at = system.frames + _REPEAT_AFTER
     while True:
         key = _next_key()
         if key in (ENTER, UP, DOWN):
@@ -46,26 +47,20 @@ def cell(index: int) -> int:
 
 def _next_key() -> int:
     """Blink the cursor until a key goes down, or repeats."""
-    global _held_for
-    at, frames = cell(_cursor), 0
+    global _repeat_at
+    at, blink_at = cell(_cursor), system.frames + 2
     hidden = screen.get(at)
     probes.cursor(at)
     while True:
         key, status = keys.scan(0)
-        _held_for = _held_for + 1 if status < 0 else 0
-        if _held_for >= _REPEAT_AFTER:
-            _held_for -= _REPEAT_EVERY
-            status = 1
-        if status > 0:
+        if status > 0 or (status and system.frames - _repeat_at >= 0):
+            _repeat_at = system.frames + (_REPEAT_AFTER if status > 0 else _REPEAT_EVERY)
             screen.put(at, hidden)
             return key
-        system.wait_frames(1)
-        frames += 1
-        if frames == 2:
-            screen.put(at, CURSOR)
-        elif frames == _BLINK:
-            screen.put(at, hidden)
-            frames = -_BLINK
+        system.keep_time()
+        if system.frames - blink_at >= 0:
+            blink_at += _BLINK
+            screen.put(at, hidden if screen.get(at) == CURSOR else CURSOR)
 
 
 @inline
