@@ -3,6 +3,7 @@
 import pytest
 
 from tests.machine.driving import started
+from tests.machine.test_keyboard import RECORDED
 from tests.native.driving import as_cartridge_shows, compiled, ran
 from tigen.emulator.cartridge import Cartridge
 from tigen.emulator.console import Emulator
@@ -52,6 +53,26 @@ def test_every_key_has_its_code(unit):
     keys = "".join(chr(code) for code in range(1, 127) if code not in (CLEAR, QUIT, 10) and not 15 < code < 32)
     program = [f"10 FOR I=0 TO {2 * len(keys)} :: CALL KEY({unit},K,S) :: IF S THEN PRINT K;", "20 NEXT I"]
     assert_as_in_basic(program, "xb", keys)
+
+
+@pytest.mark.parametrize(("key", "units", "statuses"), RECORDED)
+def test_the_whole_keyboard_and_its_halves_share_their_last_key(key, units, statuses):
+    console = switched_on(
+        [f'10 FOR I=1 TO {len(units)} :: CALL KEY(VAL(SEG$("{units}",I,1)),K,S) :: PRINT S :: NEXT I']
+    )
+    console.keyboard.queue.clear()
+    console.keyboard.held = ord(key)
+    console.run(5, None)
+    assert "".join(console.video.rows()).replace("-", " -").split()[:-3] == list(map(str, statuses))
+
+
+def test_a_held_key_repeats_in_a_reply():
+    console = switched_on(["10 INPUT A$"])
+    console.keyboard.held = ord("A")
+    console.run(0.7, None)
+    assert console.video.rows()[-1] == "  ? A"
+    console.run(1.7, None)
+    assert 8 < console.video.rows()[-1].count("A") < 14
 
 
 def test_joysticks_and_their_buttons():

@@ -3,7 +3,7 @@
 from tigen.emulator import matrix
 from tigen.machine.keyboard import CLEAR, ENTER, FIRE, HALVES, NO_KEY
 from tigen.native.language import asm, byte_table, data_area, data_word, resident
-from tigen.native.runtime import errors, probes
+from tigen.native.runtime import errors, memory, probes
 
 _UPPER_CASE_MODE, _PASCAL_MODE = 3, 4
 _COLUMNS, _KEYS = 6, len(matrix.KEYS)
@@ -16,11 +16,12 @@ _CODES = byte_table(
     + [HALVES[unit].find(key) & _NO_CODE for unit in (1, 2) for key in matrix.KEYS]
     + [code or _NO_CODE for modifier in (matrix.SHIFT, matrix.FCTN, matrix.CTRL) for code in matrix.codes(modifier)]
 )
+_HALF_OF = byte_table(1 if key in HALVES[1] else 2 if key in HALVES[2] else 0 for key in matrix.KEYS)
 _SHIFTED, _WITH_FCTN, _WITH_CTRL = 3, 4, 5
 
 _mode: int = 0
 _kept: int = 0  # the code of a key that ended an animation, until the program asks for it
-_last = data_area(b"\xff\xff" * 3)  # the code that was down: on the whole keyboard, and on each half
+_last = data_area(6)  # the key that was down: on the whole keyboard, and on each half
 
 
 def scan(unit: int) -> tuple[int, int]:
@@ -55,49 +56,64 @@ def joystick(unit: int) -> tuple[int, int]:
 
 
 def read(unit: int) -> tuple[int, int]:
+    """The console remembers the key itself, whatever SHIFT and FCTN make of it, so that decides whether it is new."""
     global _mode
     if unit > 2:
         _mode, unit = unit, 0
-    code, last = _code(unit), data_word[_last + 2 * unit]
-    if code == last:
-        return code, 0 if code == NO_KEY else -1
-    if code == NO_KEY:
+    code, key = _key_down(unit)
+    last = data_word[_last + 2 * unit]
+    if not key and last:
         # A key's contacts bounce as they close and open. It counts as up only if it still is after they have settled.
         _settle()
-        if _code(unit) == last:
-            return last, -1
-    data_word[_last + 2 * unit] = code
+        code, key = _key_down(unit)
+    if not key:
+        if unit:
+            data_word[_last] = data_word[_last + 2 * unit] = 0
+        else:
+            memory.clear(_last, 6)
+        return NO_KEY, 0
+    if key == last:
+        return code, -1
+    # A new key is noted for the whole keyboard and for its half, whichever of the two was scanned.
+    half = unit if unit else _HALF_OF[key - 1]
+    data_word[_last] = data_word[_last + 2 * half] = key
     if code == CLEAR and not unit:
         errors.interrupt()
-    return code, code != NO_KEY
+    return code, 1
 
 
-def _code(half: int) -> int:
+def _key_down(half: int) -> tuple[int, int]:
+    """Its code, and its number from 1, which is 0 for none. The fire buttons are numbered after the keys."""
     if half:
-        return FIRE if column(_COLUMNS - 1 + half) & matrix.FIRE else _first_down(half)
+        if column(_COLUMNS - 1 + half) & matrix.FIRE:
+            return FIRE, _KEYS + half
+        return _first_down(half)
     held = column(0)
     table = _WITH_CTRL if held & matrix.CTRL else _WITH_FCTN if held & matrix.FCTN else 0
-    code = _first_down(_SHIFTED if not table and held & matrix.SHIFT else table)
-    if code == NO_KEY:
-        return code
-    if ord("a") <= code <= ord("z") and (_mode == _UPPER_CASE_MODE or _alpha_lock()):
-        return code - 32
-    if _mode == _UPPER_CASE_MODE and code >= ord("`"):
-        return NO_KEY
-    return code + 128 if _mode == _PASCAL_MODE and code < 16 and code != ENTER else code
+    code, key = _first_down(_SHIFTED if not table and held & matrix.SHIFT else table)
+    if code < ord("`"):
+        if code < 16 and code != ENTER and key and _mode == _PASCAL_MODE:
+            code += 128
+    elif ord("a") <= code <= ord("z") and (_mode == _UPPER_CASE_MODE or _alpha_lock()):
+        code -= 32
+    elif _mode == _UPPER_CASE_MODE:
+        key = 0
+    return code, key
 
 
-def _first_down(table: int) -> int:
-    """The code of the first key that is down and has one in this table."""
+def _first_down(table: int) -> tuple[int, int]:
+    """The first key that is down and has a code in this table."""
     number, bits = _pressed_from(0)
     while bits:
-        at = table * _KEYS + number * 8
+        key = number * 8
         while bits:
-            if bits & 1 and _CODES[at] != _NO_CODE:
-                return _CODES[at]
-            bits, at = bits >> 1, at + 1
+            if bits & 1:
+                code = _CODES[table * _KEYS + key]
+                if code != _NO_CODE:
+                    return code, key + 1
+            bits, key = bits >> 1, key + 1
         number, bits = _pressed_from(number + 1)
-    return NO_KEY
+    return 0, 0
 
 
 @resident
