@@ -5,7 +5,6 @@ As in `games`, the compiler and the interpreter are imported only where they are
 
 from __future__ import annotations
 
-import contextlib
 import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from tigen.api import arguments
 from tigen.api.arguments import checked
 from tigen.api.games import Source, Target, compile_target, edition_for, played, spec_or_source
-from tigen.api.inputs import AUTOSTART, StrPath, note
+from tigen.api.inputs import AUTOSTART, StrPath, attempt, note
 from tigen.api.menus import Menu
 from tigen.api.overwriting import identity
 from tigen.api.rebuilds import BuildFolder, Changes
@@ -182,28 +181,19 @@ def _make_all(make: Callable[[_Task], T], tasks: list[_Task], jobs: int | None) 
     """Of several errors the first in the order of the tasks is raised, not the quickest."""
     worth_sharing = any(isinstance(task.subject, Spec) for task in tasks)  # a source is done before a worker is up
     with Workers(jobs if worth_sharing else 1) as workers:
-        outcomes = workers.map(_make_or_error, [(make, task) for task in tasks])
+        outcomes = workers.map(attempt, [(_without_collector, make, task) for task in tasks])
     for outcome in outcomes:
         if isinstance(outcome, TigenError):
             raise outcome
         yield outcome
 
 
-def _make_or_error(make: Callable[[_Task], T], task: _Task) -> T | TigenError:
-    try:
-        with _collector_paused():
-            return make(task)
-    except TigenError as error:
-        return error
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
+def _without_collector(make: Callable[[_Task], T], task: _Task) -> T:
     """A compile makes many small nodes and few cycles, so looking for cycles meanwhile only takes time."""
     was_running = gc.isenabled()
     gc.disable()
     try:
-        yield
+        return make(task)
     finally:
         if was_running:
             gc.enable()

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar
 
 from tigen.api.arguments import checked
 from tigen.basic import image
@@ -41,6 +41,7 @@ MAX_DISK = 4 * MEGABYTE
 MAX_RECORDING = 2048 * MEGABYTE
 _MAX_PIPED = 128 * MEGABYTE  # of a recording that comes through a pipe
 
+T = TypeVar("T")
 StrPath = str | os.PathLike[str]
 Progress = Callable[[float], None] | None
 Notify = Callable[[Diagnostic], None]
@@ -83,6 +84,14 @@ def located(file: StrPath) -> Iterator[None]:
         if first.place is not None:
             raise
         raise type(error)(first.message, Place(os.fspath(file)), first.hint, tuple(more)) from error
+
+
+def attempt(work: Callable[..., T], *arguments: Any) -> T | TigenError:
+    """The result or the error, so that of many tasks one that fails does not stop the others."""
+    try:
+        return work(*arguments)
+    except TigenError as error:
+        return error
 
 
 def note(message: str, file: StrPath | None = None, hint: str | None = None, severity: str = "note") -> Diagnostic:

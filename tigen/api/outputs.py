@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -147,7 +147,7 @@ def save(
 
     A disk image that exists is added to. `origin` is the file that the program came from, and lends it its name.
     """
-    destination, dialect = destination_of(target, to, name=name), Dialect(dialect)
+    destination = destination_of(target, to, name=name)
     name, notes = destination.name_for(origin)
     path = destination.file_for(name)
     inputs = [origin.source] if origin else []
@@ -157,7 +157,11 @@ def save(
         return tuple(notes)
     with located(path):
         file = make_file(program, name, dialect, destination.layout)
-    write_ti_files([file], path, destination.form, inputs, replace=replace)
+        if destination.form == "dsk":
+            with changing_disk(path, "sssd") as disk:
+                disk.add(file, replace)
+        else:
+            write_outputs([(path, pack(file, destination.form))], inputs, replace=replace)
     return (*notes, *loading_notes(file, dialect, destination.form, path))
 
 
@@ -177,19 +181,6 @@ def listing_bytes(program: Program, dialect: Dialect, *, dialect_known: bool = T
     from tigen.basic.text import write_listing
 
     return write_listing(program, dialect, dialect_known=dialect_known).encode("ascii")
-
-
-def write_ti_files(
-    files: Sequence[TIFile], path: Path, form: str, inputs: Iterable[StrPath], *, replace: bool, geometry: str = "sssd"
-) -> None:
-    """Add files to a disk image, or write the one file in another container."""
-    with located(path):
-        if form != "dsk":
-            write_outputs([(path, pack(files[0], form))], inputs, replace=replace)
-            return
-        with changing_disk(path, geometry) as disk:
-            for file in files:
-                disk.add(file, replace)
 
 
 @contextmanager

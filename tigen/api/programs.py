@@ -18,6 +18,7 @@ from tigen.api.inputs import (
     Opened,
     Progress,
     StrPath,
+    attempt,
     holds_basic,
     load_leniently,
     load_opened,
@@ -114,25 +115,18 @@ def _for_each(found: Batch[Opened], work: Callable[..., T], *more: Any, jobs: in
     tasks = [(work, opened, *more) for opened in found.results.values()]
     size = sum(len(each.content) for each in found.results.values() if isinstance(each.content, str))
     if jobs == 1 or size < _WORTH_SHARING:
-        outcomes = list(itertools.starmap(_attempt, tasks))
+        outcomes = list(itertools.starmap(attempt, tasks))
     else:
         from tigen.verify.workers import Workers
 
         with Workers(jobs) as workers:
-            outcomes = workers.map(_attempt, tasks)
+            outcomes = workers.map(attempt, tasks)
     by_source = zip(found.results, outcomes, strict=True)
     results = {source: each for source, each in by_source if not isinstance(each, TigenError)}
     notes = (*found.notes, *(each for error in outcomes if isinstance(error, TigenError) for each in error.diagnostics))
     if not results:
         raise_errors(notes)
     return Batch(results, notes)
-
-
-def _attempt(work: Callable[..., T], *more: Any) -> T | TigenError:
-    try:
-        return work(*more)
-    except TigenError as error:
-        return error
 
 
 @checked()
@@ -239,7 +233,9 @@ def deliver(
         file, file_notes = _prepare(opened, name, target._replace(path=path), recipe)
         files.append(file)
         notes += [*file_notes, *name_notes]
-    outputs.write_ti_files(files, path, target.form, (), replace=replace, geometry=geometry)
+    with outputs.changing_disk(path, geometry) as disk:
+        for file in files:
+            disk.add(file, replace)
     return Converted(path, target.form, tuple(_describe(file, named=True) for file in files), tuple(notes))
 
 
