@@ -260,9 +260,12 @@ def _footprint(
         try:
             timing = played(subject, compiled.program, compiled.dialect, basic, _TURNS_MEASURED)
             return Footprint.of(timing.memory, basic)
-        except TigenError:
+        except TigenError as failure:
+            cause = failure.diagnostics[0]
             message = f"the {compiled.dialect} program stops or hangs when it is played in {basic.full_name}"
-            notes.append(Diagnostic(message, place, "`tigen verify` shows where.", "warning"))
+            if cause.hint:  # the rules are at fault, and the verifier would find nothing wrong with the program
+                message = cause.message
+            notes.append(Diagnostic(message, place, cause.hint or "`tigen verify` shows where.", "warning"))
     machine = trial_run(compiled.program, basic)
     if error := certain_error(machine):
         origin = compiled.origin(error.line or 0, machine.position.at)
