@@ -160,6 +160,7 @@ class Translator:
         self._code, self._workspace, self._marker = code, workspace, marker
         self._lines: list[str] = []
         self._flags: dict[str, str] = {}
+        self._held: dict[str, str] = {}  # the variable or constant that has the value of a word of the scratchpad
         self._cycles = self._rest = self._names = self._start = self._address = 0
         self._more: list[int] = []
         self._byte = self._loops = self._ended = False
@@ -254,6 +255,17 @@ class Translator:
         self._lines.append(f"v{self._names}={value}")
         return f"v{self._names}"
 
+    def _word_at(self, slot: str | None) -> str:
+        assert slot is not None
+        if slot not in self._held:
+            self._held[slot] = self._let(slot)
+        return self._held[slot]
+
+    def _store(self, slot: str | None, value: str) -> None:
+        assert slot is not None
+        self._held[slot] = self._let(value)
+        self._lines.append(f"{slot}={self._held[slot]}")
+
     def _register(self, number: int) -> _Place:
         return _Place(self._workspace + 2 * (number & 15))
 
@@ -265,10 +277,14 @@ class Translator:
             return register
         if mode == 2:
             base = self._more.pop(0)
-            return _Place(None, self._let(f"{register.slot}+{base}&65535")) if number else _Place(base)
-        pointer = self._let(f"{register.slot}")
+            return _Place(None, self._let(f"{self._word_at(register.slot)}+{base}&65535")) if number else _Place(base)
+        pointer = self._word_at(register.slot)
+        if pointer.isdigit() and not in_cartridge(int(pointer)):
+            if mode == 3:
+                self._store(register.slot, str(int(pointer) + 2 - self._byte & 0xFFFF))
+            return _Place(int(pointer))
         if mode == 3:
-            self._lines.append(f"{register.slot}={pointer}+{2 - self._byte}&65535")
+            self._store(register.slot, f"{pointer}+{2 - self._byte}&65535")
         return _Place(None, pointer, likely_port=mode == 1 and self._byte)
 
     def _read(self, place: _Place) -> str:
@@ -283,7 +299,7 @@ class Translator:
             self._cycles += WAIT
             word = f"m.rom[{address - BANK_START >> 1}]"
         else:
-            word = place.slot or f"m.read({address},{self._cycles})"
+            word = self._word_at(place.slot) if place.slot else f"m.read({address},{self._cycles})"
         return self._let(f"{word}{'<<8' * (address & 1)}&65280" if self._byte else word)
 
     def _modified(self, place: _Place) -> str:
@@ -298,8 +314,9 @@ class Translator:
         self._finish()
         address, pointer, slot = place.address, place.pointer, place.slot
         if address is not None and slot is not None:
-            byte = f"{slot}&65280|{value}>>8" if address & 1 else f"{slot}&255|{value}"
-            self._lines.append(f"{slot}={byte if self._byte else value}")
+            old = self._held.get(slot, slot)
+            byte = f"{old}&65280|{value}>>8" if address & 1 else f"{old}&255|{value}"
+            self._store(slot, byte if self._byte else value)
             return
         ports = {
             VIDEO_ADDRESS: f"m.write_video_address({value},{self._cycles})",
@@ -307,6 +324,7 @@ class Translator:
         }
         ways = [(f"{pointer}=={port}", call) for port, call in ports.items() if place.likely_port]
         if address is None:
+            self._held.clear()
             slot = f"P[{pointer}>>1&127]"
             byte = f"{slot}&65280|{value}>>8 if {pointer}&1 else {slot}&255|{value}"
             ways.append((f"{pointer}>>10==32", f"{slot}={byte if self._byte else value}"))
@@ -363,6 +381,8 @@ class Translator:
         source, place = self._read(self._general(step.word)), self._register(step.word >> 6)
         assert place.address is not None
         high, low = place.slot, _Place(place.address + 2).slot
+        if name in ("MPY", "DIV"):
+            self._held = {slot: value for slot, value in self._held.items() if slot not in (high, low)}
         if name == "XOR":
             self._combine(name, place, source)
         elif name == "MPY":
@@ -452,6 +472,7 @@ class Translator:
         old, address = self._read(place), place.pointer or place.address
         negate = f"m.write({address},65536-{old},0); m.cycles+=2-{WAIT}*({address}>>10!=32)"
         self._lines.append(f"if {old}>32767: {negate}")
+        self._held.clear()
         self._compare(old, "0")
         self._flags |= {"carry": "0", "overflow": f"{old}==32768"}
 
