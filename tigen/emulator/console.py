@@ -20,11 +20,8 @@ from tigen.machine.keyboard import Keyboard
 from tigen.machine.memory import Memory
 from tigen.machine.setup import Watch
 from tigen.machine.video import CELLS, Video
-from tigen.machine.watch import Site, Sound, Write
+from tigen.machine.watch import TONE_CLOCK, Site, Sound, Write
 from tigen.tms9900.instructions import BANK_SIZE, BANK_START, CYCLES_PER_SECOND
-
-TONE_CLOCK = 111_860.78
-"""A tone's pitch is this many hertz, over its divider."""
 
 _FOR_EVER = 1 << 62
 _PROBE_CYCLES, _PROBE_SIZE = 14, 4

@@ -13,6 +13,9 @@ RESUME = 1 << 24
 END = -1
 """The address after the last line."""
 
+TONE_CLOCK = 111_860.8
+"""The sound chip plays a tone of this many hertz, divided by a whole number."""
+
 _SCOPE_SHIFT = 25
 
 

@@ -7,10 +7,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tigen.machine.watch import Sound
+from tigen.machine.watch import TONE_CLOCK, Sound
 
 SAMPLE_RATE = 44_100
-_CLOCK = 111_860.8  # a tone is this divided by a whole number
 _FULL_VOLUME = 0.2  # of one voice; four together must not clip
 _REGISTER_BITS = 15
 
@@ -19,7 +18,7 @@ def samples(sound: Sound) -> NDArray[np.int16]:
     """The sound as 16-bit mono samples."""
     times = np.arange(max(1, round(sound.seconds * SAMPLE_RATE))) / SAMPLE_RATE
     mix = np.zeros(len(times))
-    pitches = [_CLOCK / round(_CLOCK / hertz) for hertz, _ in sound.tones]
+    pitches = [TONE_CLOCK / round(TONE_CLOCK / hertz) for hertz, _ in sound.tones]
     for pitch, (_, volume) in zip(pitches, sound.tones, strict=True):
         if pitch < SAMPLE_RATE / 2:  # anything higher is inaudible on the console, but would alias here
             mix += _level(volume) * np.where(times * pitch % 1 < 0.5, 1, -1)
@@ -27,7 +26,7 @@ def samples(sound: Sound) -> NDArray[np.int16]:
         kind, volume = sound.noise
         white, choice = divmod(-kind - 1, 4)
         # The fourth noise of each kind follows the third tone.
-        shifts_a_second = pitches[2] if choice == 3 and len(pitches) == 3 else _CLOCK / (16 << choice)
+        shifts_a_second = pitches[2] if choice == 3 and len(pitches) == 3 else TONE_CLOCK / (16 << choice)
         bits = _noise(white=bool(white))
         mix += _level(volume) * bits[(times * shifts_a_second).astype(np.int64) % len(bits)]
     return (mix * 32767).astype(np.int16)

@@ -1,8 +1,8 @@
 """CALL SOUND. A sound plays while the program goes on, and the next one waits for it or cuts it short."""
 
-from tigen.emulator.console import TONE_CLOCK
 from tigen.emulator.hardware import SOUND
 from tigen.machine.faults import Cause
+from tigen.machine.watch import TONE_CLOCK
 from tigen.native.language import (
     SMALLEST_WHOLE,
     Fast,
@@ -18,7 +18,7 @@ from tigen.native.language import (
 from tigen.native.runtime import decimals, errors, keys, probes, system
 
 _LONGEST, _LOWEST, _HIGHEST = 4250, 110, 44_733
-_CLOCK_HIGH, _CLOCK_LOW = divmod(round(TONE_CLOCK), 0x10000)  # a tone's pitch is this many hertz, over its divider
+_CLOCK_HIGH, _CLOCK_LOW = divmod(round(TONE_CLOCK), 0x10000)
 _TONES, _NOISES = 3, 8
 _SILENT = 15
 _BEEP_FRAMES, _BEEP_HERTZ, _BEEP_VOLUME = 10, 1398, 4

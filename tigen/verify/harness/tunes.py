@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from tigen.families.contract import Chord
 from tigen.machine.runtime.sound import QUIETEST
-from tigen.machine.watch import Sound
+from tigen.machine.watch import TONE_CLOCK, Sound
 from tigen.verify.harness.rules import TUNES, Violation
 
-_CLOCK = 111_860.8  # a tone is this divided by a whole number
 _FRAMES_A_SECOND = 60
 
 
@@ -24,7 +23,7 @@ class _Heard(NamedTuple):
     @classmethod
     def of(cls, frames: int, voices: Iterable[tuple[int, int]]) -> _Heard:
         audible = (
-            (round(_CLOCK / round(_CLOCK / pitch)) if pitch > 0 else pitch, volume // 2 * 2)
+            (round(TONE_CLOCK / round(TONE_CLOCK / pitch)) if pitch > 0 else pitch, volume // 2 * 2)
             for pitch, volume in voices
             if volume < QUIETEST
         )
