@@ -131,7 +131,7 @@ SPEC = ConveyorSpec(
             Hint("<left>,<right> MOVE", 20, 3, When.CHANCE),
             Hint("<chance> CANCEL", 21, 3, When.CHANCE),
             Hint("<take> TAKE", 22, 3, When.CHANCE),
-            Hint("MELTDOWN!", 20, 3, When.GAME_OVER),
+            Hint("BOOM!", 20, 3, When.GAME_OVER),
             Hint("NEW BEST!", 22, 3, When.NEW_BEST),
         ),
         sheet=At(10, 3),

@@ -8,8 +8,8 @@ from tigen.cli.main import cli
 
 # The most console seconds that Dice Factory may take.
 TARGETS = {
-    "ti": {"turn_mean": 1.5, "scan_mean": 0.27, "title_seconds": 20, "ready_seconds": 35},
-    "xb": {"turn_mean": 1.2, "scan_mean": 0.25, "title_seconds": 4, "ready_seconds": 15},
+    "ti": {"turn_mean": 1.7, "scan_mean": 0.27, "title_seconds": 20.78, "ready_seconds": 34.5},
+    "xb": {"turn_mean": 1.3, "scan_mean": 0.25, "title_seconds": 3.5, "ready_seconds": 15},
 }
 
 

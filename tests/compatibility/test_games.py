@@ -41,8 +41,11 @@ def given_alone(template, folder):
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=Path.as_posix)
 def test_each_template_works_when_it_is_given_alone(template, tmp_path):
-    dialect = Dialect.XB if template.name.startswith(("board_xb", "pages", "drawing", "card", "race")) else Dialect.TI
-    assert builds_and_verifies(tigen.load_spec(GAMES[template.parent.name]), [dialect], given_alone(template, tmp_path))
+    dialect = (
+        Dialect.XB if template.name.startswith(("board_xb", "dice", "pages", "drawing", "card", "race")) else Dialect.TI
+    )
+    game = "dice-factory" if template.name == "dice.j2" else GAMES[template.parent.name]
+    assert builds_and_verifies(tigen.load_spec(game), [dialect], given_alone(template, tmp_path))
 
 
 @pytest.mark.parametrize("spec", sorted(RELEASED.glob("spec/*.py")), ids=lambda path: path.stem)

@@ -29,6 +29,8 @@ from tigen.errors import Place, TigenError
 from tigen.schema.record import suggestion
 
 _LIBRARY = "library/"
+_ONLY_BUNDLED = f"{_LIBRARY}bundled:"  # before a name, for the template that a user's copy hides
+_MACRO = re.compile(r"\{%-?\s*macro\s+([a-z]\w*)")
 
 _MARK = "\ue000"  # a character for private use, which no BASIC text can hold
 _LINE_END = re.compile(f"({_MARK}[^\n]*)\n")
@@ -153,10 +155,21 @@ class _Loader(jinja2.BaseLoader):
         if _MARK in text:
             line = text.count("\n", 0, text.index(_MARK)) + 1
             raise TigenError("the TI has no character U+E000", self.place(file, line))
-        return text + "\n", file, None
+        return text + "\n" + self._inherited(template, text), file, None
+
+    def _inherited(self, name: str, text: str) -> str:
+        """A user's copy of a library file gets the bundled macros that it lacks, which may be newer than it is."""
+        if not (name.startswith(_LIBRARY) and name in bundled_templates()):
+            return ""
+        bundled = (BUNDLED / name).read_text(encoding="utf-8")
+        lacking = [macro for macro in _MACRO.findall(bundled) if macro not in _MACRO.findall(text)]
+        lent = "".join(f"{{% set {macro} = _bundled.{macro} %}}" for macro in lacking)
+        return f'{{% import "{_ONLY_BUNDLED}{name}" as _bundled %}}{lent}' if lacking else ""
 
     def _read(self, name: str) -> tuple[str, str]:
-        for folder in self._folders:
+        folders = [BUNDLED] if name.startswith(_ONLY_BUNDLED) else self._folders
+        name = name.removeprefix(_ONLY_BUNDLED)
+        for folder in folders:
             if (path := folder.joinpath(*jinja2.loaders.split_template_path(name))).is_file():
                 return decode(path.read_bytes()), BUNDLED_PREFIX + name if folder is BUNDLED else str(path)
         raise jinja2.TemplateNotFound(name)

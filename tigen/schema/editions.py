@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from tigen.schema.record import Record
@@ -14,7 +14,7 @@ def first_edition(spec: Spec) -> Spec:
     from tigen.spec._first_edition import EDITIONS
 
     def in_common(other: Spec) -> int:
-        return sum(getattr(other, name) == value for name, value in vars(spec).items())
+        return sum(getattr(other, each.name) == getattr(spec, each.name) for each in fields(spec))
 
     base = max((each for each in EDITIONS if type(each) is type(spec)), key=in_common, default=None)
     first: Spec = _put_back(spec, base, EDITIONS[base]) if base else spec
@@ -25,9 +25,8 @@ def _put_back(value: Any, new: Any, old: Any) -> Any:
     if value == new:
         return old
     if isinstance(value, Record) and type(value) is type(new) and isinstance(value, type(old)):
-        return replace(
-            old, **{name: _put_back(vars(value)[name], vars(new)[name], each) for name, each in vars(old).items()}
-        )
+        parts = {each.name: [getattr(record, each.name) for record in (value, new, old)] for each in fields(old)}
+        return replace(old, **{name: _put_back(*three) for name, three in parts.items()})
     if isinstance(value, tuple) and new and value[: len(new)] == new:  # the variant adds to what it inherits
         return old + value[len(new) :]
     return value

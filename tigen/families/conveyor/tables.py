@@ -184,7 +184,7 @@ def tables(spec: ConveyorSpec, dialect: Dialect) -> dict[str, Any]:
 def _new_game(screens: Screens) -> Scene:
     """The page of a game, with some of what it shows at first: a page is smaller and quicker than separate CALLs."""
     spec, panel = screens.spec, screens.spec.panel
-    scene = screens.game_with([When.TURN] if screens.dialect == "ti" else [])
+    scene = screens.game_with([When.TURN])
     numbers = [panel.score.region("", spec.score_digits), panel.best.region("", spec.score_digits), screens.points]
     for at in filter(None, numbers):
         scene += Scene.of_label("", Label("0" * at.width, at.row, at.column))
