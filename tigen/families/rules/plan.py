@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations_with_replacement, product
 from math import comb, prod
@@ -14,7 +14,8 @@ from tigen.families.rules import players
 from tigen.families.rules.mistakes import Mistake, RecordedPlay, as_error, explained, false_examples
 from tigen.families.rules.probes import Kind
 from tigen.families.rules.rewriting import with_loops_counted
-from tigen.families.rules.search import Search, Step
+from tigen.families.rules.search import Search
+from tigen.families.rules.targets import ENDS, Step
 from tigen.rules.game import Game
 from tigen.rules.reference import Play, Stage
 from tigen.rules.state import Best
@@ -36,22 +37,27 @@ def plan_of(spec: Game, thorough: bool, /) -> Plan:
 
 class Plan:
     def __init__(self, spec: Game, thorough: bool) -> None:
-        self._spec = spec = with_loops_counted(original := spec)
-        self.search = search = Search(original, "plan")
+        self._spec = with_loops_counted(spec)
+        search = Search(spec, "plan")
+        self.targets = search.targets
         search.run(_THOROUGH_WORK if thorough else _WORK)
-        if reports := [*false_examples(spec), *explained(spec, (Mistake(*each) for each in search.mistakes))]:
+        mistakes = (Mistake(*each) for each in search.mistakes)
+        if reports := [*false_examples(self._spec), *explained(self._spec, mistakes)]:
             raise as_error(reports)
         self.input_states = self._input_states()
         most = _THOROUGH_ROLLS if thorough else _ROLLS
         self.scenarios = [
-            Scenario("every branch and boundary of the rules", self._targets),
+            Scenario("every branch and boundary of the rules", self._to_the_targets),
             Scenario("another game", self._other_games),
-            *(Scenario("every roll", partial(self._every_roll, step, most), once=True) for step in self._found("roll")),
+            *(
+                Scenario("every roll", partial(self._every_roll, step, most), once=True)
+                for step in self.targets.of_kind("roll")
+            ),
         ]
 
     def reached(self) -> RulesReached:
-        probes, missed = self.search.probes.probes, self.search.missed()
-        wanted, lacking = (Counter(probes[n].kind for n, _ in targets) for targets in (self.search.wanted(), missed))
+        probes, missed = self.targets.probes.probes, self.targets.missed()
+        wanted, lacking = (Counter(probes[n].kind for n, _ in targets) for targets in (self.targets.wanted(), missed))
         gaps = [
             ("never runs" if probes[n].kind is Kind.STATEMENT else f"is never {str(way).lower()}", probes[n].place)
             for n, way in missed
@@ -64,11 +70,6 @@ class Plan:
             branches_taken=(wanted - lacking)[Kind.CONDITION],
             gaps=tuple(sorted(gaps, key=lambda gap: (gap[1].file, gap[1].line))),
         )
-
-    def _found(self, *kind: Hashable) -> list[Step]:
-        """The plays for the targets of one kind."""
-        nearest = self.search.nearest.items()
-        return [each.step for target, each in nearest if isinstance(target, tuple) and target[: len(kind)] == kind]
 
     def _after(self, moves: Sequence[Move]) -> Play:
         game = RecordedPlay(self._spec)
@@ -83,15 +84,17 @@ class Plan:
             states[f"page {page + 1} of the instructions"] = [Move(pressed(spec.help_key)), *[Move(ENTER)] * page]
         for count in range(max(spec.players[0], 2), spec.seats + 1) if spec.has_computer else ():
             states[f"{Stage.COMPUTERS.value}, of {count}"] = [Move(players.opening(spec, count)[0])]
-        for step in sorted(self._found("keys") + self._found("table", Stage.OVER.name), key=lambda step: step.cost):
+        for step in sorted(
+            self.targets.of_kind("keys") + self.targets.of_kind("table", Stage.OVER.name), key=lambda step: step.cost
+        ):
             game = step.game
             legal = (move.name for move in game.moves() if next(game.legal_arguments(move), None) is not None)
             name = f"{game.stage.value} with {', '.join(legal)}" if game.stage is Stage.PLAYING else game.stage.value
             states.setdefault(name, step.play())
         return states
 
-    def _targets(self) -> Iterator[Moves]:
-        steps = dict.fromkeys(nearest.step for nearest in self.search.nearest.values())
+    def _to_the_targets(self) -> Iterator[Moves]:
+        steps = dict.fromkeys(nearest.step for nearest in self.targets.nearest.values())
         on_the_way = {earlier for step in steps for earlier in step.path()[:-1]}
         random = Random("aftermath")
         for step in steps:
@@ -112,9 +115,9 @@ class Plan:
     def _other_games(self) -> Iterator[Moves]:
         """After each ending, a game at each table: at once, and after the console has been switched off and on."""
         spec, random = self._spec, Random("other games")
-        endings = sorted(dict.fromkeys(self._found("result")), key=lambda step: step.cost)[:_ENDINGS]
+        endings = sorted(dict.fromkeys(self.targets.of_kind("result")), key=lambda step: step.cost)[:_ENDINGS]
         bests = [name for name, each in spec.rules.declared.variables.items() if isinstance(each, Best)]
-        records = [step for name in bests for end in ("low", "high") for step in self._found(name, end)]
+        records = [step for name in bests for end in ENDS for step in self.targets.of_kind(name, end)]
         ways = [pressed(spec.start_key)]
         if bests:
             ways += [RESTART, RESTART_WITHOUT_DISK, RESTART + RESTART]
