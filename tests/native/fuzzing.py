@@ -158,7 +158,8 @@ def main(count=5000, first=0):
         except Exception as error:
             outcomes["DIFFER"] += 1
             print(f"seed {seed}: {error!r}", flush=True)
-    print(dict(outcomes))
+        if outcomes.total() % 100 == 0 or outcomes.total() == count:
+            print(dict(outcomes), flush=True)
 
 
 if __name__ == "__main__":

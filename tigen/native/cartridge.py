@@ -123,8 +123,8 @@ def _unsupported(subject: Subject, statement: s.Statement) -> Iterator[str]:
         if statement.name in subprograms.BUILT_IN[subject.loaded.setup.dialect] or statement.name == "FILES":
             yield f"{'speak, with' if statement.name in subprograms.SPEECH else 'use'} CALL {statement.name}"
     elif isinstance(statement, s.Print | s.Input | s.Restore) and statement.channel is not None:
-        is_screen = constant(statement.channel.number) == 0 and not isinstance(statement, s.Restore)
-        yield from ["use files"] * (not is_screen)
+        is_screen = constant(statement.channel.number) == 0 and statement.channel.record is None
+        yield from ["use files"] * (not is_screen or isinstance(statement, s.Restore))
     parts = [statement.condition] if isinstance(statement, s.If) else [statement]
     for node in (node for part in parts for node in s.walk(part)):
         if isinstance(node, s.Function) and node.name in ("EOF", "REC"):

@@ -46,13 +46,14 @@ def _loops(
 def _is_timed_wait(body: Sequence[s.Statement]) -> bool:
     """The loop reads the keyboard and counts, and does nothing else."""
     polls = [each for each in body if isinstance(each, s.Call) and each.name in subprograms.KEYBOARD]
-    counts = [each for each in body if isinstance(each, s.For | s.Next) or _is_count(each)]
+    results = {argument for each in polls for argument in each.arguments}
+    counts = [each for each in body if isinstance(each, s.For | s.Next) or _counter_of(each) not in (None, *results)]
     tests = [each for each in body if isinstance(each, s.If | s.Goto | s.Remark)]
     return bool(polls and counts) and len(polls) + len(counts) + len(tests) == len(body)
 
 
-def _is_count(statement: s.Statement) -> bool:
+def _counter_of(statement: s.Statement) -> s.Name | None:
     match statement:
-        case s.Assign((s.Name() as counter,), s.Binary("+" | "-", left, s.Number())):
-            return left == counter
-    return False
+        case s.Assign((s.Name() as counter,), s.Binary("+" | "-", left, s.Number())) if left == counter:
+            return counter
+    return None

@@ -55,6 +55,7 @@ class Effects:
     edges: list[Edge] = field(default_factory=list)
     stores: list[tuple[str, Fact]] = field(default_factory=list)
     looks_at_all: bool = False
+    counter: str = ""  # of a NEXT
 
 
 class Facts(NamedTuple):
@@ -156,7 +157,7 @@ class Analysis:
             self._leave(edge.target, facts._replace(written=frozenset(facts.values)))
 
     def _leave(self, entry: Node, facts: Facts) -> None:
-        if merged := self._merged(self._exits.get(entry), facts):
+        if merged := self._merged(self._exits.get(entry), facts, entry._replace(part="exit")):
             self._exits[entry] = merged
             for back in self._calls[entry]:
                 self._resume(entry, back)
@@ -168,13 +169,12 @@ class Analysis:
             # A FOR in the subroutine ends the caller's loop on the same variable.
             old, new = values.get(key) or initial(key), after.values.get(key) or initial(key)
             values[key] = joined(old, initial(key)) if key.startswith(LOOP) else new
-        nested = before.entries != _IN_MAIN
-        written = before.written | after.written if nested else before.written
-        self._flow(None, back, Facts(values, written, before.entries), widens=nested)
+        written = before.written if before.entries == _IN_MAIN else before.written | after.written
+        self._flow(None, back, Facts(values, written, before.entries))
 
-    def _flow(self, source: Node | None, target: Node, facts: Facts, widens: bool = False) -> None:
-        """Every cycle has an edge that goes backward, or else a return into a subroutine."""
-        widens = widens or (source is not None and target <= source)
+    def _flow(self, source: Node | None, target: Node, facts: Facts) -> None:
+        """Every cycle has an edge that goes backward, or else passes the exit of a subroutine, which also widens."""
+        widens = source is not None and target <= source
         if merged := self._merged(self.facts.get(target), facts, target if widens else None):
             self.facts[target] = merged
             self._queue(target)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NoReturn
 
@@ -13,7 +14,7 @@ from tigen.machine.watch import Site, address_of, line_of, scope_of, site_of
 from tigen.native import ir
 from tigen.native.ir import Access
 from tigen.native.lowering import operators
-from tigen.native.lowering.analysis import CLOSED, FINISH, LOOP, Node
+from tigen.native.lowering.analysis import CLOSED, FINISH, LOOP, Node, initial
 from tigen.native.lowering.expressions import (
     CHANGED,
     Place,
@@ -33,6 +34,7 @@ from tigen.native.lowering.subject import Binding, Cell, Instance, Returns, Tabl
 from tigen.native.lowering.writer import CAUSES, THIS_BANK, Unreachable, Value, Writer, label_of
 from tigen.tms9900.assembly import Sym
 
+_SINCE = LOOP + "since "
 _ON_WARNING, _ON_BREAK = ("PRINT", "STOP", "NEXT"), ("STOP", "NEXT")
 
 
@@ -134,6 +136,21 @@ def _open(w: Writer, key: str, loop: int) -> None:
     store(w, _hidden("loop", key), w.number(w.subject.loop_number(loop)), changes=False)
 
 
+def _other_loops(w: Writer, key: str) -> Iterator[tuple[str, frozenset[int]]]:
+    """Each other variable whose loop may be open, with the counters of the FORs that may have run since it began."""
+    for name in () if w.subject.analysis.anywhere else w.subject.counters:
+        symbol = w.symbols.get(name)
+        other = key_of(name, symbol.slot) if isinstance(symbol, Scalar | Parameter) else key
+        if other != key and w.fact(LOOP + other) != {CLOSED}:
+            since = w.fact(_SINCE + other)
+            assert isinstance(since, frozenset)
+            yield other, since
+
+
+def _counter_number(w: Writer, statement: s.For | s.Next) -> int:
+    return 1 + bisect_left(w.subject.counters, statement.variable.name)
+
+
 def for_(w: Writer, statement: s.For) -> None:
     key, counter = _counter(w, statement.variable, Cause.MISUSED_NAME)
     later = [statement.limit, *filter(None, [statement.step])]
@@ -155,6 +172,9 @@ def for_(w: Writer, statement: s.For) -> None:
     w.jump(skips)
     with w.case(enters):
         _open(w, key, loop)
+        w.assume(_SINCE + key, initial(_SINCE))
+        for other, since in list(_other_loops(w, key)):
+            w.assume(_SINCE + other, since | {_counter_number(w, statement)})
         w.go(w.following)
     with w.case(skips):
         _open(w, key, CLOSED)
@@ -191,6 +211,9 @@ def next_(w: Writer, statement: s.Next) -> None:
     found = w.fact(LOOP + key)
     assert isinstance(found, frozenset)
     loops, done = sorted(found - {CLOSED}), w.label()
+    for inner, since in list(_other_loops(w, key)):
+        if _counter_number(w, statement) not in since:  # NEXT drops the loops that began after its own.
+            _open(w, inner, CLOSED)
     for loop in loops:
         other = w.label()
         if CLOSED in found or loop != loops[-1]:
@@ -218,7 +241,8 @@ def _ends(w: Writer, loop: int) -> Iterator[Value]:
 
 def _step(w: Writer, counter: Place, loop: int, again: str) -> None:
     limit, step = _ends(w, loop)
-    value = operators.arithmetic(w, "+", load(w, counter), step)
+    w.effects.counter = counter.owner.key
+    value = operators.arithmetic(w, "+", load(w, counter), step, warns=False)
     in_place = w.hot and value.span.is_word and isinstance(counter.owner, Variable)
     value = value if in_place else value._replace(word=w.keep(value.word))
     store(w, counter, value)

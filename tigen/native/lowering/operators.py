@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
+from tigen.machine.numbers.values import digits
 from tigen.native import ir
 from tigen.native.ir import Expression
 from tigen.native.language import SMALLEST_WHOLE
@@ -22,6 +23,7 @@ _LOGIC = {"AND": "&", "OR": "|", "XOR": "^"}
 _NOT_NEGATIVE = between(0, LARGEST_WHOLE)
 _MIRRORED = str.maketrans("<>", "><")
 _SAFE_TO_ADD = 1e100
+_USUAL_DIGITS = 5
 
 
 def result(w: Writer, word: Expression, span: Interval) -> Value:
@@ -36,7 +38,18 @@ def _folded(w: Writer, sign: str, left: Value, right: Value) -> Value | None:
     return None if overflows else w.number(value)
 
 
-def arithmetic(w: Writer, sign: str, left: Value, right: Value) -> Value:
+def _price(w: Writer, sign: str, left: Value, right: Value) -> None:
+    """The part of BASIC's time that depends on the numbers, with a guess at the length of those that vary."""
+    a, b = (digits(x.constant) if x.constant else 1 if x.span.whole else _USUAL_DIGITS for x in (left, right))
+    if sign == "/":
+        w.price += w.loaded.rates.divide_nonzero + b * w.loaded.rates.divide_digit
+    elif sign == "*" and not (left.span.whole and right.span.whole):
+        w.price += a * b * w.loaded.rates.multiply_digit
+
+
+def arithmetic(w: Writer, sign: str, left: Value, right: Value, warns: bool = True) -> Value:
+    """Only NEXT never `warns` of an overflow."""
+    _price(w, sign, left, right)
     if folded := _folded(w, sign, left, right):
         return folded
     a, b = left.span, right.span
@@ -49,6 +62,8 @@ def arithmetic(w: Writer, sign: str, left: Value, right: Value) -> Value:
     if a.is_word and b.is_word and span.is_word and sign != "/":
         return result(w, ir.binary(sign, left.word, right.word), span)
     routine = f"arithmetic.{_ROUTINES[sign]}"
+    if not (safe or warns):
+        return Value(w.get("arithmetic.add_quietly", left.word, right.word, safe=True), span)
     if sign in "+-" and w.hot and (word := _quick_sum(w, sign, left, right, safe)):
         return Value(word, span)
     return result(w, w.get(routine, left.word, right.word, safe=safe), span)
@@ -82,6 +97,7 @@ def _quick_sum(w: Writer, sign: str, left: Value, right: Value, safe: bool) -> i
 def whole_quotient(w: Writer, left: Value, right: Value) -> Value:
     """INT(left/right). Rounding a quotient of small whole numbers cannot carry it up to the next one."""
     a, b = left.span, right.span
+    _price(w, "/", left, right)
     if folded := _folded(w, "/", left, right):
         return floor(w, folded)
     if a.is_word and b.is_word and b.low > 0:
@@ -134,7 +150,8 @@ def absolute(w: Writer, value: Value) -> Value:
 
 def power(w: Writer, left: Value, right: Value) -> Value:
     """A small whole power of a small whole number is exact, so it is a product."""
-    a, b = left.span, right.span
+    a, b, rates = left.span, right.span, w.loaded.rates
+    w.price += rates.power_whole + 2 * rates.power_step if b.whole else rates.power_fraction
     if a.is_word and right.constant == 2:
         left = left._replace(word=w.keep(left.word))
         square = arithmetic(w, "*", left, left)

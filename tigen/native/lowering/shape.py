@@ -49,9 +49,9 @@ class Shape:
         effects = self.effects
         if set(self.loops[head]) != {last} or not isinstance(self._statement(last), s.Next):
             return None
-        if not effects[last].stores or any(node in self.loops for node in (*body, last)[1:]):
+        if any(node in self.loops for node in (*body, last)[1:]):
             return None
-        counter = effects[last].stores[0][0]
+        counter = effects[last].counter
         span = self._analysis.facts[head].values.get(counter)
         changed = (key for node in body for key, _ in effects[node].stores)
         if not isinstance(span, Interval) or not span.is_word or counter in changed:

@@ -109,7 +109,12 @@ def _prologue(w: Writer) -> list[ir.Statement]:
         w.routine.aside += [ir.Place(short), ir.Set(ir.LINE, w.node.line), ir.Call("strings.collect"), ir.Jump(enough)]
     if not w.node.part and (speed := subject.pace.get(w.site)):
         rates, statement = w.loaded.rates, meant_by(subject.statement_at(w.node)[0])
-        ticks = w.price + w.loaded.pricer(w.instance.scope).statement(statement) + rates.line * (not w.node.at)
+        ticks = (
+            w.price
+            + w.search_price
+            + w.loaded.pricer(w.instance.scope).statement(statement)
+            + rates.line * (not w.node.at)
+        )
         units = round(ticks * UNITS_PER_FRAME / rates.frame / speed)
         waits = [min(units - spent, _LARGEST_WAIT) for spent in range(0, units, _LARGEST_WAIT)]
         routine = "pace.delay" if w.site in subject.delays else "pace.spend"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from tigen.basic import syntax as s
@@ -65,6 +65,7 @@ class Returns(NamedTuple):
     backs: Sequence[Node]
 
 
+@cache
 def key_of(name: str, slot: int) -> str:
     return f"v{slot}_{re.sub('[^A-Z0-9]', '_', name)}"
 
@@ -96,15 +97,15 @@ class Subject:
         self.pace: Mapping[Site, float] = {}
         self.delays: set[Site] = set()
         self.extended = loaded.setup.extended
-        self.statements = {
-            Site(number, statement.at): (statement, following)
-            for number, line in loaded.lines.items()
-            for statement, following in _with_rest(line.statements)
-        }
+        self.statements: dict[Site, tuple[s.Statement, s.Statement | None]] = {}
+        for number, line in loaded.lines.items():
+            for statement, following in _with_rest(line.statements):
+                self.statements.setdefault(Site(number, statement.at), (statement, following))
         meant = [meant_by(statement) for statement, _ in self.statements.values()]
         targets = (each.target for each in meant if isinstance(each, s.OnEvent))
         self.handlers = sorted({target for target in targets if isinstance(target, int) and target in loaded.lines})
         self.has_defs = self.extended and any(isinstance(each, s.Def) for each in meant)
+        self.counters = sorted({each.variable.name for each in meant if isinstance(each, s.For)})
         self.traces = s.Simple("TRACE") in meant
         self.breakpoints = {line for each in meant if isinstance(each, s.Breakpoints) for line in each.targets}
         self.analysis = Analysis(anywhere=bool(self.handlers))

@@ -86,7 +86,7 @@ class Writer(ir.Builder):
         self.definitions: tuple[Definition, ...] = ()
         self.has_effects = False  # It may fail, warn or draw a random number.
         self.string_room = 0
-        self.price = 0
+        self.price = self.search_price = 0  # in BASIC, besides what the statement alone shows
         self.expansions = 0
         self.outcomes: dict[int, str] = {}
         self._path = _Path({}, None)
@@ -251,7 +251,7 @@ class Writer(ir.Builder):
             self.fail(Cause.SYNTAX)
         if target not in self.loaded.lines:
             self.fail(Cause.NO_LINE)
-        self.price = max(self.price, self.loaded.pricer(self.instance.scope).jump(target))
+        self.search_price = self.loaded.pricer(self.instance.scope).jump(target)
         return Node(self.node.instance, target)
 
     def switch(self, index: Expression, count: int) -> list[str]:

@@ -20,6 +20,17 @@ def add(a: Num, b: Num) -> Num:
     return decimals.add(a, b)
 
 
+def add_quietly(a: Num, b: Num) -> Num:
+    """With no warning of an overflow, which a small number cannot cause."""
+    if a >= SMALLEST_WHOLE or b >= SMALLEST_WHOLE:
+        return add(a, b)
+    before = errors.on_warning
+    errors.on_warning = errors.NEXT
+    total = decimals.add(a, b)
+    errors.on_warning = before
+    return total
+
+
 @resident
 def subtract(a: Num, b: Num) -> Num:
     if a >= SMALLEST_WHOLE and b >= SMALLEST_WHOLE:
