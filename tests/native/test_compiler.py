@@ -44,7 +44,8 @@ PROGRAMS = {
     "a SUB is given an array and its element": "CALL S(D(),D(2)) | SUB S(T(),P) | T(2)=5 | PRINT P | SUBEND",
     "the right of an AND is worked out": "I=11 | IF I<11 AND A(I)=0 THEN PRINT 1",
     "a remainder is never negative": "FOR I=-3 TO 3 | PRINT I-INT(I/2)*2;I-3*INT(I/3); | NEXT I",
-    "RUN clears the variables": 'PRINT A;B(1);C$ | A,B(1)=5 :: C$="X" | CALL GCHAR(1,9,G) | CALL HCHAR(2,9,42) | IF G=32 THEN RUN',
+    "RUN clears the variables": 'PRINT A;B(1);C$ | A,B(1)=5 :: C$="X" | CALL GCHAR(1,9,G)'
+    " | CALL HCHAR(2,9,42) | IF G=32 THEN RUN",
     "THEN is followed by a remark": "IF 1 THEN ! A",
 }
 
@@ -131,7 +132,7 @@ def test_a_delay_loop_keeps_its_time(text, dialect):
     assert cartridge == pytest.approx(basic, rel=0.1)
 
 
-@pytest.mark.parametrize("pace", [1, 4])
+@pytest.mark.parametrize("pace", [1, 3])
 @pytest.mark.parametrize("work", ["T=T+I/4", "CALL HCHAR(1,1,65,20)", "PRINT I", 'A$=SEG$(A$&"AB",2,9)'])
 def test_pace_holds_a_program_back(work, pace):
     basic, cartridge = seconds_between_marks(f"FOR I=1 TO 60 | {work} | NEXT I | PRINT T;A$", "xb", pace=pace)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from tigen.machine import memory, numbers
+from tigen.machine.clock.costs import Rates
 from tigen.machine.numbers import Value
 from tigen.machine.numbers.functions import Effort, with_effort
 from tigen.machine.numbers.values import digits
@@ -24,7 +25,7 @@ def power(m: MachineState, a: Value, b: Value, literal: bool) -> Value:
     rates = m.translation.rates
     if type(b) is not int:
         result, effort = with_effort(numbers.power, a, b, m.overflow, literal)
-        m.ticks += rates.power_fraction + _ticks(m, effort)
+        m.ticks += rates.power_fraction + effort_ticks(rates, effort)
         return result
     if b:
         m.ticks += rates.power_whole + (b.bit_length() + b.bit_count() - 1) * rates.power_step
@@ -35,7 +36,7 @@ def series(m: MachineState, function: Callable[..., Value], argument: Value) -> 
     """ATN, COS, EXP, LOG, SIN, SQR or TAN."""
     can_overflow = function in (numbers.exp, numbers.tan)
     result, effort = with_effort(function, argument, m.overflow) if can_overflow else _remembered(function, argument)
-    ticks = _ticks(m, effort)
+    ticks = effort_ticks(m.translation.rates, effort)
     m.ticks += ticks
     if m.translation.setup.extended:
         m.frozen += (m.translation.rates.ticks[function.__name__] + ticks) * _FROZEN_PERCENT // 100
@@ -45,8 +46,7 @@ def series(m: MachineState, function: Callable[..., Value], argument: Value) -> 
 _remembered = lru_cache(maxsize=1 << 14)(with_effort)
 
 
-def _ticks(m: MachineState, effort: Effort) -> int:
-    rates = m.translation.rates
+def effort_ticks(rates: Rates, effort: Effort) -> int:
     multiplying, dividing = effort.digit_pairs * rates.series_digit, effort.divisor_digits * rates.series_divisor
     return effort.steps * rates.series_step + multiplying + dividing
 

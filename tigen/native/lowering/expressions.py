@@ -389,6 +389,7 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression]) -> Value:
         case "STR$":
             routine = "numerals.whole_to_text" if value.span.is_word else "numerals.to_text"
             return w.new_string(routine, value.word, longest=_LONGEST_NUMERAL)
+    w.price_series(getattr(numbers, name.lower()), value)
     return Value(w.get(f"functions.{name.lower()}", value.word), _SERIES[name])
 
 

@@ -152,6 +152,8 @@ def power(w: Writer, left: Value, right: Value) -> Value:
     """A small whole power of a small whole number is exact, so it is a product."""
     a, b, rates = left.span, right.span, w.loaded.rates
     w.price += rates.power_whole + 2 * rates.power_step if b.whole else rates.power_fraction
+    if not b.whole:
+        w.price_series(numbers.power, left, right)
     if a.is_word and right.constant == 2:
         left = left._replace(word=w.keep(left.word))
         square = arithmetic(w, "*", left, left)

@@ -52,7 +52,7 @@ def lower_program(subject: Subject) -> Lowered:
     subject.analysis.solve(lambda node: lowered(node).effects)
     shape = Shape(subject)
     nodes, heat = shape.nodes, shape.heat
-    subject.returns, subject.waits = shape.returns(), shape.waits() if subject.is_game else set()
+    subject.returns, subject.waits = shape.returns(), shape.waits()
     writers = {node: lowered(node, heat[node] >= BUSY) for node in nodes}
     _add_polls(subject, shape, {node: w.routine for node, w in writers.items()})
     pieces: list[ir.Routine] = []

@@ -107,8 +107,7 @@ class Shape:
         return found
 
     def waits(self) -> set[Node]:
-        """The statements of a game's delays, but for those that are entered or left other than by a jump."""
+        """The statements of delay loops, but for those that are entered or left other than by a jump."""
         edges = [(node, edge) for kind in ("call", "return", "leave") for node, edge in self._edges(kind)]
         others = {each for node, edge in edges for each in (node, edge.target, edge.back)}
-        lines = {site.line for site in self._subject.delays}
-        return {node for node in self.nodes if node.line in lines and not node.part and node not in others}
+        return {node for node in self.nodes if not node.part and node[1:3] in self._subject.delays} - others

@@ -117,8 +117,7 @@ def _prologue(w: Writer) -> list[ir.Statement]:
         )
         units = round(ticks * UNITS_PER_FRAME / rates.frame / speed)
         waits = [min(units - spent, _LARGEST_WAIT) for spent in range(0, units, _LARGEST_WAIT)]
-        routine = "pace.delay" if w.site in subject.delays else "pace.spend"
-        first += [ir.Set(ir.LINE, w.node.line)] * bool(waits) + [ir.Call(routine, (wait,)) for wait in waits]
+        first += [ir.Set(ir.LINE, w.node.line)] * bool(waits) + [ir.Call("pace.spend", (wait,)) for wait in waits]
     return first
 
 

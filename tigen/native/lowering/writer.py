@@ -10,6 +10,8 @@ from tigen.basic import syntax as s
 from tigen.basic.tokens import LONGEST_STRING
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
+from tigen.machine.numbers.functions import with_effort
+from tigen.machine.runtime.work import effort_ticks
 from tigen.machine.watch import Site
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
@@ -23,6 +25,8 @@ from tigen.tms9900.assembly import Sym
 
 CAUSES = {cause: number for number, cause in enumerate(Cause)}
 THIS_BANK = ir.Load(Access.WORD, Sym("this_bank"))
+
+_USUAL_ARGUMENT = 1.2345678901234
 
 
 class Unreachable(Exception):
@@ -209,6 +213,13 @@ class Writer(ir.Builder):
         place = self.runtime_variable(name)
         self.emit(ir.Store(place.access, place.address, value))
 
+    def price_series(self, function: Callable[..., numbers.Value], *arguments: Value) -> None:
+        """Add BASIC's time for the arithmetic inside SIN or the like, on usual numbers if these are not constant."""
+        if self.site in self.subject.pace:
+            given = (_USUAL_ARGUMENT if each.constant is None else each.constant for each in arguments)
+            with suppress(numbers.BadArgument):
+                self.price += effort_ticks(self.loaded.rates, with_effort(function, *given)[1])
+
     def number(self, number: numbers.Value) -> Value:
         return Value(self.subject.number(number), exactly(number))
 
@@ -237,7 +248,10 @@ class Writer(ir.Builder):
     def go(self, target: Node) -> NoReturn:
         self.edge("jump", target)
         if change := (target in self.subject.waits) - (self.node in self.subject.waits):
-            self.call("probes.pause", change)
+            if self.subject.is_game:
+                self.call("probes.pause", change)
+            if change > 0:
+                self.call("pace.begin")
         self.jump(label_of(target))
         raise Unreachable
 
