@@ -132,7 +132,7 @@ SPEC = ConveyorSpec(
             Hint("<chance> CANCEL", 21, 3, When.CHANCE),
             Hint("<take> TAKE", 22, 3, When.CHANCE),
             Hint("BOOM!", 20, 3, When.GAME_OVER),
-            Hint("NEW BEST!", 22, 3, When.NEW_BEST),
+            Hint("RECORD!", 22, 3, When.NEW_BEST),
         ),
         sheet=At(10, 3),
         score=At(13, 26),
