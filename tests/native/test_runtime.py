@@ -11,6 +11,7 @@ from tigen.machine.console import State
 from tigen.machine.faults import Message
 from tigen.machine.keyboard import CLEAR
 from tigen.machine.runtime.motion import FINE, Motion
+from tigen.machine.video import CURSOR
 
 QUIT = 5
 
@@ -45,6 +46,7 @@ def test_clear_and_quit_stop_any_loop(loop):
     console.keyboard.held, twin.keyboard.held = CLEAR, QUIT
     assert console.run(0.8, None) is twin.run(0.8, None) is State.ENDED
     assert (console.error, console.quit) == (Message("break", "BREAKPOINT", 20), False)
+    assert CURSOR not in console.video.cells
     assert (twin.error, twin.quit, twin.sound_registers[1::2]) == (None, True, [15] * 4)
 
 
@@ -64,6 +66,17 @@ def test_the_whole_keyboard_and_its_halves_share_their_last_key(key, units, stat
     console.keyboard.held = ord(key)
     console.run(5, None)
     assert "".join(console.video.rows()).replace("-", " -").split()[:-3] == list(map(str, statuses))
+
+
+def test_shift_counts_even_if_it_goes_down_with_the_key_during_a_scan():
+    console = switched_on(["10 CALL KEY(0,K,S) :: IF S=0 THEN 10", "20 PRINT K"])
+    console.run(0.3, None)
+    for moment in range(1, 20):
+        twin = console.copy()
+        twin.run(0.3 + moment / 20_000, None)
+        twin.keyboard.held = ord("A")
+        twin.run(1, None)
+        assert "   65" in twin.video.rows()
 
 
 def test_a_held_key_repeats_in_a_reply():

@@ -1,7 +1,7 @@
 """The line editor, with which INPUT and ACCEPT take a reply. It keeps the text in the screen's own cells."""
 
 from tigen.machine.keyboard import DELETE, DOWN, ENTER, ERASE, INSERT, LEFT, RIGHT, UP
-from tigen.machine.video import COLUMNS, CURSOR, MARGIN, PRINT_WIDTH, ROWS, SPACE
+from tigen.machine.video import COLUMNS, MARGIN, PRINT_WIDTH, ROWS, SPACE
 from tigen.native.language import Str, data_byte, inline
 from tigen.native.runtime import keys, probes, screen, strings, system
 
@@ -49,18 +49,17 @@ def _next_key() -> int:
     """Blink the cursor until a key goes down, or repeats."""
     global _repeat_at
     at, blink_at = cell(_cursor), system.frames + 2
-    hidden = screen.get(at)
     probes.cursor(at)
     while True:
         key, status = keys.scan(0)
         if status > 0 or (status and system.frames - _repeat_at >= 0):
             _repeat_at = system.frames + (_REPEAT_AFTER if status > 0 else _REPEAT_EVERY)
-            screen.put(at, hidden)
+            screen.hide_cursor()
             return key
         system.keep_time()
         if system.frames - blink_at >= 0:
             blink_at += _BLINK
-            screen.put(at, hidden if screen.get(at) == CURSOR else CURSOR)
+            screen.blink_cursor(at)
 
 
 @inline

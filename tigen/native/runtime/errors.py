@@ -81,6 +81,7 @@ def interrupt() -> None:
 
 
 def break_here() -> NoReturn:
+    screen.hide_cursor()
     probes.picture()
     _record(MESSAGE_KINDS.index("break"), _BREAK, current_line())
     _new_row()

@@ -88,9 +88,13 @@ def _key_down(half: int) -> tuple[int, int]:
         if column(_COLUMNS - 1 + half) & matrix.FIRE:
             return FIRE, _KEYS + half
         return _first_down(half)
-    held = column(0)
-    table = _WITH_CTRL if held & matrix.CTRL else _WITH_FCTN if held & matrix.FCTN else 0
-    code, key = _first_down(_SHIFTED if not table and held & matrix.SHIFT else table)
+    while True:
+        held = column(0)
+        table = _WITH_CTRL if held & matrix.CTRL else _WITH_FCTN if held & matrix.FCTN else 0
+        code, key = _first_down(_SHIFTED if not table and held & matrix.SHIFT else table)
+        # An emulator presses SHIFT or FCTN at the same moment as the key, which may be in the middle of this.
+        if not key or column(0) == held:
+            break
     if code < ord("`"):
         if code < 16 and code != ENTER and key and _mode == _PASCAL_MODE:
             code += 128

@@ -34,6 +34,10 @@ _CAPITALS, _SMALL_LETTERS = FONT_ROUTINES
 _LAST_XB_CODE = 143
 _HEXADECIMAL = byte_table(b"0123456789ABCDEF")
 
+_cursor_cell: int = 0
+_under_cursor: int = 0
+"""256 plus the code that the cursor hides, or 0 while it is not shown."""
+
 
 @inline
 def pattern_at(code: int) -> int:
@@ -124,6 +128,22 @@ def get(cell: int) -> int:
 @inline
 def blank(cell: int, count: int) -> None:
     memory.fill_video(cell, SPACE + OFFSET, count)
+
+
+def blink_cursor(cell: int) -> None:
+    global _cursor_cell, _under_cursor
+    if _under_cursor:
+        hide_cursor()
+    else:
+        _cursor_cell, _under_cursor = cell, 0x100 | get(cell)
+        put(cell, CURSOR)
+
+
+def hide_cursor() -> None:
+    global _under_cursor
+    if _under_cursor:
+        put(_cursor_cell, _under_cursor)
+        _under_cursor = 0
 
 
 def clear() -> None:
