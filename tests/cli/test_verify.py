@@ -147,7 +147,7 @@ def test_a_replay_file_cannot_have_a_spec_run():
     assert not Path("ran").exists()
 
 
-@pytest.mark.skipif(not Path("/proc/self/task").is_dir(), reason="finds the workers through /proc")
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the workers through Linux's /proc")
 def test_ctrl_c_ends_the_workers_without_a_traceback():
     command = [sys.executable, "-m", "tigen", "verify", "pig", "--dialect", "xb", "--turns", "9999999", "--jobs", "2"]
     options = {"start_new_session": True, "preexec_fn": heed_ctrl_c}
