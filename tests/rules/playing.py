@@ -1,7 +1,6 @@
 """Loading the games, and playing them on the reference model."""
 
 from functools import cache
-from pathlib import Path
 from random import Random
 
 from tigen.rules.reference import Play, Stage
@@ -12,7 +11,7 @@ GAMES = ("shut-the-box", "farkle", "crown-and-anchor", "generala")
 
 @cache
 def game(name):
-    return load_spec(Path(__file__).parent / "games" / f"{name.replace('-', '_')}.py")
+    return load_spec(name)
 
 
 def fair(seed):

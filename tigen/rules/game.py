@@ -60,11 +60,11 @@ class Wording(Record):
 class Tunes(Record):
     """``roll`` is played whenever dice are rolled, and ``refusal`` when a move is refused with a reason."""
 
-    title: Tune = (Note(130, (392, 196)), Note(130, (523, 262)), Note(130, (659, 330)), Note(320, (784, 523, 330)))
+    title: Tune = (Note(150, 392), Note(150, 523), Note(150, 659), Note(400, (784, 523, 330)))
     roll: Tune = (Note(110, -6, 6),)
     refusal: Tune = (Note(160, 147),)
-    win: Tune = (Note(160, (523, 330)), Note(160, (659, 392)), Note(160, (784, 523)), Note(600, (1047, 659, 392)))
-    game_over: Tune = (Note(220, (392, 196)), Note(220, (330, 165)), Note(600, (262, 131)))
+    win: Tune = (Note(150, 523), Note(150, 659), Note(150, 784), Note(600, (1047, 659, 392)))
+    game_over: Tune = (Note(150, 392), Note(150, 330), Note(600, (262, 131)))
 
 
 @dataclass(frozen=True, kw_only=True)

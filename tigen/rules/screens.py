@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from tigen.rules import art
 from tigen.rules.moves import Move
 from tigen.rules.panels import KIND, Icons, Legal, Part, Texts
+from tigen.rules.state import Dice
 from tigen.rules.widgets import Box, Setting, ShowDice, Widget
-from tigen.schema.art import Ink
+from tigen.schema.art import Glyph, Ink
 from tigen.schema.lettering import LETTER_HEIGHT
 from tigen.schema.record import SpecError
 from tigen.schema.scene import Banner, Characters, Picture, Scene, Tile, characters, check_scenes
@@ -23,6 +24,7 @@ _TITLE_ROWS = range(3, 19)  # for the large title, the dice and the subtitle
 _PROMPT_ROW, _HELP_ROW = 20, 22
 _FIRST_TEXT_ROW = 4  # of a page of instructions
 _DICE_ON_THE_TITLE = 6
+_STRIPES = Glyph("######## ######## ######## ........ " * 2)  # what the title's letters are made of
 
 
 class Screens:
@@ -46,7 +48,7 @@ class Screens:
 
         rows = self._hint_rows()
         top = ROWS + 1 - max(len(rows), 2)
-        self.hints = sum((self._hint_row(moves, row) for row, moves in enumerate(rows, top)), Part())
+        self.hints = sum((self._hint_row(moves, row) for row, moves in enumerate(rows, ROWS + 1 - len(rows))), Part())
         self.hint_area = Region("the key hints", top, _LEFT, SAFE_WIDTH, ROWS + 1 - top)
         self.message = Region("the message", top - 1, _LEFT, SAFE_WIDTH)
         self.result = Region("the result", top, _LEFT, SAFE_WIDTH)
@@ -114,12 +116,13 @@ class Screens:
         setting = self._setting("the title screen")
         for row in (1, ROWS):
             scene += setting.tiles(art.BAND, At(row, _LEFT), SAFE_WIDTH).scene
-        banner = Banner(self.accent, _TITLE_ROWS[0], lines=2).scene("title", spec.placeholders())
+        banner = Banner(self.accent, _TITLE_ROWS[0], lines=2, brick=_STRIPES).scene("title", spec.placeholders())
         if not (two_lines := len(banner.regions) == 2):
-            banner = Banner(self.accent, _TITLE_ROWS[0] + 2).scene("title", spec.placeholders())
+            banner = Banner(self.accent, _TITLE_ROWS[0] + 2, brick=_STRIPES).scene("title", spec.placeholders())
         scene += banner
         row = _TITLE_ROWS[0] + (2 * LETTER_HEIGHT + 1 if two_lines else LETTER_HEIGHT + 4)
-        if dice := next((item for item in spec.screen if isinstance(item, ShowDice) and item.only is None), None):
+        shown = [item for item in spec.screen if isinstance(item, ShowDice) and item.only is None]
+        if dice := min(shown, key=lambda item: not isinstance(item.value, Dice), default=None):
             scene += self._dice_on_show(dice, row + (dice.step < 3))
         return scene + self._heading("subtitle", spec.subtitle, _TITLE_ROWS[-1] - (not two_lines))
 
@@ -132,7 +135,9 @@ class Screens:
         values = sorted(look.pictures, key=lambda value: (value % KIND + value // KIND) % len(dice.kinds()))
         faces = [picture for value in values if (picture := look.pictures[value])]
         faces = faces[: min(_DICE_ON_THE_TITLE, SAFE_WIDTH // dice.step)]
-        first, borders = dice.places(setting, At(row, centred(len(faces) * dice.step - 1)), len(faces))
+        first, borders = dice.places(
+            setting, At(row, centred((len(faces) - 1) * dice.step + (3 if look.width == 1 else look.width))), len(faces)
+        )
         scene = borders.scene
         for n, picture in enumerate(faces):
             region = Region(setting.field, first.row, first.column + n * dice.step, look.width, look.height)

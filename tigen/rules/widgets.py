@@ -447,26 +447,28 @@ class ScoreCard(Widget):
         indent = self.cursor is not None
         left = indent + _width(setting, [*self.labels, self.total_label * (self.total is not None)])
         players, boxes = setting.players(0, self.digits + 1), Axis(len(self.labels), 1, 0)
-        names = Texts({seat: _initials(name, self.digits).rjust(self.digits) for seat, name in setting.names.items()})
+        room = max(self.digits - 1, 1)  # the pointer stands in the column's first cell
+        names = Texts({seat: _initials(name, room).rjust(room) for seat, name in setting.names.items()})
         part = setting.panel(self.value, self._shifted(1, left), Digits(self.digits, blank=self.blank), players, boxes)
         if self.total is not None:
             part += setting.panel(self.total, self._shifted(boxes.length + 1, left), Digits(self.digits), players)
             part += setting.label(self.total_label, self.at.row + boxes.length + 1, self.at.column + indent)
+        for seat in range(setting.seats):
+            height = boxes.length + (self.total is not None)
+            part += setting.tiles(art.DOWN, self._shifted(1, left - 1 + seat * players.across), 1, height)
         return (
             part
             + _labels(setting, self.labels, self._shifted(1, indent), boxes)
             + setting.pointer(self.cursor, self._shifted(1, 0), boxes)
-            + setting.panel(Name(), self._shifted(0, left), names, players)
-            + setting.pointer(Rules.player, self._shifted(0, left - 1), players)
+            + setting.panel(Name(), self._shifted(0, left + self.digits - room), names, players)
+            + setting.pointer(Rules.player, self._shifted(0, left + self.digits - room - 1), players)
         )
 
 
 def _initials(name: str, width: int) -> str:
-    """A name for a narrow column: PLAYER 1 becomes P1."""
-    words = name.split()
-    if len("".join(words)) > width and len(words) > 1:
-        words = [word[0] for word in words]
-    return "".join(words)[:width]
+    """A name for a narrow column: PLAYER 1 becomes P1, and TI 2 becomes TI."""
+    words = name.split() or [""]
+    return ("".join(word[0] for word in words) if len(words[0]) > width and words[1:] else "".join(words))[:width]
 
 
 @dataclass(frozen=True)

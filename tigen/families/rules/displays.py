@@ -19,6 +19,7 @@ from tigen.rules.state import Cursor, Dice, Many, Scalar, Typed, Variable, start
 from tigen.schema.scene import Shape
 
 _LONG_LIST = 7  # from this length on, it pays to note which item has changed
+_SHORT_WORDS, _LONGEST_ROW = 4, 64  # such words take less room side by side in one string than in an array
 _SPACE = ord(" ")
 
 SHOWN = "shown"  # the BASIC variable that has the value to draw
@@ -165,7 +166,11 @@ class Display:
     def words(self) -> str:
         """The string expression of the words to draw."""
         assert isinstance(self.look, Texts)
-        return self._looked_up({value: quoted(words) for value, words in self.look.words.items()}, '""', "$")
+        words, width = self.look.words, self.look.width
+        if min(words) >= 0 and width <= _SHORT_WORDS and (max(words) + 1) * width <= _LONGEST_ROW:
+            row = "".join(words.get(value, "").ljust(width) for value in range(max(words) + 1))
+            return f"SEG$({quoted(row)}, {SHOWN} * {width} + 1, {width})"
+        return self._looked_up({value: quoted(each) for value, each in words.items()}, '""', "$")
 
     def strokes(self, codes: Mapping[Shape, int]) -> list[Stroke]:
         """The calls that draw an icon. Neighbours that are alike in every picture share one."""
@@ -184,13 +189,15 @@ class Display:
         return strokes
 
     def _code(self, by_value: Mapping[int, int]) -> str:
-        """A sum if the codes lie in a line, as any two do, and otherwise a table."""
-        low, high = min(by_value), max(by_value)
-        step = (by_value[high] - by_value[low]) // max(high - low, 1)
-        if all(code == by_value[low] + step * (value - low) for value, code in by_value.items()):
-            return terms.add(
-                terms.multiply(terms.variable(SHOWN), literal(step)), literal(by_value[low] - step * low)
-            ).text
+        """A sum if the codes lie in a line, as any two do, or do apart from the first; and otherwise a table."""
+        shown, values = terms.variable(SHOWN), sorted(by_value)
+        for first in values[:2]:
+            step = (by_value[values[-1]] - by_value[first]) // max(values[-1] - first, 1)
+            start = by_value[first] - step * first
+            if all(by_value[value] == start + step * value for value in values if value >= first):
+                odd = terms.truth(shown, "=", literal(values[0]))
+                extra = terms.multiply(terms.negate(odd), literal(start + step * values[0] - by_value[values[0]]))
+                return terms.add(terms.add(terms.multiply(shown, literal(step)), literal(start)), extra).text
         return self._looked_up({value: str(code) for value, code in by_value.items()}, str(_SPACE))
 
     def _looked_up(self, by_value: Mapping[int, str], filler: str, suffix: str = "") -> str:

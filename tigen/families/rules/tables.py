@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tigen.basic.dialect import Dialect
@@ -9,12 +10,14 @@ from tigen.families.drawing import drawing
 from tigen.families.rules.displays import Display, stale_flags
 from tigen.families.rules.lowering.program import Program
 from tigen.families.rules.lowering.terms import Array
+from tigen.rules.art import DOWN
 from tigen.rules.base import HOOKS, Rules
 from tigen.rules.game import Game
 from tigen.rules.moves import Action, Binding, Move
 from tigen.rules.screens import Screens
 from tigen.rules.state import Bag, Best, Cursor, Dice, Many, Typed, number_of, starting_values
 from tigen.schema.keys import key_code
+from tigen.schema.scene import Scene, Shape
 
 
 class Key(NamedTuple):
@@ -46,6 +49,8 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
     lists = [each for each in variables if isinstance(each, Many)]
     arrays: list[Any] = [program.term_of(each) for each in lists]
     controls = {program.name_of(each) for each in variables if isinstance(each, Cursor | Typed)}
+    upright = DOWN.shapes(screens.accent)[0]
+    board, uprights = _without_uprights(screens.board.scene + screens.hints.scene, upright)
     return {
         "program": program,
         "screens": screens,
@@ -53,6 +58,8 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "characters": characters,
         "inks": {number: (int(ink.foreground), int(ink.background)) for number, ink in characters.inks.items()},
         "draw": lambda scene: drawing(scene, characters),
+        "board": drawing(board, characters),
+        "uprights": [(*run, characters.codes.get(upright)) for run in uprights],
         "name_of": program.name_of,
         "player": program.name_of(Rules.player),
         "players": program.name_of(Rules.players),
@@ -71,6 +78,17 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "start_key": key_code(spec.start_key),
         "help_key": key_code(spec.help_key),
     }
+
+
+def _without_uprights(scene: Scene, upright: Shape) -> tuple[Scene, list[tuple[int, int, int]]]:
+    """Take the upright lines out of a scene, as CALL VCHAR draws them in fewer bytes: a row, a column and a height."""
+    lines: list[tuple[int, int, int]] = []
+    for column, row in sorted((tile.column, tile.row) for tile in scene.tiles if tile.shape == upright):
+        if lines and (lines[-1][0] + lines[-1][2], lines[-1][1]) == (row, column):
+            lines[-1] = (*lines[-1][:2], lines[-1][2] + 1)
+        else:
+            lines.append((row, column, 1))
+    return replace(scene, tiles=tuple(tile for tile in scene.tiles if tile.shape != upright)), lines
 
 
 def _moves_of(spec: Game, cursor: Cursor) -> list[Move]:

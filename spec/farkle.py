@@ -27,8 +27,8 @@ INSTRUCTIONS = f"""
     SCORE WITH ALL SIX, AND YOU MAY ROLL THEM ALL AGAIN.
 """
 PICK = (Note(40, 1175, 6),)
-BANK = (Note(110, 784), Note(160, 1047))
-FARKLE = (Note(160, 220), Note(160, 185), Note(400, (147, -7)))
+BANK = (Note(150, 784), Note(160, 1047))
+FARKLE = (Note(150, 220), Note(150, 185), Note(400, (147, -7)))
 
 
 def worth(tally: Numbers) -> int:

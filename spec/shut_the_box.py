@@ -103,7 +103,7 @@ SPEC = Game(
     instructions=INSTRUCTIONS,
     screen_colour=Colour.DARK_GREEN,
     screen=(
-        ShowDice(At(3, 3), ShutTheBox.tiles, die=Die(9, Ink(Colour.LIGHT_YELLOW)), size=1),
+        ShowDice(At(3, 3), ShutTheBox.tiles, die=Die(9, Ink(Colour.LIGHT_YELLOW, Colour.BLACK)), size=1),
         Box(At(7, 7), 20, 7),
         ShowDice(At(8, 14), ShutTheBox.dice, size=2),
         Show(At(12, 12), ShutTheBox.owed, "TO SHUT"),

@@ -19,9 +19,9 @@ INSTRUCTIONS = """
 """
 BOXES = ("ONES", "TWOS", "THREES", "FOURS", "FIVES", "SIXES", "RUN", "FULL", "POKER", "GENERALA", "DOUBLE")
 CLICK = (Note(40, 1175, 6),)
-SCORED = (Note(110, 659), Note(160, 988))
+SCORED = (Note(150, 659), Note(160, 988))
 NOTHING = (Note(220, 165),)
-FANFARE = (Note(120, 523), Note(120, 659), Note(300, (784, 523)))
+FANFARE = (Note(150, 523), Note(150, 659), Note(300, (784, 523)))
 
 OPEN = -1
 THROWS = 3
@@ -42,12 +42,13 @@ DOUBLE = 10
 
 
 def hand_of(dice: Numbers) -> Hand:
-    most = max(dice.count(face) for face in dice)
-    if most >= 4:
-        return Hand.GENERALA if most == 5 else Hand.FOUR_ALIKE
-    if most == 3 and any(dice.count(face) == 2 for face in dice):
+    """Each die is alike with itself and some others. In a full house that makes 3 + 3 + 3 + 2 + 2."""
+    alike = sum(dice.count(face) for face in dice)
+    if alike >= 17:
+        return Hand.GENERALA if alike == 25 else Hand.FOUR_ALIKE
+    if alike == 13:
         return Hand.FULL_HOUSE
-    return Hand.STRAIGHT if most == 1 and max(dice) - min(dice) == 4 else Hand.NONE
+    return Hand.STRAIGHT if alike == 5 and dice.count(1) != dice.count(6) else Hand.NONE
 
 
 class Generala(Rules):
@@ -89,10 +90,7 @@ class Generala(Rules):
         points = self.points(box)
         self.card[self.player][box] = points
         self.score[self.player] += points
-        if points:
-            self.play_tune(SCORED)
-        else:
-            self.play_tune(NOTHING)
+        self.play_tune(SCORED if points else NOTHING)
         self.turns += 1
         if self.turns == self.players * len(BOXES):
             self.win_highest(self.score)
