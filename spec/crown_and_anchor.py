@@ -124,7 +124,7 @@ SPEC = rules.Game(
         ),
         rules.ShowList(At(13, 5), CrownAndAnchor.stakes, across=4, blank=0),
         rules.Show(At(16, 12), CrownAndAnchor.amount, "STAKE?"),
-        rules.Show(At(19, 4), CrownAndAnchor.purse, "PURSE"),
-        rules.Show(At(19, 21), CrownAndAnchor.best, "BEST"),
+        rules.Show(At(18, 4), CrownAndAnchor.purse, "PURSE"),
+        rules.Show(At(18, 21), CrownAndAnchor.best, "BEST"),
     ),
 )

@@ -3,21 +3,21 @@
 from enum import IntEnum
 
 from tigen import rules
-from tigen.rules import At, Colour, Cursor, Dice, List, Note, Number, Numbers, PerPlayer, Rules, example, move
+from tigen.rules import At, Colour, Dice, List, Note, Number, Numbers, PerPlayer, Rules, example, move
 
 INSTRUCTIONS = """
-    THROW UP TO THREE TIMES, HOLDING ANY DICE. THEN FILL A BOX: PRESS ITS LETTER, OR USE THE ARROWS AND ENTER.
+    THROW UP TO THREE TIMES, HOLDING ANY DICE. THEN FILL A BOX BY ITS LETTER.
 
       ONES TO SIXES     THEIR SUM
       STRAIGHT 1-5 OR 2-6      20
       FULL HOUSE               30
-      FOUR ALIKE               40
+      POKER: FOUR ALIKE        40
       GENERALA: FIVE ALIKE     50
       DOUBLE: ANOTHER ONE     100
 
     A HAND ON THE FIRST THROW IS SERVED, FOR 5 MORE. A SERVED GENERALA WINS THE GAME!
 """
-BOXES = ("ONES", "TWOS", "THREES", "FOURS", "FIVES", "SIXES", "RUN", "FULL", "POKER", "GENERALA", "DOUBLE")
+BOXES = ("ONES", "TWOS", "THREES", "FOURS", "FIVES", "SIXES", "STRAIGHT", "FULL", "POKER", "GENERALA", "DOUBLE")
 CLICK = (Note(40, 1175, 6),)
 SCORED = (Note(150, 659), Note(160, 988))
 NOTHING = (Note(220, 165),)
@@ -59,13 +59,12 @@ class Generala(Rules):
     throws = Number(0, THROWS)
     turns = Number(0, 4 * len(BOXES))
     aim = Number(0, 6)  # the face that the computer collects, once it has looked at a throw
-    pointer = Cursor(len(BOXES), across=1, key="ENTER")
 
     def start_turn(self) -> None:
         self.dice.reset()
         self.throws = 0
 
-    @move("SPACE", "THROW")
+    @move(("T", "SPACE"), "THROW")
     def throw(self) -> None:
         self.require(self.throws < THROWS, "FILL A BOX")
         self.require(not all(self.dice.held), "ALL HELD")
@@ -83,7 +82,7 @@ class Generala(Rules):
         self.play_tune(CLICK)
         self.dice.held[die] = not self.dice.held[die]
 
-    @move(("A-K", pointer), "FILL A BOX")
+    @move("A-K", "FILL")
     def fill(self, box: int) -> None:
         self.require(self.throws > 0, "THROW FIRST")
         self.require(self.card[self.player][box] == OPEN, "FILLED")
@@ -165,7 +164,6 @@ SPEC = rules.Game(
             tuple(f"{letter} {name}" for letter, name in zip("ABCDEFGHIJK", BOXES, strict=True)),
             total=Generala.score,
             total_label="  TOTAL",
-            cursor=Generala.pointer,
         ),
         rules.Box(At(15, 3), 28),
         rules.ShowDice(At(16, 4), Generala.dice, held=True, keys="1-5"),

@@ -105,7 +105,7 @@ SPEC = Game(
     screen=(
         ShowDice(At(3, 3), ShutTheBox.tiles, die=Die(9, Ink(Colour.LIGHT_YELLOW, Colour.BLACK)), size=1),
         Box(At(7, 7), 20, 7),
-        ShowDice(At(8, 14), ShutTheBox.dice, size=2),
+        ShowDice(At(8, 14), ShutTheBox.dice),
         Show(At(12, 12), ShutTheBox.owed, "TO SHUT"),
         Scores(At(16, 10), ShutTheBox.score, blank=-1),
     ),

@@ -23,16 +23,19 @@ class Pace(NamedTuple):
 def pace(spec, dialect, opening=None, turns=60):
     """Over whole games of the typical player, each from its first move to its ending."""
     referee, random = family_of(spec).referee(spec, dialect), Random(0)
-    program, patience = compile_target(spec, dialect).program, Patience.for_game(referee).at_start()
-    started = Machine(Translation(program, Setup(dialect, disk=True), watch=Watch.WRITES))
+    compiled, patience = compile_target(spec, dialect), Patience.for_game(referee).at_start()
+    started = Machine(Translation(compiled.program, Setup(dialect, disk=True), watch=Watch.WRITES | Watch.PROFILE))
     settle(started, patience)
+
+    def waited(machine):
+        return machine.waited + sum(spent for site, spent in machine.trace.times.items() if compiled.is_delay(*site))
 
     def press(machine, game, move):
         machine.writes.clear()
         machine.random.forced.extend(rnd_values(play(game, move), referee.dice_per_rnd, 0))
         machine.keyboard.press(ord(move.key), up=0)
-        down, waited = machine.seconds, machine.waited
-        return settle(machine, patience) - down - (machine.waited - waited)
+        down, before = machine.seconds, waited(machine)
+        return settle(machine, patience) - down - (waited(machine) - before)
 
     work = answers = played = 0
     while played < turns:

@@ -75,9 +75,9 @@ def test_the_chances_of_shutting_the_box():
 )
 def test_farkles_and_the_best_points_of_every_roll(count, farkles, points):
     def best(play, first):
-        most = play.state.points
+        most = play.state.total
         for die in range(first, count):
-            if play.state.can(play.state.pick, die):
+            if play.state.player == 0 and play.state.can(play.state.pick, die):
                 twin = play.copy()
                 twin.state.pick(die)
                 most = max(most, best(twin, die + 1))

@@ -47,9 +47,9 @@ class Screens:
         self.help = self._instructions()
 
         rows = self._hint_rows()
-        top = ROWS + 1 - max(len(rows), 2)
-        self.hints = sum((self._hint_row(moves, row) for row, moves in enumerate(rows, ROWS + 1 - len(rows))), Part())
-        self.hint_area = Region("the key hints", top, _LEFT, SAFE_WIDTH, ROWS + 1 - top)
+        top = ROWS - max(len(rows), 1)  # the last row is kept for the ending, as TI BASIC can PRINT only there
+        self.hints = sum((self._hint_row(moves, row) for row, moves in enumerate(rows, top)), Part())
+        self.hint_area = Region("the key hints", top, _LEFT, SAFE_WIDTH, ROWS - top)
         self.message = Region("the message", top - 1, _LEFT, SAFE_WIDTH)
         self.result = Region("the result", top, _LEFT, SAFE_WIDTH)
         self.ending = self._heading("words.again", words.again, ROWS) + Scene(regions=(self.result,))

@@ -173,9 +173,9 @@ SPEC = rules.Game(
         rules.ShowDice(At(9, 25), DiceFactory.basket, size=1, step=1),
         rules.Show(At(11, 22), DiceFactory.dot, "DOT"),
         rules.Lamps(At(13, 22), DiceFactory.double_time, "2X TIME"),
-        rules.Bar(At(17, 3), DiceFactory.meter, 10, "HEAT", high=100),
-        rules.Show(At(17, 19), DiceFactory.meter),
-        rules.Show(At(19, 3), DiceFactory.score, "SCORE"),
-        rules.Show(At(19, 18), DiceFactory.best, "BEST"),
+        rules.Bar(At(16, 3), DiceFactory.meter, 10, "HEAT", high=100),
+        rules.Show(At(16, 19), DiceFactory.meter),
+        rules.Show(At(17, 3), DiceFactory.score, "SCORE"),
+        rules.Show(At(17, 18), DiceFactory.best, "BEST"),
     ),
 )

@@ -6,7 +6,7 @@ panel of several slots, or of a method, is looked at only if something that it r
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,7 +18,7 @@ from tigen.rules.panels import KIND, NOWHERE, Digits, Faces, Gauge, Icons, Legal
 from tigen.rules.state import Cursor, Dice, Many, Scalar, Typed, Variable, starting_values
 from tigen.schema.scene import Shape
 
-_LONG_LIST = 7  # from this length on, it pays to note which item has changed
+_LONG_LIST = 5  # from this length on, it pays to note which item has changed
 _SHORT_WORDS, _LONGEST_ROW = 4, 64  # such words take less room side by side in one string than in an array
 _SPACE = ord(" ")
 
@@ -116,7 +116,7 @@ class Display:
                 return 0
             case Gauge() | Marker():
                 return NOWHERE
-        return int(max(self.value.low, -(10**10))) - 1
+        return int(min(self.value.high, 10**10)) + 1
 
     # What is drawn
 
@@ -221,8 +221,11 @@ def quoted(words: str) -> str:
     return '"' + words.replace('"', '""') + '"'
 
 
-def stale_flags(displays: Iterable[Display]) -> dict[str, StaleFlag]:
-    """A flag for each variable that a flagged panel reads. Variables that the same panels read share one."""
+def stale_flags(displays: Iterable[Display], one_at_a_time: Container[str]) -> dict[str, StaleFlag]:
+    """A flag for each variable that a flagged panel reads. Variables that the same panels read share one.
+
+    `one_at_a_time` are the lists of which the rules somewhere set a single item.
+    """
     readers: dict[str, list[Display]] = {}
     for display in displays:
         for name in sorted(display.reads) if display.flagged else ():
@@ -232,7 +235,7 @@ def stale_flags(displays: Iterable[Display]) -> dict[str, StaleFlag]:
     for name, panels in readers.items():
         direct = [each for each in panels if isinstance(each.panel.source, Many) and each.reads == {name}]
         last = direct[0].panel.axes[-1] if direct and direct[0].panel.axes else None
-        if last and last.length >= _LONG_LIST:
+        if last and last.length >= _LONG_LIST and name in one_at_a_time:
             flags[name] = StaleFlag(f"stale_{name}", last.length)
         else:
             flags[name] = shared.setdefault(tuple(panels), StaleFlag(f"stale_{name}"))

@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 from tigen.basic.dialect import Dialect
 from tigen.families.drawing import drawing
 from tigen.families.rules.displays import Display, stale_flags
-from tigen.families.rules.lowering.program import Program
+from tigen.families.rules.lowering.program import Program, StaleFlag
 from tigen.families.rules.lowering.terms import Array
+from tigen.families.tumbling import Tumbling
 from tigen.rules.art import DOWN
 from tigen.rules.base import HOOKS, Rules
 from tigen.rules.game import Game
 from tigen.rules.moves import Action, Binding, Move
+from tigen.rules.panels import Icons
 from tigen.rules.screens import Screens
 from tigen.rules.state import Bag, Best, Cursor, Dice, Many, Typed, number_of, starting_values
+from tigen.schema.charset import Characters
 from tigen.schema.keys import key_code
 from tigen.schema.scene import Scene, Shape
 
@@ -28,16 +31,19 @@ class Key(NamedTuple):
 
 
 def lowered(spec: Game, screens: Screens) -> tuple[Program, list[Display]]:
-    """The class as BASIC. The widgets' methods are lowered once beforehand, to learn what each of them reads."""
-    panels = screens.board.panels + screens.hints.panels
-    survey = Program(spec, {})
-    program = Program(spec, stale_flags(Display(survey, panel, n) for n, panel in enumerate(panels, 1)))
+    """The class as BASIC. It is lowered once beforehand, to learn what the widgets read and how the rules store."""
+    survey, displays = _lowered(spec, screens, {})
+    return _lowered(spec, screens, stale_flags(displays, survey.single_stores))
+
+
+def _lowered(spec: Game, screens: Screens, flags: dict[str, StaleFlag]) -> tuple[Program, list[Display]]:
+    program = Program(spec, flags)
     for move in spec.rules.declared.moves:
         program.move(move)
     for hook in HOOKS:
         if hook != "computer" or spec.has_computer:
             program.hook(hook)
-    return program, [Display(program, panel, n) for n, panel in enumerate(panels, 1)]
+    return program, [Display(program, each, n) for n, each in enumerate(screens.board.panels + screens.hints.panels, 1)]
 
 
 def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
@@ -68,6 +74,7 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "lists": lists + [part for each in dice for part in (each.held, each.kind)],
         "list_resets": [program.reset(array) for array in arrays if isinstance(array, Array)],
         "dice_sets": dice,
+        "tumbling": _tumbling(displays, characters),
         "bags": [each for each in variables if isinstance(each, Bag)],
         "starting_values": starting_values,
         "hooks": {name: program.hook(name) for name in HOOKS if name != "computer" or spec.has_computer},
@@ -78,6 +85,15 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "start_key": key_code(spec.start_key),
         "help_key": key_code(spec.help_key),
     }
+
+
+def _tumbling(displays: list[Display], characters: Characters) -> dict[Display, Tumbling]:
+    """The first panel of dice, which tumble on a cartridge. There are spare characters for only one kind."""
+    for display in displays:
+        source, look = display.panel.source, display.look
+        if isinstance(source, Dice) and isinstance(look, Icons):
+            return {display: Tumbling(characters, [each for each in look.pictures.values() if each], look.width)}
+    return {}
 
 
 def _without_uprights(scene: Scene, upright: Shape) -> tuple[Scene, list[tuple[int, int, int]]]:

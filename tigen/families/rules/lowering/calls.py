@@ -12,7 +12,7 @@ from typing import Any
 
 from tigen.families.rules.lowering import conditions, expressions, sequences, statements, tabulating, terms
 from tigen.families.rules.lowering.terms import GAME, NOTHING, Array, Items, Known, Num, Series, Term, Text, literal
-from tigen.families.rules.lowering.writer import SCREEN, WORLD, Writer
+from tigen.families.rules.lowering.writer import SCREEN, TURN, WORLD, Writer
 from tigen.rules.base import HOOKS, Rules
 from tigen.rules.moves import Move, move_of
 from tigen.rules.state import Bag, Dice, Many, number_of, starting_values
@@ -235,7 +235,7 @@ def _end(w: Writer, name: str, node: ast.expr | None) -> None:
     if name.startswith("win"):
         w.program.wins.add(w.node)
         w.program.ties |= name != "win" or bool(w.loops) or w.role != "move" or len(w.program.wins) > 1
-    w.changing(WORLD)
+    w.changing(TURN)
 
 
 def _seat(w: Writer, node: ast.expr) -> Num:

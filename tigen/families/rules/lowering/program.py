@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from tigen.errors import Place, TigenError
 from tigen.families.rules.lowering import calls, conditions, expressions, sequences, statements, tabulating, terms
 from tigen.families.rules.lowering.terms import GAME, Array, Items, Known, Num, Term, Text, literal
-from tigen.families.rules.lowering.writer import WORLD, Block, Facts, Line, Writer
+from tigen.families.rules.lowering.writer import TURN, Block, Facts, Line, Writer
 from tigen.rules.base import HOOKS, Rules
 from tigen.rules.game import Game
 from tigen.rules.moves import Move
@@ -78,6 +78,7 @@ class Program:
         self.resets: dict[str, Array] = {}
         self.tallied: set[str] = set()
         self.stored: dict[str, tuple[float, float]] = {}  # the range of all that is stored in each variable
+        self.single_stores: set[str] = set()  # the lists of which an item is set outside any loop
         self.words: set[str] = set()
         self.uses: set[str] = set()  # which parts of the frame the rules call
         self.wins: set[ast.AST] = set()  # the calls that name a winner
@@ -152,7 +153,16 @@ class Program:
 
     def can_end(self, routine: Routine) -> bool:
         """Whether a routine may end the game."""
-        return WORLD in routine.block.changes and bool(self.wins or "end_game" in self.uses)
+        return TURN in routine.block.changes and bool(self.wins or "end_game" in self.uses)
+
+    def leaving(self, variables: frozenset[str]) -> list[int]:
+        """The numbers of the moves that change none of these variables, and never end the turn."""
+        moves = self.rules.declared.moves
+        changes = [
+            self.move(move).block.changes | {self.name_of(each) for each in move.inputs if isinstance(each, Variable)}
+            for move in moves
+        ]
+        return [number for number, changed in enumerate(changes, 1) if changed.isdisjoint([TURN, *variables])]
 
     def note_store(self, name: str, low: float, high: float) -> None:
         before = self.stored.get(name, (low, high))
@@ -297,6 +307,8 @@ def _finished(w: Writer, parameters: list[str]) -> Routine:
     body, w.block.lines = w.block.lines, []
     w.close(f"{word} {w.name}({', '.join(parameters)})" if parameters or numbers else f"{word} {w.name}")
     w.block.lines += body
+    if numbers and not body[-1].text.startswith("RETURN"):
+        w.close("RETURN 0")  # the ranges prove that this is never reached, but structured BASIC cannot see that
     w.close(f"END {word}")
     return Routine(w.name, w.block, result, may_end=w.facts is not None)
 

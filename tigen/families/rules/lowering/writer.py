@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 # Among the things that a routine changes, these stand for what is not a variable of the game.
 SCREEN = "<the screen>"  # it is brought up to date
-WORLD = "<the dice, the sound or the turn>"
+TURN = "<the turn>"  # it is passed on, or the game is ended
+WORLD = "<the random numbers or the sound>"
 
 
 class Line(NamedTuple):
@@ -226,6 +227,8 @@ class Writer:
     def mark(self, name: str, index: Num | None = None) -> None:
         """Note for the next redraw that a variable is changed: all of it, or one item of its innermost lists."""
         self.block.stores.add(name)
+        if index is not None and not self.loops:
+            self.program.single_stores.add(name)
         flag = self.program.flags.get(name)
         if flag is None or self.facts is None or flag.name in self.facts:
             return
