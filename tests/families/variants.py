@@ -12,7 +12,7 @@ from tigen.basic.dialect import Dialect
 from tigen.compiler.pipeline import compile_game
 from tigen.schema import Banner, Colour, Ink, Note, PerDialect
 from tigen.schema.record import Record, SpecError
-from tigen.schema.validation import validate
+from tigen.schema.validation import fitted, validate
 from tigen.verify.checks.plan import whole_games
 from tigen.verify.checks.trees import as_tree, check_tree
 from tigen.verify.harness.session import Harness, Subject
@@ -89,14 +89,14 @@ def field_changes(spec):
     found = {}
     for path, candidates in _changes(spec, type(spec).__name__):
         if found.get(path) is None:
-            found[path] = next(filter(is_valid, candidates), None)
+            found[path] = next((each for each in candidates if is_valid(each) and fitted(each)[0] == each), None)
     return found
 
 
 def _changes(value, path):
     """Each leaf's path, with copies of the value in which that leaf is different."""
     if isinstance(value, Record):
-        for name in vars(value):
+        for name in (each.name for each in dataclasses.fields(value)):
             inner = getattr(value, name)
             for leaf, others in _changes(inner, f"{path}.{name}"):
                 yield leaf, _lazily(others, lambda other, name=name: dataclasses.replace(value, **{name: other}))
@@ -120,7 +120,7 @@ def _others(value):
     if isinstance(value, int):
         return [value + step for step in (1, -1, 2, -2, 3, -3)]
     if value is None:
-        return [3, 4, *(Banner(Ink(Colour.WHITE), row, "I") for row in range(1, 20))]
+        return [3, 4, *(Banner(Ink(Colour.WHITE), row, ",") for row in range(1, 20))]
     if re.fullmatch(r"[#.\s]{64,}", value):
         return [value.replace("#", ".", 1)]
     return [value[:-1] + "Z", "Q", "Q" + value[1:]]

@@ -9,7 +9,7 @@ from tigen.spec.dice_factory import SPEC as FACTORY
 
 from tests.families import variants
 from tigen.families.conveyor.reference import judge
-from tigen.families.conveyor.schema import Keys, Messages, Meter, Sounds
+from tigen.families.conveyor.schema import Hint, Keys, Messages, Meter, Sounds
 from tigen.schema import (
     Alike,
     AnyDice,
@@ -39,7 +39,7 @@ SMALL = replace(
     score_digits=3,
     title="DICE GAME",
     instructions=replace(FACTORY.instructions, labels=(Label("NOTE", 2, 4),)),
-    panel=replace(FACTORY.panel, labels=(Label("NOTE", 21, 4),), bar_length=10, message=At(23, 3)),
+    panel=replace(FACTORY.panel, labels=(Label("NOTE", 21, 4), Hint("GO", 20, 4)), bar_length=10, message=At(23, 3)),
     layout=PerDialect(
         ti=replace(FACTORY.layout.ti, board=At(9, 25)),
         xb=replace(FACTORY.layout.xb, board=At(9, 25), rolling_tread=True),

@@ -98,3 +98,16 @@ def test_a_program_is_held_to_the_positions_of_the_spec():
 def test_a_planted_fault_is_caught(tmp_path, dialect, template, right, wrong, rule):
     templates = variants.planted(tmp_path, f"conveyor/{template}.bas.j2", right, wrong)
     assert rule in broken_rules(SMALL, dialect, templates=templates)
+
+
+def test_hints_show_only_the_keys_that_work():
+    game = playthrough(SPEC, XB)
+    hints = ("A-M SHOOT", "X CHANCE", "S,D MOVE", "N CANCEL", "X CANCEL", "ENTER TAKE")
+    for keys, shown in (
+        (" ", ["A-M SHOOT", "X CHANCE"]),
+        ("N", ["S,D MOVE", "N CANCEL"]),
+        ("NX", ["S,D MOVE", "X CANCEL", "ENTER TAKE"]),
+        ("\n", ["A-M SHOOT"]),
+    ):
+        game.press(keys)
+        assert [hint for hint in hints if hint in "\n".join(game.screen)] == shown

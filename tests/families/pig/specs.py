@@ -23,6 +23,7 @@ SMALL = replace(
     title_page=_PAGE,
     help_page=_PAGE,
     race_page=_PAGE,
+    scenery=(Picture(FLAG, PINK, 12, 20),),
 )
 
 

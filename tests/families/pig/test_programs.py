@@ -52,3 +52,12 @@ def test_a_planted_fault_is_caught(tmp_path, template, right, wrong, rule):
 
 def test_the_small_game_passes_without_a_fault():
     assert not variants.broken_rules(SMALL)
+
+
+def test_a_loss_names_its_loser_and_the_computers_is_cleared():
+    game = playthrough(SMALL, "xb")
+    game.press("2R", [1])
+    assert game.shown["the message of a lost turn"] == "PLAYER 1 OINK!"
+    game = playthrough(SMALL, "xb")
+    game.press("1R", [1, 1])
+    assert (game.shown["the message of a lost turn"], game.shown["the die"]) == ("", "")

@@ -97,3 +97,13 @@ def test_a_planted_fault_is_caught(tmp_path, template, right, wrong, scenario, r
 
 def test_the_small_card_passes_without_a_fault():
     assert not variants.broken_rules(SMALL)
+
+
+def test_an_option_typed_at_the_dice_is_refused_and_costs_no_throw():
+    game = playthrough(SMALL, "xb")
+    game.press("112\n")
+    assert game.events == ["refusal"] and "OPTION" not in "\n".join(game.screen)
+    game.press("B")
+    assert [game.shown[f"the mark at {letter}"] for letter in "AB"] == ["", "mark"]
+    game.press("\n", [6])
+    assert (game.shown["die B"], game.shown["the number of the throw"]) == (6, 2)
