@@ -1,14 +1,21 @@
 """What moves on a cartridge. That each animation ends on the right screen is for `tigen verify --cartridge`."""
 
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
+from tests.families.conveyor.specs import SMALL
 from tigen.api.cartridges import compile_cartridge
+from tigen.api.verification import cartridge_subject
 from tigen.emulator.cartridge import Cartridge
 from tigen.emulator.console import Emulator
+from tigen.families.contract import Touch
 from tigen.machine.setup import Watch
 from tigen.player.picture import render
+from tigen.schema import PerDialect
+from tigen.verify.checks.plan import whole_games
+from tigen.verify.harness.session import Harness
 
 FRAME = 1 / 60
 
@@ -55,3 +62,11 @@ def test_a_brief_key_ends_an_animation_and_is_not_lost():
     console.run(console.seconds + 2, None)
     assert len(console.random.log) == 2
     assert [console.video.cells[3 * 32 + column] != ord(" ") for column in (4, 6, 28)] == [True, False, True]
+
+
+def test_a_variant_with_small_dice_and_a_marker_ends_each_animation_on_the_right_screen():
+    spec = replace(SMALL, layout=PerDialect(ti=SMALL.layout.ti, xb=SMALL.layout.ti))
+    harness = Harness(cartridge_subject(spec))
+    session = harness.start()
+    for move in whole_games(harness.referee, "test", games=1):
+        assert not session.play(move._replace(touch=Touch.WATCHING))
