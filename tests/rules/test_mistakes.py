@@ -55,7 +55,7 @@ def written(tmp_path, monkeypatch):
 
 def reports():
     with pytest.raises(TigenError) as raised:
-        plan.Plan(load_spec("g.py"), thorough=False)
+        plan.plan_of(load_spec("g.py"), False)
     return raised.value.diagnostics
 
 
@@ -117,12 +117,12 @@ def test_a_false_example_is_reported_beside_other_mistakes(written):
 
 def test_rolling_until_the_luck_turns_is_no_endless_loop(written):
     written(rolled="while self.dice[0] == 1:\n    self.dice.roll()")
-    assert plan.Plan(load_spec("g.py"), thorough=False).reached().gaps == ()
+    assert plan.plan_of(load_spec("g.py"), False).reached.gaps == ()
 
 
 def test_a_line_that_cannot_be_reached_is_listed(written):
     line = written(rolled="if self.total > 40:  # here\n    self.end_game()")
-    gaps = plan.Plan(load_spec("g.py"), thorough=False).reached().gaps
+    gaps = plan.plan_of(load_spec("g.py"), False).reached.gaps
     assert [(what, place.line) for what, place in gaps] == [("is never true", line), ("never runs", line + 1)]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tigen
-from tigen.families.rules.plan import Plan
+from tigen.families.rules.plan import plan_of
 
 PAGE = (Path(__file__).parents[2] / "docs" / "rules-tutorial.md").read_text(encoding="utf-8")
 
@@ -43,7 +43,7 @@ def test_the_mistake_is_reported_as_shown(starter, monkeypatch):
     starter.write_text(followed(starter.read_text(), before).replace("Number(0, 99, capped=True)", "Number(0, 99)"))
     monkeypatch.chdir(starter.parent)
     with pytest.raises(tigen.TigenError) as raised:
-        Plan(tigen.load_spec("lucky.py"), thorough=False)
+        plan_of(tigen.load_spec("lucky.py"), False)
     assert f"{raised.value}\n" == blocks("text", after)[0]
 
 

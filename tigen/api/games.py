@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 Target = StrPath | Spec
 
 _TURNS_PROFILED = 100
+_USUAL_MODEL = "dice-factory"
 _STARTER = "starter.py.j2"
 _NEW_GAME = "rules/new_game.py.j2"
 
@@ -153,22 +154,21 @@ def _line_counts(program: Program, timing: Timing) -> list[float]:
 
 
 @checked(name=arguments.path)
-def new_spec(name: str | Path, like: str | None = None, *, rules: bool = False) -> Path:
+def new_spec(name: str | Path, like: str = _USUAL_MODEL, *, rules: bool = False) -> Path:
     """Write `name`.py, and return its path.
 
-    It is a short spec that builds the bundled game `like` under a new name, by default Dice Factory. With `rules`, it
-    is a small whole game in the rule language.
+    It is a short spec that builds the bundled game `like` under a new name. With `rules`, it is a small whole game
+    in the rule language.
     """
     import jinja2
 
     path = Path(name if str(name).lower().endswith(".py") else f"{name}.py")
     require_absent(path, "Choose another name, or delete it first.")
-    if rules and like is not None:
+    if rules and like != _USUAL_MODEL:
         raise TigenError("--rules starts a whole new game, so it cannot be combined with --like")
-    like = like or ("pig" if rules else "dice-factory")
     if like.lower().replace("_", "-") not in bundled_games():
         raise TigenError(f"there is no game {like!r}", hint=suggestion(like, bundled_games()))
-    base = load_spec(like)
+    base = load_spec("pig" if rules else like)  # whose names have the same limits as those of a rule game
     spec = _renamed(base, path.name[: -len(".py")])
 
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(BUNDLED), keep_trailing_newline=True)

@@ -253,7 +253,7 @@ def _strategy(value: object) -> object:
 @checked(games=whole(1), players=whole(1), strategies=several(_strategy))
 def simulate(
     *specs: Target,
-    games: int | None = None,
+    games: int | None = 1000,
     seed: int = 0,
     players: int | None = None,
     strategies: Sequence[Strategy] = (),
@@ -262,7 +262,7 @@ def simulate(
 ) -> list[Simulation]:
     """For each spec, `games` games of each kind of player, and as many of each pair, on the reference model.
 
-    By default that is 1,000, or fewer of a long rule game. `players` is how many people are seated.
+    With None for `games`, a long rule game gets fewer. `players` is how many people are seated.
     Each of `strategies` is a function, or its name in the spec's file.
     """
     loaded = [spec_of(spec) for spec in specs]

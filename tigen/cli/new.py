@@ -10,11 +10,13 @@ from tigen.cli.options import complete_game
 @click.option(
     "--like",
     metavar="GAME",
+    default="dice-factory",
+    show_default=True,
     shell_complete=complete_game,
-    help="The bundled game to start from (dice-factory).",
+    help="The bundled game to start from.",
 )
 @click.option("--rules", is_flag=True, help="Write a small whole game, whose rules you can change into any others.")
-def command(name: str, like: str | None, rules: bool) -> None:
+def command(name: str, like: str, rules: bool) -> None:
     """Write NAME.py, a short spec to start a game of your own from.
 
     \b

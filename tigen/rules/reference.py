@@ -9,6 +9,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
@@ -457,8 +458,10 @@ class Play:
         Hints and the pointers of cursors change only when a move is over, so they have no value at a moment.
         """
         state = state or self.state
-        slots = [(state.player,) * panel.of_player + slot for slot in panel.slots(self.players)]
+        slots = _slots(panel, self.players, state.player * panel.of_player)
         match source := panel.source:
+            case Variable():
+                return _values(state, source, slots)
             case Faces(dice):
                 rolled = state.__dict__[dice.name]
                 return tuple(KIND * kind + face for kind, face in zip(rolled.kind, rolled, strict=True))
@@ -479,15 +482,11 @@ class Play:
 
     def _value(self, state: Rules, source: Variable[Any] | Callable[..., Any], indexes: tuple[int, ...]) -> int:
         if isinstance(source, Variable):
-            name, _, part = source.name.partition(".")
-            value = getattr(state.__dict__[name], part) if part else state.__dict__[name]
-            for index in indexes:
-                value = value[index]
-        else:
-            value = self._running(_Mode.LOOKING, source, state, *indexes)
-            if not isinstance(value, int | Enum):
-                raise RuleError(f"{source.__name__}() returns {value!r}, which is not a number", place_of(source))
-        return value if type(value) is int else number_of(value)
+            return _values(state, source, [indexes])[0]
+        value = self._running(_Mode.LOOKING, source, state, *indexes)
+        if not isinstance(value, int | Enum):
+            raise RuleError(f"{source.__name__}() returns {value!r}, which is not a number", place_of(source))
+        return number_of(value)
 
     def _running(self, mode: _Mode, code: Callable[..., _T], *arguments: object) -> _T:
         """Run some of the class's code. Whatever goes wrong in it becomes a RuleError at the author's own line."""
@@ -541,6 +540,24 @@ def _placed(error: Exception, place: Place) -> RuleError:
     if isinstance(error, IndexError):
         return RuleError("this looks up an item that the table does not have", place, "Items are counted from 0.")
     return RuleError(f"Python cannot run this line: {error}", place)
+
+
+@lru_cache(maxsize=1024)
+def _slots(panel: Panel, players: int, player: int) -> list[tuple[int, ...]]:
+    """The indexes that each slot gives to the panel's source."""
+    return [(player,) * panel.of_player + slot for slot in panel.slots(players)]
+
+
+def _values(state: Rules, variable: Variable[Any], slots: Iterable[tuple[int, ...]]) -> tuple[int, ...]:
+    name, _, part = variable.name.partition(".")
+    whole = getattr(state.__dict__[name], part) if part else state.__dict__[name]
+    values = []
+    for slot in slots:
+        value = whole
+        for index in slot:
+            value = value[index]
+        values.append(value if type(value) is int else number_of(value))
+    return tuple(values)
 
 
 def _arguments(move: Move) -> Iterable[tuple[int, ...]]:

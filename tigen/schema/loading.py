@@ -67,7 +67,8 @@ def load_again(origin: Origin) -> Spec:
 
 def place_of_field(spec: Spec, field: str) -> Place | None:
     """The line that sets a field, such as ``screen[2]``, if the spec was loaded from a file."""
-    return spec.origin and _place_of_field(spec.origin.path, spec.origin.source, SpecError(field, ""))
+    origin = spec.origin
+    return _place_of_field(origin.path, origin.source, SpecError(field, "")) if origin else None
 
 
 def function_in(spec: Spec, name: str) -> Callable[..., object]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations_with_replacement, product
 from math import comb, prod
 from random import Random
+from typing import NamedTuple
 
 from tigen.families.contract import TURN, Move, RulesReached, Scenario, improvise, play
 from tigen.families.rules import players
@@ -15,13 +16,14 @@ from tigen.families.rules.mistakes import Mistake, RecordedPlay, as_error, expla
 from tigen.families.rules.probes import Kind
 from tigen.families.rules.rewriting import with_loops_counted
 from tigen.families.rules.search import Search
-from tigen.families.rules.targets import ENDS, Step
+from tigen.families.rules.targets import ENDS, Step, Targets
 from tigen.rules.game import Game
+from tigen.rules.moves import Action
 from tigen.rules.reference import Play, Stage
-from tigen.rules.state import Best
+from tigen.rules.state import Best, Cursor, Typed
 from tigen.schema.play import ENTER, RESTART, RESTART_WITHOUT_DISK, pressed
 
-Moves = list[Move]
+Moves = tuple[Move, ...]
 
 _WORK, _THOROUGH_WORK = 12_000, 120_000  # of the search, in keys and moves of the computer
 _ROLLS, _THOROUGH_ROLLS = 1296, 6**6  # the most that are tried of one throw
@@ -29,119 +31,162 @@ _AFTERMATH = 4  # moves after a play, in which a wrong value that is hidden may 
 _ENDINGS = 8
 
 
+class Plan(NamedTuple):
+    """What the search found. It is only data, so that other processes need not search again."""
+
+    thorough: bool
+    reached: RulesReached
+    input_states: tuple[tuple[str, Moves], ...]
+    to_the_targets: tuple[Moves, ...]
+    endings: tuple[Moves, ...]
+    records: tuple[Moves, ...]  # that take a Best to each of its ends
+    rolls: tuple[tuple[Moves, tuple[int, ...]], ...]  # each a play, and the sides of the dice that its last key rolls
+
+
 @lru_cache(maxsize=2)
 def plan_of(spec: Game, thorough: bool, /) -> Plan:
     """The plan, which both of a game's programs share. Raises RuleError for the mistakes that the search comes on."""
-    return Plan(spec, thorough)
+    search, counted = Search(spec, "plan"), with_loops_counted(spec)
+    search.run(_THOROUGH_WORK if thorough else _WORK)
+    if reports := [*false_examples(counted), *explained(counted, (Mistake(*each) for each in search.mistakes))]:
+        raise as_error(reports)
+    targets = search.targets
+    steps = dict.fromkeys(nearest.step for nearest in targets.nearest.values())
+    on_the_way = {earlier for step in steps for earlier in step.path()[:-1]}
+    bests = [name for name, each in spec.rules.declared.variables.items() if isinstance(each, Best)]
+    return Plan(
+        thorough,
+        _reached(targets),
+        tuple(_input_states(spec, targets).items()),
+        to_the_targets=_plays(step for step in steps if step not in on_the_way),
+        endings=_plays(targets.of_kind("result"))[:_ENDINGS],
+        records=_plays(step for name, end in product(bests, ENDS) for step in targets.of_kind(name, end)),
+        rolls=tuple((step.play(), tuple(each.sides for each in step.throws)) for step in targets.of_kind("roll")),
+    )
 
 
-class Plan:
-    def __init__(self, spec: Game, thorough: bool) -> None:
-        self._spec = with_loops_counted(spec)
-        search = Search(spec, "plan")
-        self.targets = search.targets
-        search.run(_THOROUGH_WORK if thorough else _WORK)
-        mistakes = (Mistake(*each) for each in search.mistakes)
-        if reports := [*false_examples(self._spec), *explained(self._spec, mistakes)]:
-            raise as_error(reports)
-        self.input_states = self._input_states()
-        most = _THOROUGH_ROLLS if thorough else _ROLLS
-        self.scenarios = [
-            Scenario("every branch and boundary of the rules", self._to_the_targets),
-            Scenario("another game", self._other_games),
-            *(
-                Scenario("every roll", partial(self._every_roll, step, most), once=True)
-                for step in self.targets.of_kind("roll")
-            ),
-        ]
+def _plays(steps: Iterable[Step]) -> tuple[Moves, ...]:
+    return tuple(step.play() for step in sorted(dict.fromkeys(steps), key=lambda step: step.cost))
 
-    def reached(self) -> RulesReached:
-        probes, missed = self.targets.probes.probes, self.targets.missed()
-        wanted, lacking = (Counter(probes[n].kind for n, _ in targets) for targets in (self.targets.wanted(), missed))
-        gaps = [
-            ("never runs" if probes[n].kind is Kind.STATEMENT else f"is never {str(way).lower()}", probes[n].place)
-            for n, way in missed
-            if probes[n].kind is Kind.STATEMENT or (n, not way) not in missed
-        ]
-        return RulesReached(
-            statements=wanted[Kind.STATEMENT],
-            statements_reached=(wanted - lacking)[Kind.STATEMENT],
-            branches=wanted[Kind.CONDITION],
-            branches_taken=(wanted - lacking)[Kind.CONDITION],
-            gaps=tuple(sorted(gaps, key=lambda gap: (gap[1].file, gap[1].line))),
-        )
 
-    def _after(self, moves: Sequence[Move]) -> Play:
-        game = RecordedPlay(self._spec)
-        for move in moves:
-            play(game, move)
-        return game
+def _reached(targets: Targets) -> RulesReached:
+    probes, missed = targets.probes.probes, targets.missed()
+    wanted, lacking = (Counter(probes[number].kind for number, _ in each) for each in (targets.wanted(), missed))
+    gaps = [
+        ("never runs" if probes[n].kind is Kind.STATEMENT else f"is never {str(way).lower()}", probes[n].place)
+        for n, way in missed
+        if probes[n].kind is Kind.STATEMENT or (n, not way) not in missed
+    ]
+    return RulesReached(
+        statements=wanted[Kind.STATEMENT],
+        statements_reached=(wanted - lacking)[Kind.STATEMENT],
+        branches=wanted[Kind.CONDITION],
+        branches_taken=(wanted - lacking)[Kind.CONDITION],
+        gaps=tuple(sorted(gaps, key=lambda gap: (gap[1].file, gap[1].line))),
+    )
 
-    def _input_states(self) -> dict[str, Sequence[Move]]:
-        spec = self._spec
-        states: dict[str, Sequence[Move]] = {Stage.TITLE.value: ()}
-        for page in range(len(spec.instruction_pages)):
-            states[f"page {page + 1} of the instructions"] = [Move(pressed(spec.help_key)), *[Move(ENTER)] * page]
-        for count in range(max(spec.players[0], 2), spec.seats + 1) if spec.has_computer else ():
-            states[f"{Stage.COMPUTERS.value}, of {count}"] = [Move(players.opening(spec, count)[0])]
-        for step in sorted(
-            self.targets.of_kind("keys") + self.targets.of_kind("table", Stage.OVER.name), key=lambda step: step.cost
-        ):
-            game = step.game
-            legal = (move.name for move in game.moves() if next(game.legal_arguments(move), None) is not None)
-            name = f"{game.stage.value} with {', '.join(legal)}" if game.stage is Stage.PLAYING else game.stage.value
-            states.setdefault(name, step.play())
-        return states
 
-    def _to_the_targets(self) -> Iterator[Moves]:
-        steps = dict.fromkeys(nearest.step for nearest in self.targets.nearest.values())
-        on_the_way = {earlier for step in steps for earlier in step.path()[:-1]}
-        random = Random("aftermath")
-        for step in steps:
-            if step not in on_the_way:
-                yield step.play() + self._aftermath(step.game.copy(), random, _AFTERMATH)
+def _input_states(spec: Game, targets: Targets) -> dict[str, Moves]:
+    states: dict[str, Moves] = {Stage.TITLE.value: ()}
+    for page in range(len(spec.instruction_pages)):
+        states[f"page {page + 1} of the instructions"] = (Move(pressed(spec.help_key)), *[Move(ENTER)] * page)
+    for count in range(max(spec.players[0], 2), spec.seats + 1) if spec.has_computer else ():
+        states[f"{Stage.COMPUTERS.value}, of {count}"] = (Move(players.opening(spec, count)[0]),)
+    for step in sorted(targets.of_kind("keys"), key=lambda step: step.cost):
+        game = step.game
+        legal = (move.name for move in game.moves() if next(game.legal_arguments(move), None) is not None)
+        name = f"{game.stage.value} with {', '.join(legal)}" if game.stage is Stage.PLAYING else game.stage.value
+        states.setdefault(name, step.play())
+    return states
 
-    def _aftermath(self, game: Play, random: Random, count: int) -> Moves:
-        """Up to so many moves more. They stop at the end of the turn."""
-        moves: Moves = []
-        for _ in range(count):
-            if game.stage is not Stage.PLAYING:
-                break
-            moves += improvise(game, players.keys_for(game, players.greedy_move(game, random, False)), random)
-            if TURN in game.events:
-                break
-        return moves
 
-    def _other_games(self) -> Iterator[Moves]:
-        """After each ending, a game at each table: at once, and after the console has been switched off and on."""
-        spec, random = self._spec, Random("other games")
-        endings = sorted(dict.fromkeys(self.targets.of_kind("result")), key=lambda step: step.cost)[:_ENDINGS]
-        bests = [name for name, each in spec.rules.declared.variables.items() if isinstance(each, Best)]
-        records = [step for name in bests for end in ENDS for step in self.targets.of_kind(name, end)]
-        ways = [pressed(spec.start_key)]
-        if bests:
-            ways += [RESTART, RESTART_WITHOUT_DISK, RESTART + RESTART]
-        for step, way, table in product(dict.fromkeys(endings + records), ways, players.tables(spec)):
-            if step.game.stage is Stage.OVER or way != ways[0]:
-                game = step.game.copy()
-                moves = improvise(game, way + players.opening(spec, *table), random)
-                yield step.play() + moves + self._aftermath(game, random, _AFTERMATH)
-        for step, way in product(records, (RESTART, RESTART_WITHOUT_DISK)):
-            again = [*step.play(), Move(way), *step.play()]
-            for last in ways if step.game.stage is Stage.OVER else ():
-                if self._after(again).stage is Stage.OVER:
-                    yield again + [Move(key) for key in last + players.usual_opening(spec)]
+def scenarios(spec: Game, plan: Plan) -> list[Scenario]:
+    """`spec` must stop an endless loop."""
+    most = _THOROUGH_ROLLS if plan.thorough else _ROLLS
+    return [
+        Scenario("every branch and boundary of the rules", partial(_to_the_targets, spec, plan)),
+        Scenario("cursors and typing", partial(_controls, spec, plan)),
+        Scenario("another game", partial(_other_games, spec, plan)),
+        *(Scenario("every roll", partial(_every_roll, spec, *each, most), once=True) for each in plan.rolls),
+    ]
 
-    def _every_roll(self, step: Step, most: int) -> Iterator[Moves]:
-        assert step.before
-        random, way = Random("rolls"), step.before.play() + list(step.moves[:-1])
-        before, followed = self._after(way), set()
-        for dice in _rolls([throw.sides for throw in step.throws], most, random):
-            game, move = before.copy(), Move(step.moves[-1].key, dice)
-            play(game, move)
-            new = tuple(sorted(dice)) not in followed
-            followed.add(tuple(sorted(dice)))
-            yield [*way, move, *self._aftermath(game, random, new)]
+
+def _after(spec: Game, moves: Sequence[Move]) -> Play:
+    game = RecordedPlay(spec)
+    for move in moves:
+        play(game, move)
+    return game
+
+
+def _aftermath(game: Play, random: Random, count: int = _AFTERMATH) -> list[Move]:
+    """Up to so many moves more, which stop at the end of the turn. Greedy moves bring points into the open."""
+    moves: list[Move] = []
+    for _ in range(count):
+        if game.stage is not Stage.PLAYING:
+            break
+        moves += improvise(game, players.keys_for(game, players.greedy_move(game, random, False)), random)
+        if TURN in game.events:
+            break
+    return moves
+
+
+def _to_the_targets(spec: Game, plan: Plan) -> Iterator[Moves]:
+    random = Random("aftermath")
+    for moves in plan.to_the_targets:
+        yield (*moves, *_aftermath(_after(spec, moves), random))
+
+
+def _controls(spec: Game, plan: Plan) -> Iterator[Moves]:
+    """Each cursor is run into each edge. Each typed number is taken to its limit and beyond, and erased again."""
+    random, tried = Random("controls"), set()
+    for _, way in plan.input_states:
+        game = _after(spec, way)
+        for binding in game.bindings() if game.stage is Stage.PLAYING else ():
+            if (variable := binding.variable) in tried or binding.action is not Action.MAKE:
+                continue
+            tried.add(variable)
+            for keys in _sweeps(variable) if isinstance(variable, Cursor | Typed) else ():
+                yield (*way, *improvise(game.copy(), keys + chr(binding.codes[0]), random))
+
+
+def _sweeps(variable: Cursor | Typed) -> list[str]:
+    if isinstance(variable, Typed):
+        numbers = [str(variable.high + more) for more in (0, 1, 10)] + ["1234567890", "0987654321"]
+        return [number + pressed(key) * n for number in numbers for key, n in (("ERASE", 0), ("LEFT", len(number)))]
+    across, down = variable.across, variable.count // variable.across
+    steps = [("RIGHT", across), ("DOWN", down), ("LEFT", across), ("UP", down), ("RIGHT", across)]
+    ways = ["".join(pressed(key) * count for key, count in steps[:length]) for length in (2, 5)]
+    letters = str.maketrans("".join(map(pressed, ("LEFT", "RIGHT", "UP", "DOWN"))), "SDEX")
+    return ways + [way.translate(letters) for way in ways if variable.letters]
+
+
+def _other_games(spec: Game, plan: Plan) -> Iterator[Moves]:
+    """After each ending, a game at each table. With a Best, also after the console is switched off and on."""
+    random, again = Random("other games"), pressed(spec.start_key)
+    ways = [again, *[RESTART, RESTART_WITHOUT_DISK, RESTART + RESTART] * bool(plan.records)]
+    for moves in dict.fromkeys(plan.endings + plan.records):
+        before = _after(spec, moves)
+        for way, table in product(ways[before.stage is not Stage.OVER :], players.tables(spec)):
+            game = before.copy()
+            yield (*moves, *improvise(game, way + players.opening(spec, *table), random), *_aftermath(game, random))
+    for first, between, second in product(plan.records, ways[:3], plan.records):
+        moves = (*first, Move(between), *second)
+        if _after(spec, first).stage is _after(spec, moves).stage is Stage.OVER:
+            yield from ((*moves, *map(Move, way + players.usual_opening(spec))) for way in ways[:2])
+
+
+def _every_roll(spec: Game, moves: Moves, sides: Sequence[int], most: int) -> Iterator[Moves]:
+    """Each set of faces is followed by one move."""
+    random, way, followed = Random("rolls"), moves[:-1], set()
+    before = _after(spec, way)
+    for dice in _rolls(sides, most, random):
+        move, faces = Move(moves[-1].key, dice), tuple(sorted(dice))
+        if faces in followed:
+            yield (*way, move)
+        else:
+            followed.add(faces)
+            play(game := before.copy(), move)
+            yield (*way, move, *_aftermath(game, random, 1))
 
 
 def _rolls(sides: Sequence[int], most: int, random: Random) -> Iterator[tuple[int, ...]]:

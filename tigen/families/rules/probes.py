@@ -6,6 +6,7 @@ import ast
 import linecache
 from collections.abc import Hashable
 from enum import Enum
+from functools import partial
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +15,7 @@ from tigen.families.rules.rewriting import LOOP_HELPERS, count_loops, rewritten,
 from tigen.rules.game import Game
 from tigen.rules.reference import Play
 from tigen.rules.state import Scalar
+from tigen.rules.values import Numbers
 
 _T = TypeVar("_T")
 
@@ -44,8 +46,9 @@ class Probes:
         self.probes: list[Probe] = []
         self.readings: set[tuple[Hashable, int]] = set()
         self._left: dict[int, object] = {}
-        helpers = {"_ran": self.readings.add, "_test": self._test, "_index": self._index}
+        helpers: dict[str, object] = {"_ran": self.readings.add, "_test": self._test, "_index": self._index}
         helpers |= {"_left": self._left_side, "_right": self._right_side}
+        helpers |= {"_win_highest": partial(self._lead, -1), "_win_lowest": partial(self._lead, 1)}
         self.spec = rewritten(spec, self._rewrite, LOOP_HELPERS | helpers)
 
     def new_game(self) -> Play:
@@ -64,6 +67,13 @@ class Probes:
         if isinstance(value, int) and value <= _LARGEST_INDEX:
             self.readings.add((number, value))
         return value
+
+    def _lead(self, sign: int, number: int, scores: Numbers) -> Numbers:
+        """Compare the best two scores, which meet in a tie."""
+        ranked = sorted(sign * score for score in scores)
+        if len(ranked) > 1:
+            self.readings.add((number, ranked[1] - ranked[0]))
+        return scores
 
     def _left_side(self, number: int, value: _T) -> _T:
         self._left[number] = value
@@ -176,6 +186,8 @@ class _Prober(ast.NodeTransformer):
         match node:
             case ast.Call(ast.Attribute(attr="require"), [condition, *reason]):
                 node.args = [self._condition(condition), *map(self.visit, reason)]
+            case ast.Call(ast.Attribute(attr="win_highest" | "win_lowest" as name), [scores]):
+                node.args = [self._call(f"_{name}", self._add(Kind.COMPARISON, node), self.visit(scores))]
             case ast.Call(ast.Name("min" | "max"), [first, second]) if not isinstance(first, ast.Starred):
                 node.args = self._compared([first, second], [self._add(Kind.COMPARISON, node)])
             case _:

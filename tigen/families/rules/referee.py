@@ -14,7 +14,7 @@ from tigen.basic.dialect import Dialect
 from tigen.families.contract import GAME_OVER, TURN, Move, Player, Referee, RulesReached, Scenario, View, improvise
 from tigen.families.rules import players
 from tigen.families.rules.mistakes import RecordedPlay
-from tigen.families.rules.plan import plan_of
+from tigen.families.rules.plan import Plan, plan_of, scenarios
 from tigen.families.rules.reader import Reader
 from tigen.families.rules.rewriting import methods_of, names_in, with_loops_counted
 from tigen.rules.game import Game
@@ -32,6 +32,7 @@ class RulesReferee(Referee[RecordedPlay]):
         self._rules = with_loops_counted(spec)
         self._lowest_wins = any("win_lowest" in names_in(each.__code__) for each in methods_of(spec.rules).values())
         self._opening = players.usual_opening(spec)
+        self._plan: Plan | None = None
         self.joystick = spec.joystick
         self.longest_pause = _LONGEST_PAUSE
         self.longest_move = _LONGEST_MOVE + _LONGEST_COMPUTERS_TURN * (spec.seats - 1) * spec.has_computer
@@ -56,14 +57,20 @@ class RulesReferee(Referee[RecordedPlay]):
     def opening(self) -> str:
         return self._opening
 
+    def plan(self, thorough: bool) -> Plan:
+        return self._plan if self._plan and self._plan.thorough == thorough else plan_of(self._spec, thorough)
+
+    def adopt(self, plan: Plan) -> None:
+        self._plan = plan
+
     def input_states(self) -> Mapping[str, Sequence[Move]]:
-        return plan_of(self._spec, False).input_states
+        return dict((self._plan or self.plan(False)).input_states)
 
     def scenarios(self, thorough: bool) -> Sequence[Scenario]:
-        return plan_of(self._spec, thorough).scenarios
+        return scenarios(self._rules, self.plan(thorough))
 
     def rules_reached(self, thorough: bool) -> RulesReached:
-        return plan_of(self._spec, thorough).reached()
+        return self.plan(thorough).reached
 
     def tactics(self) -> Mapping[str, Callable[[RecordedPlay, Random], Sequence[Move]]]:
         return {}  # the plan has steered into the rare states already

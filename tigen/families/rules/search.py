@@ -27,7 +27,8 @@ _MOST_LOADED = 40  # dice of one key, after which they are fair: rules may roll 
 _PATIENCE = (2, 8, 8, 20, 60)  # steps for which a run goes on without coming nearer to anything
 _STEPS_BACK = (0, 0, 0, 1, 1, 2, 4)
 _RIVALS = 3  # targets that are drawn for each run, of which the one that was tried least is taken
-_VARIATIONS = 10  # of a play that is still some way from its target
+_VARIATIONS = 10  # of a play whose target is unfinished
+_SPLICES = 4  # of a turn, in each round
 _ROUNDS, _SPARE_ROUNDS = 6, 3
 _LONGEST_REPEAT = 16  # steps
 _LONGEST_PLAY = 1500  # in cost
@@ -60,6 +61,7 @@ class Search:
             gains = self.targets.gains
             self._wander(max(work * rounds // _ROUNDS, self._work + work // (2 * _ROUNDS)))
             self._pump()
+            self._splice()
             self._mirror()
             if not self.targets.missed() and (self.targets.gains == gains or rounds >= _ROUNDS):
                 return
@@ -72,11 +74,11 @@ class Search:
                 return
             if runs % 16 == 0:
                 pools = [list(self.targets.nearest), *filter(None, self.targets.unfinished())]
-            target = min(random.choices(random.choice(pools), k=_RIVALS), key=self.targets.tries.__getitem__)
+            target = min(random.choices(pool := random.choice(pools), k=_RIVALS), key=self.targets.tries.__getitem__)
             self.targets.tries[target] += 1
             self._work += 1
             if random.random() < 0.4:
-                for _ in range(_VARIATIONS if self.targets.nearest[target].distance else 1):
+                for _ in range(1 if pool is pools[0] else _VARIATIONS):
                     self._vary(self.targets.nearest[target])
             else:
                 path = self.targets.nearest[target].step.path()
@@ -93,6 +95,18 @@ class Search:
                 # A stretch that is worth repeating starts with a roll, or is a single move.
                 if path[first].decision and (path[first].throws or first == len(path) - 1):
                     self._repeat(last, path[first:])
+
+    def _splice(self) -> None:
+        """The turn that took a capped number highest may take it beyond its cap, if it comes later in a game."""
+        nearest = self.targets.nearest
+        steps = dict.fromkeys(step for each in nearest.values() for step in each.step.path()[-4:])
+        starts = [step for step in steps if TURN in step.game.events and step.game.persons_move]
+        for scalar, name in self.targets.variables.items() if starts else ():
+            if scalar.capped and (name, "high", False) in nearest and (name, "capped", True) not in nearest:
+                path = nearest[name, "high", False].step.path()
+                first = max(at for at, step in enumerate(path[:-1]) if TURN in step.game.events or not step.decision)
+                for start in self._random.choices(starts, k=_SPLICES):
+                    self._replay(start, path[first + 1 :])
 
     def _mirror(self) -> None:
         """Look for a tie, by giving everybody the turns that the first player had in a game that is over."""

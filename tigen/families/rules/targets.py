@@ -47,8 +47,8 @@ class Step:
             steps.append(before)
         return steps[::-1]
 
-    def play(self) -> list[Move]:
-        return [move for step in self.path() for move in step.moves]
+    def play(self) -> tuple[Move, ...]:
+        return tuple(move for step in self.path() for move in step.moves)
 
 
 class Nearest(NamedTuple):
@@ -81,13 +81,15 @@ class Targets:
     def missed(self) -> list[tuple[int, int]]:
         return [target for target in self.wanted() if {(*target, False), (*target, True)}.isdisjoint(self.nearest)]
 
-    def unfinished(self) -> tuple[list[Hashable], list[Hashable]]:
-        """The targets that are still some way off; and those on a line with a branch that is not yet taken."""
+    def unfinished(self) -> tuple[list[Hashable], ...]:
+        """Targets that are some way off; comparisons whose sides have not met; those beside a branch not taken."""
         probes = self.probes.probes
         lines = {probes[number].place.line for number, _ in self.missed()}
         numbered = [target for target in self.nearest if isinstance(target, tuple) and isinstance(target[0], int)]
+        unmet = [target for target in numbered if probes[target[0]].kind is Kind.COMPARISON]
         return (
             [target for target, nearest in self.nearest.items() if nearest.distance],
+            [target for target in unmet if (target[0], 0, target[2]) not in self.nearest],
             [target for target in numbered if probes[target[0]].place.line in lines],
         )
 
@@ -141,7 +143,7 @@ class Targets:
         hints = [
             values for panel, values in zip(self._panels, step.shown, strict=True) if isinstance(panel.source, Legal)
         ]
-        yield ("keys", *hints, *(move.name for move in game.moves())), 0
+        yield ("keys", game.stage.name, *hints, *(move.name for move in game.moves())), 0
         if step.decision and REFUSAL in game.events:
             yield ("refusal", step.decision[0].name, re.sub(r"\d", "", game.message)), 0
         if game.stage is Stage.OVER:

@@ -92,9 +92,14 @@ def _run_rows(run: Run, verification: Verification) -> Iterator[str]:
         # Plays end at a failure, so most figures of a failed run would mislead.
         if run.ok or label == "moves" or (label == "memory" and (run.free_memory or 0) < 0):
             yield textwrap.fill(phrase, 110, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
-    for what, place in run.rules.gaps if run.rules else ():
-        yield f"{what} in the rules: {place}: {place.excerpt}"
     gaps = run.coverage.gaps if run.ok and verification.complete else ()
+    if run.rules:
+        # The author can act only on gaps in the rules, which are the same for every program of the game.
+        if run is next(each for each in verification.runs if each.rules and each.subject.name == run.subject.name):
+            yield from (f"{what}: {place}: {place.excerpt}" for what, place in run.rules.gaps)
+        if gaps:
+            yield f"{counted(len(gaps), 'gap')} in the program's coverage, which --json and --html list"
+        gaps = ()
     for gap in gaps[:_MOST_GAPS]:
         yield f"{gap.what}: {located(gap.line)}"
     if len(gaps) > _MOST_GAPS:
