@@ -26,6 +26,7 @@ from tigen.tms9900.instructions import BANK_SIZE, BANK_START, CYCLES_PER_SECOND
 _FOR_EVER = 1 << 62
 _PROBE_CYCLES, _PROBE_SIZE = 14, 4
 _LINE_REGISTER = 15
+_FRAMES_BEFORE_A_CUT = 2
 _NO_CURSOR = 0xFFFF
 _FIRST_BLANK_CODE = 127
 
@@ -67,6 +68,8 @@ class Emulator(Hardware):
     keyboard: Keyboard
     random: Chances
     animates: bool  # if not, a game's animations end at once
+    cuts_animations: bool  # each ends after its first frames, as if a key had been pressed
+    frames_animated: int
 
     # What the probes have said.
     dialect: Dialect | None  # known once the program has begun
@@ -97,6 +100,7 @@ class Emulator(Hardware):
         self.deadline = self.polls_left = self.open_pauses = self.waited_cycles = self.profiled_until = 0
         self.data_size = self.free = self.free_now = 0
         self.keyboard, self.random, self.animates = Keyboard(), Chances(), True
+        self.cuts_animations, self.frames_animated = False, 0
         self.site = self.dialect = self.cursor = self.error = self.last_picture = None
         self.messages, self.sounds, self.writes = [], [], []
         self.defined, self.writer = frozenset(), (0, Site(0, 0))
@@ -109,7 +113,7 @@ class Emulator(Hardware):
 
     def restarted(self, *, disk: bool = False) -> Self:
         twin = type(self)(self.trace, self.expansion is not None, self.seed + 1)
-        twin.animates = self.animates
+        twin.animates, twin.cuts_animations = self.animates, self.cuts_animations
         return twin
 
     def run(self, until: float = 600.0, polls: int | None = 0, *, count_sound_scans: bool = False) -> State:
@@ -246,7 +250,9 @@ class Emulator(Hardware):
         self.free, self.free_now = min(self.free, size), size
 
     def _animate(self, *_: int) -> None:
-        if not self.animates:
+        # An animation asks once as it begins, which opens its pause, and then once for each frame.
+        self.frames_animated = self.frames_animated + 1 if self.open_pauses > 1 else 0
+        if not self.animates or (self.cuts_animations and self.frames_animated > _FRAMES_BEFORE_A_CUT):
             self.set_register(1, 0)
 
     # What its drivers read

@@ -44,6 +44,7 @@ class Touch(StrEnum):
     HASTY = "hasty"  # followed at once by keys that mean nothing, which end any pause
     LATE = "late"  # after a long wait
     WATCHING = "watching"  # and a cartridge's animations are run, where otherwise they are skipped
+    INTERRUPTING = "interrupting"  # likewise, but each is cut short
 
 
 class Move(NamedTuple):

@@ -70,6 +70,7 @@ class Console(Protocol):
     error: Message | None  # the one that stopped the program
     ended: bool
     animates: bool  # if not, a game's animations end at once; only cartridges have any
+    cuts_animations: bool  # each ends after its first frames, as if a key had been pressed
     last_picture: Video | None  # the screen as the program left it, if its end has changed that
 
     def run(self, until: float = ..., polls: int | None = ...) -> State:

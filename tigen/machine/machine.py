@@ -44,7 +44,8 @@ class Machine(MachineState):
         self.ticks = self.deadline = self.polls_left = self.at = self.moved_until = self.frozen = self.sound_ends = 0
         self.first_frame, self.last_moving, self.interrupt_flags, self.waited_ticks = frame, 0, 0, 0
         self.poked, self.absent = {}, ()
-        self.ended = self.animates = self.counts_sound_scans = self.tracing = self.sound_stuck = False
+        self.animates = self.cuts_animations = False
+        self.ended = self.counts_sound_scans = self.tracing = self.sound_stuck = False
         self.video = starting.first_screen(translation.setup)
         self.sprites = {}
         self.keyboard = Keyboard()

@@ -72,6 +72,7 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
     trace = machine.trace
     game, random = referee.new_game(), Random(seed)
     patience = Patience.for_game(referee).at_start()
+    patience = patience if isinstance(machine, Machine) else patience.for_cartridge()
     timing = Timing(_ready(machine, patience)[0], machine.memory())
 
     def press(move: Move) -> tuple[float, float]:

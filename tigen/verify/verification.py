@@ -104,24 +104,25 @@ def _tasks(twins: Sequence[Subject], effort: Effort) -> list[_Task]:
     return [_Task(twins, effort, index, check.name) for index, check in enumerate(listed)]
 
 
-def _share_out(tasks: Sequence[_Task], tallies: Tallies, workers: Workers, progress: Progress | None = None) -> int:
-    """Perform the checks, add what they came to to the tallies, and return the number of moves."""
+def _share_out(tasks: Sequence[_Task], tallies: Tallies, workers: Workers, progress: Progress | None = None) -> None:
+    """Perform the checks, and add their results to the tallies."""
     # The long checks come late in the list. Starting with them leaves short ones to even out the cores at the end.
     done = workers.map(_perform, [task[:3] for task in reversed(tasks)], progress)[::-1]
     for task, results in zip(tasks, done, strict=True):
         for subject, tally in zip(task.twins, results, strict=False):
             tallies[subject].setdefault(task.name, Tally()).add(tally)
-    return sum(tally.moves for results in done for tally in results)
 
 
 def _sample_further(cartridge: Subject, effort: Effort, tallies: Tallies, workers: Workers) -> None:
-    """Play ever larger samples for as long as some of the program is not reached, so that sampling leaves no gap."""
+    """While some of the program is not reached, play ever larger samples, until one reaches nothing new."""
+    gaps_before = None
     for number in count(1):
         total = Tally.sum(tallies[cartridge].values())
-        if total.failures or not coverage(cartridge, examiner_of(cartridge).harness.trace, total).gaps:
+        gaps = coverage(cartridge, examiner_of(cartridge).harness.trace, total).gaps
+        if total.failures or not gaps or gaps == gaps_before:
             return
-        if not _share_out(_tasks([cartridge], effort._replace(sample=number)), tallies, workers):
-            return
+        gaps_before = gaps
+        _share_out(_tasks([cartridge], effort._replace(sample=number)), tallies, workers)
 
 
 def _first_look(

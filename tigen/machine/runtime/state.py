@@ -63,6 +63,7 @@ class MachineState(ABC):
     open_defs: tuple[tuple[int, int], ...]
     ended: bool
     animates: bool  # as `Console` has it; no BASIC program has animations that could be skipped
+    cuts_animations: bool
 
     # The clock, and when to pause.
     ticks: int

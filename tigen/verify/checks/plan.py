@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -14,10 +15,11 @@ from tigen.verify.checks.fairness import check_fair_dice, check_games_differ
 from tigen.verify.checks.leaks import check_memory
 from tigen.verify.checks.sampling import sample, with_animations
 from tigen.verify.checks.trees import Tally
-from tigen.verify.harness.driver import BRISK_TOUCHES, keys_of
+from tigen.verify.harness.driver import ANIMATED_TOUCHES, BRISK_TOUCHES, keys_of
 from tigen.verify.harness.session import Session
 
 _TURNS_A_CHECK = 2500
+_PLAYS_OF_THE_LONGEST = 200  # of those that a cartridge samples; even working them all out would take long
 
 
 _IGNORED_KEYS_A_PLAY = 8
@@ -48,6 +50,7 @@ def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     """The checks, which depend on the seed and never on how many cores share them."""
     seed = effort.seed
     turns = referee.thorough_turns * effort.thorough if effort.turns is None else effort.turns
+    examples = 50 if effort.thorough else 5 if effort.cartridge else 20
     found = [Check("whole games", cache(partial(_games, referee, f"{seed} games", games=4)))]
     found += [
         Check("every key in every state", partial(every_key, referee, way, f"{seed} {state}"))
@@ -55,11 +58,7 @@ def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     ]
     found += [Check(*scenario, sampled=True) for scenario in referee.scenarios(effort.thorough)]
     found += [
-        Check(
-            "stateful search",
-            partial(_search, referee, 50 if effort.thorough else 20, f"{seed} search {part}"),
-            sampled=True,
-        )
+        Check("stateful search", partial(_search, referee, examples, f"{seed} search {part}"))
         for part in range(10 if effort.thorough else 1)
     ]
     found += [
@@ -80,12 +79,13 @@ def _for_a_cartridge(referee: Referee[Any], found: Sequence[Check], effort: Effo
     games = found[0]
 
     def plays(check: Check) -> Iterable[Sequence[Move]]:
-        chosen = list(check.plays())
         if check.sampled and not effort.thorough:
-            chosen = sample(chosen, effort.sample)
+            chosen = sample(list(islice(check.plays(), _PLAYS_OF_THE_LONGEST if check.once else None)), effort.sample)
+        else:
+            chosen = list(check.plays())
         watched: set[Hashable] = set()
         if check is games:
-            chosen.append([Move(RESTART, touch=Touch.WATCHING)])
+            chosen += ([Move(RESTART, touch=touch)] for touch in ANIMATED_TOUCHES)  # for those before the title
         else:  # leave the common animations to the whole games
             list(with_animations(referee, games.plays(), watched))
         return with_animations(referee, chosen, watched)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from tigen.families.contract import Move, Referee, Touch, play
+from tigen.families.contract import Move, Referee, play
 from tigen.verify.checks.trees import as_tree
+from tigen.verify.harness.driver import ANIMATED_TOUCHES
 
 Play = Sequence[Move]
 
@@ -27,14 +28,17 @@ def _moves_in(plays: Iterable[Play]) -> int:
 
 
 def with_animations(referee: Referee[Any], plays: Iterable[Play], seen: set[Hashable]) -> Iterator[Play]:
-    """The plays; and again, with its animations, each move that is the first to bring an event or a change of page."""
+    """The plays; and again with its animations, each move that is the first of its kind.
+
+    A kind is an event, a change of page, or a number of dice thrown.
+    """
     for moves in plays:
         yield moves
         game = referee.new_game()
         page = referee.view(game).page.name
         for at, move in enumerate(moves):
-            play(game, move)
+            thrown = sum(len(throw.dice) for throw in play(game, move))
             before, page = page, referee.view(game).page.name
-            if not seen >= (occasions := {(before, page), *game.events}):
+            if not seen >= (occasions := {(before, page), thrown, *game.events}):
                 seen |= occasions
-                yield [*moves[:at], move._replace(touch=Touch.WATCHING)]
+                yield from ([*moves[:at], move._replace(touch=touch)] for touch in ANIMATED_TOUCHES)

@@ -24,6 +24,7 @@ _BY_TOUCH = {
     Touch.HASTY: rules.HASTY_KEY,
     Touch.LATE: rules.LONG_WAIT,
     Touch.WATCHING: rules.ANIMATION,
+    Touch.INTERRUPTING: rules.ANIMATION,
 }
 _OF_ANY_PROGRAM = (rules.STOPS, rules.HANGS, rules.WARNS, rules.STACK, rules.NOT_THE_GAME)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
+from math import inf
 from typing import Any, NamedTuple
 
 from tigen.families.contract import Referee, Throw, Touch
@@ -22,6 +23,7 @@ JOYSTICK = {
     FIRE: (0, 0, True),
 }
 BRISK_TOUCHES = (Touch.TAP, Touch.HELD, Touch.HASTY)
+ANIMATED_TOUCHES = (Touch.WATCHING, Touch.INTERRUPTING)
 RESTARTS = RESTART + RESTART_WITHOUT_DISK
 
 _SCALE = 10**14  # RND has fourteen digits
@@ -36,6 +38,7 @@ _LONGEST_SHOW = 60.0  # of polling and drawing by turns
 # A long wait, in keyboard scans. BASIC makes about 1,200 a minute. The longer one overflows a 16-bit counter too.
 _WAIT_IN_A_LOOP, _WAIT_WHILE_COUNTING = 600, 66_000
 _LONGEST_LOOP = 200
+_MOST_FLASHES = 8
 
 
 def keys_of(referee: Referee[Any]) -> str:
@@ -44,16 +47,22 @@ def keys_of(referee: Referee[Any]) -> str:
 
 
 class Patience(NamedTuple):
-    """Console seconds for which a program may go on, before it is taken to hang or to be waiting for a key."""
+    """How many console seconds a program may go on for, before it is taken to hang or to be waiting for a key."""
 
     move: float = _LONGEST_MOVE
     pause: float = _LONGEST_PAUSE
     show: float = _LONGEST_SHOW
+    flashes: float = inf  # or how often it may draw the same screen again between polls
+    long_wait: int = _WAIT_WHILE_COUNTING  # in scans
 
     @classmethod
     def for_game(cls, referee: Referee[Any]) -> Patience:
         extra = referee.longest_move
         return cls(_LONGEST_MOVE + extra, _LONGEST_PAUSE + referee.longest_pause, _LONGEST_SHOW + extra)
+
+    def for_cartridge(self) -> Patience:
+        """Its memory holds a clock, so that it never comes back to the same state while something flashes."""
+        return self._replace(flashes=_MOST_FLASHES, long_wait=2 * _WAIT_IN_A_LOOP)
 
     def at_start(self) -> Patience:
         return self._replace(move=self.move + _LONGEST_START - _LONGEST_MOVE)
@@ -90,6 +99,7 @@ def settle(machine: Console, patience: Patience, at_poll: Callable[[], object] |
     first_poll = quiet_since = machine.seconds
     written = len(machine.writes)
     seen: set[Hashable] = set()
+    drawn: list[bytes] = []  # the screen at each poll before which something was written
     first_visits: dict[Hashable, float] = {}
     while True:
         now, known = machine.seconds, len(seen)
@@ -97,9 +107,11 @@ def settle(machine: Console, patience: Patience, at_poll: Callable[[], object] |
             at_poll()
         if len(machine.writes) != written:
             written, quiet_since = len(machine.writes), now
+            drawn.append(bytes(machine.video.cells))
         since = first_visits.setdefault((machine.position, len(machine.stack), written), now)
         seen.add(machine.fingerprint())
-        if len(seen) == known or now - quiet_since > patience.pause or now - first_poll > patience.show:
+        shown_enough = now - first_poll > patience.show or (drawn and drawn.count(drawn[-1]) > patience.flashes)
+        if len(seen) == known or now - quiet_since > patience.pause or shown_enough:
             return since
         if machine.run(deadline, 1) is not State.WAITING:
             return None
@@ -107,7 +119,7 @@ def settle(machine: Console, patience: Patience, at_poll: Callable[[], object] |
 
 def wait_long(machine: Console, patience: Patience) -> None:
     """Press nothing. A program that comes back to a poll with every variable as it was needs only a short trial."""
-    seen, scans = set(), _WAIT_WHILE_COUNTING
+    seen, scans = set(), patience.long_wait
     for _ in range(_LONGEST_LOOP):
         if machine.run(machine.seconds + patience.move, 1) is not State.WAITING:
             return

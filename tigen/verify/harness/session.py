@@ -25,6 +25,7 @@ from tigen.schema import Spec
 from tigen.schema.play import RESTART
 from tigen.verify.harness import rules
 from tigen.verify.harness.driver import (
+    ANIMATED_TOUCHES,
     JOYSTICK,
     RESTARTS,
     Patience,
@@ -94,7 +95,8 @@ class Harness:
         self.subject = subject
         self.referee: Referee[Any] = like.referee if like else subject.referee()
         self.character_sets: CharacterSets = like.character_sets if like else CharacterSets()
-        self.patience = Patience.for_game(self.referee)
+        patience = Patience.for_game(self.referee)
+        self.patience = patience.for_cartridge() if subject.cartridge else patience
         self._console = subject.console(Watch.WRITES | watch)
         self._console.animates = False
         self.trace = self._console.trace
@@ -138,8 +140,7 @@ class Session:
             return self.violations  # as with QUIT, the program is meant to be gone after it
         if move.touch is Touch.LATE:
             self.violations = ()
-            wait_long(self.machine, self.harness.patience)
-            self.run()
+            self.run(after_long_wait=True)
             self.compare(None)
             if self.broken:
                 return self.violations
@@ -150,7 +151,8 @@ class Session:
             forced.extend(rnd_values(throws, self.harness.referee.dice_per_rnd, ord(move.key)))
         if self.harness.returns_to_menu and GAME_OVER in self.game.events:
             self.ending = self.harness.referee.view(self.game)[:2]
-        self.machine.animates = watching = move.touch is Touch.WATCHING
+        self.machine.animates = watching = move.touch in ANIMATED_TOUCHES
+        self.machine.cuts_animations = move.touch is Touch.INTERRUPTING
         self.press(move)
         self.machine.animates = False
         forced.clear()
@@ -186,11 +188,16 @@ class Session:
                 return key
         return ""
 
-    def run(self, patience: Patience | None = None) -> None:
+    def run(self, patience: Patience | None = None, *, after_long_wait: bool = False) -> None:
         """Let the machine come to rest, and check what holds for any program."""
         machine = self.machine
+        patience = patience or self.harness.patience
+        if self.harness.subject.cartridge and self.harness.referee.view(self.game).page.animated:
+            patience = patience._replace(flashes=1)  # it is meant to go on flashing, so one round shows all
         try:
-            waiting = settle(machine, patience or self.harness.patience) is not None
+            if after_long_wait:
+                wait_long(machine, patience)
+            waiting = settle(machine, patience) is not None
         except (Unsupported, CartridgeFault) as refusal:
             self.violations = (Violation(rules.STOPS, f"the program cannot be run: {refusal.diagnostics[0].message}"),)
             return
