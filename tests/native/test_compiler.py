@@ -39,6 +39,9 @@ PROGRAMS = {
     "one NEXT serves two FORs": "FOR I=1 TO 2 | GOTO 140 | NEXT I | FOR I=7 TO 3 STEP -2 | PRINT I | NEXT I"
     " | N=N+1 | IF N=1 THEN 130",
     "NEXT drops an inner loop": "FOR I=1 TO 1 | FOR J=1 TO 3 | GOTO 150 | NEXT J | STOP | NEXT I | GOTO 130",
+    "a failed RETURN drops loops": "ON ERROR 120 | FOR I=1 TO 5 | RETURN NEXT | NEXT I",
+    "loops nest where errors are trapped": "ON ERROR 170 | FOR I=1 TO 2 | FOR J=I TO 3 | PRINT SQR(2-J); | NEXT J"
+    " | NEXT I | FOR I=2 TO 1 STEP -1 | ON ERROR 170 :: IF J<4 THEN RETURN NEXT | PRINT I | NEXT I",
     "NEXT never warns": "FOR I=9E127 TO 9.5E127 STEP 9E127 | NEXT I | PRINT I",
     "a SUB is given a variable twice": "A=1 | CALL S(A,A) | PRINT A | SUB S(P,Q) | P=P+1 | Q=Q*10 | SUBEND",
     "a SUB is given an array and its element": "CALL S(D(),D(2)) | SUB S(T(),P) | T(2)=5 | PRINT P | SUBEND",

@@ -40,6 +40,11 @@ far_jump
        MOV  *R11,R11
 far_go CLR  *R0
        RT
+* Select the bank in R0, and jump to the address that R11 points at there.
+far_through
+       CLR  *R0
+       MOV  *R11,R11
+       RT
 """
 _FAR_CALL = """
 * Call the address and bank that R0 points at.

@@ -77,8 +77,8 @@ def compile_program(
         linked = link(lowered.program, title)
     except (StatementTooLong, PieceTooLong) as error:
         line = error.line if isinstance(error, StatementTooLong) else lowered.lines[error.name]
-        problem = f"line {line}: a statement, with the DEFs that it uses, makes more code than a bank holds"
-        raise TigenError(problem, locate(Site(line, 0)), "Work part of it out in a statement of its own.") from None
+        problem = f"line {line}: a statement, with the DEFs or SUBs that it uses, makes too much code"
+        raise TigenError(problem, locate(Site(line, 0)), "Let fewer of them use each other.") from None
     except TooBig as error:
         where = "the 32K expansion has" if ram32k else "a console without the 32K expansion has"
         hint = "Make its arrays smaller." if ram32k else "Compile it with --ram32k."

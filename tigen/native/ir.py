@@ -138,11 +138,18 @@ class Switch:
 
 
 @dataclass(frozen=True, slots=True)
+class Addresses:
+    """A table of labels, for the runtime to jump through."""
+
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Return:
     values: tuple[Expression, ...] = ()
 
 
-Statement = Set | Store | Call | Long | VideoAddress | Place | Jump | Branch | Switch | Return
+Statement = Set | Store | Call | Long | VideoAddress | Place | Jump | Branch | Switch | Addresses | Return
 
 OPPOSITE = {"==": "!=", "<": ">=", ">": "<=", "u<": "u>=", "u>": "u<=", "frame": "no frame"}
 OPPOSITE |= {opposite: relation for relation, opposite in OPPOSITE.items()}
@@ -288,7 +295,9 @@ def with_expressions(statement: Statement, values: Sequence[Expression]) -> Stat
 
 
 def ends_flow(statement: Statement) -> bool:
-    return isinstance(statement, Jump | Switch | Return) or (isinstance(statement, Call) and not statement.returns)
+    return isinstance(statement, Jump | Switch | Addresses | Return) or (
+        isinstance(statement, Call) and not statement.returns
+    )
 
 
 class Builder:

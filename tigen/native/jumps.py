@@ -47,7 +47,7 @@ def _end_of(label: str, onward: Mapping[str, str]) -> str:
 def _retargeted(statement: ir.Statement, onward: Mapping[str, str]) -> ir.Statement:
     if isinstance(statement, ir.Jump | ir.Branch) and statement.label in onward:
         return replace(statement, label=_end_of(statement.label, onward))
-    if isinstance(statement, ir.Switch):
+    if isinstance(statement, ir.Switch | ir.Addresses):
         return replace(statement, labels=tuple(_end_of(label, onward) for label in statement.labels))
     return statement
 
@@ -57,7 +57,7 @@ def _targets(statement: ir.Statement, addresses: bool = False) -> Sequence[str]:
         return [each.name for each in statement.arguments if isinstance(each, Sym)]
     if isinstance(statement, ir.Jump | ir.Branch):
         return [statement.label]
-    return statement.labels if isinstance(statement, ir.Switch) else ()
+    return statement.labels if isinstance(statement, ir.Switch | ir.Addresses) else ()
 
 
 def _drop_unreached(piece: ir.Routine) -> None:

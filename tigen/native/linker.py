@@ -67,16 +67,20 @@ def link(program: Program, title: str, modules: Modules | None = None) -> Linked
     routines = promotion.promoted(program.pieces, registers, library) if registers else program.pieces
     sizes = {name: program.arrays.get(name, 2) for name in program.uses}
     by_gain = sorted(sizes.items(), key=lambda each: (-program.uses[each[0]] / each[1], each))
+    compiled: dict[str, Unit] = {}
+    in_video: set[str] = set()
     while True:
         room = ir.SCRATCHPAD_END - FAR_CALL_BYTES * far_levels - frames_end - fixed
         if room < 0:
             raise LanguageError(f"the runtime needs {-room} bytes more than the scratchpad has")
         fast = set(_fitting(by_gain, room))
-        in_video = set() if ram32k else sizes.keys() - fast
-        pieces = [
-            library.compile(each, in_video, program.heat.get(each.name, 0) < BUSY, registers.values())
-            for each in routines
-        ]
+        moved = set() if ram32k else in_video ^ (sizes.keys() - fast)
+        in_video ^= moved
+        for each in routines:
+            if each.name not in compiled or not moved.isdisjoint(compiled[each.name].references):
+                compact = program.heat.get(each.name, 0) < BUSY
+                compiled[each.name] = library.compile(each, in_video, compact, registers.values())
+        pieces = list(compiled.values())
         units = [*pieces, *library.reached_from(name for piece in pieces for name in piece.references), *runtime]
         blocks: dict[str, Block] = {**_areas(library, units, "scratch"), **_areas(library, units, "data")}
         blocks |= {name: Area("scratch" if name in fast else "data", bytes(size)) for name, size in by_gain}

@@ -113,6 +113,8 @@ class Selector:
                 entry = self._register(ir.Load(Access.WORD, ir.binary("+", ir.binary("<<", index, 1), Sym(table))))
                 self._code.append(Transfer(Op("B", (Ind(entry.number),)), labels=labels))
                 self._code += [Label(table), Data(tuple(map(Sym, labels)))]
+            case ir.Addresses(labels):
+                self._code.append(Data(tuple(map(Sym, labels))))
             case ir.Return(values):
                 self._pass(values)
                 self._code.append(Transfer(Op("B", (Ind(self._link.number),)), _registers(len(values))))

@@ -109,7 +109,7 @@ class Analysis:
                     self._share(key, fact)
             written = facts.written.union(key for key, _ in effects.stores if facts.entries != _IN_MAIN)
             for edge in effects.edges:
-                values = {**facts.values, **edge.known} if edge.known and not self.anywhere else facts.values
+                values = {**facts.values, **edge.known} if edge.known else facts.values
                 self._follow(node, edge, Facts(values, written, facts.entries))
         self.solved = True
 
@@ -138,7 +138,10 @@ class Analysis:
         return old.widened(new, self.hints[key] if changes <= _MOST_HINTED else ())
 
     def _follow(self, node: Node, edge: Edge, facts: Facts) -> None:
-        if edge.kind == "jump":
+        if self.anywhere:
+            for target in filter(None, (edge.target, edge.back) if edge.kind in ("jump", "call") else ()):
+                self._flow(None, target, Facts({}, entries=_IN_MAIN))
+        elif edge.kind == "jump":
             self._flow(node, edge.target, facts)
         elif edge.kind == "call":
             assert edge.back is not None
@@ -146,7 +149,7 @@ class Analysis:
             calls[edge.back] = self._merged(calls.get(edge.back), facts) or calls[edge.back]
             visible = {key: fact for key, fact in facts.values.items() if not key.startswith(LOOP)}
             self._flow(node, edge.target, Facts(visible, frozenset(), frozenset([edge.target])))
-            if self.anywhere or edge.target in self._exits:
+            if edge.target in self._exits:
                 self._resume(edge.target, edge.back)
         elif edge.kind == "return":
             for entry in sorted(facts.entries - _IN_MAIN):
@@ -163,7 +166,7 @@ class Analysis:
                 self._resume(entry, back)
 
     def _resume(self, entry: Node, back: Node) -> None:
-        before, after = self._calls[entry][back], self._exits.get(entry, Facts({}))
+        before, after = self._calls[entry][back], self._exits[entry]
         values = dict(before.values)
         for key in after.written:
             # A FOR in the subroutine ends the caller's loop on the same variable.

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NoReturn
 
 from tigen.basic import syntax as s
-from tigen.checker.values import constant
 from tigen.machine.faults import Cause
 from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope
-from tigen.machine.watch import Site, address_of, line_of, scope_of, site_of
+from tigen.machine.watch import Site, scope_of, site_of
 from tigen.native import ir
 from tigen.native.ir import Access
-from tigen.native.lowering import operators
-from tigen.native.lowering.analysis import CLOSED, FINISH, LOOP, Node, initial
+from tigen.native.lowering.analysis import FINISH, Node
 from tigen.native.lowering.expressions import (
     CHANGED,
     Place,
     binding_of,
     condition,
     evaluate,
-    held,
+    hidden,
     load,
     number,
     place,
@@ -29,12 +26,11 @@ from tigen.native.lowering.expressions import (
     symbol_of,
     whole,
 )
-from tigen.native.lowering.intervals import LARGEST_WHOLE, ZERO, Interval, between
-from tigen.native.lowering.subject import Binding, Cell, Instance, Returns, Table, Variable, key_of, meant_by
-from tigen.native.lowering.writer import CAUSES, THIS_BANK, Unreachable, Value, Writer, label_of
+from tigen.native.lowering.intervals import ZERO
+from tigen.native.lowering.subject import Binding, Cell, Instance, Returns, Table, Variable, key_of
+from tigen.native.lowering.writer import CAUSES, THIS_BANK, Unreachable, Writer, label_of
 from tigen.tms9900.assembly import Sym
 
-_SINCE = LOOP + "since "
 _ON_WARNING, _ON_BREAK = ("PRINT", "STOP", "NEXT"), ("STOP", "NEXT")
 
 
@@ -114,152 +110,6 @@ def on_jump(w: Writer, statement: s.OnJump) -> None:
             if statement.gosub:
                 _call_line(w, w.line_node(target))
             w.go(w.line_node(target))
-
-
-# Loops. The console has at most one open loop on a variable, so a loop's limit and step are variables of its FOR.
-
-
-def _counter(w: Writer, variable: s.Variable, misuse: Cause) -> tuple[str, Place]:
-    symbol = symbol_of(w, variable)
-    if not isinstance(symbol, Scalar | Parameter) or variable.name.endswith("$"):
-        w.fail(misuse)
-    return key_of(variable.name, symbol.slot), place(w, variable)
-
-
-def _hidden(purpose: str, owner: object) -> Place:
-    return Place(Variable(f"{purpose}.{owner}", False))
-
-
-def _open(w: Writer, key: str, loop: int) -> None:
-    """Note which FOR's loop is open, by its address. Its number is stored for a NEXT that cannot know."""
-    w.note_store(LOOP + key, frozenset([loop]))
-    store(w, _hidden("loop", key), w.number(w.subject.loop_number(loop)), changes=False)
-
-
-def _other_loops(w: Writer, key: str) -> Iterator[tuple[str, frozenset[int]]]:
-    """Each other variable whose loop may be open, with the counters of the FORs that may have run since it began."""
-    for name in () if w.subject.analysis.anywhere else w.subject.counters:
-        symbol = w.symbols.get(name)
-        other = key_of(name, symbol.slot) if isinstance(symbol, Scalar | Parameter) else key
-        if other != key and w.fact(LOOP + other) != {CLOSED}:
-            since = w.fact(_SINCE + other)
-            assert isinstance(since, frozenset)
-            yield other, since
-
-
-def _counter_number(w: Writer, statement: s.For | s.Next) -> int:
-    return 1 + bisect_left(w.subject.counters, statement.variable.name)
-
-
-def for_(w: Writer, statement: s.For) -> None:
-    key, counter = _counter(w, statement.variable, Cause.MISUSED_NAME)
-    later = [statement.limit, *filter(None, [statement.step])]
-    start = held(w, number(w, statement.start), later)
-    limit = held(w, number(w, statement.limit), later[1:])
-    step = w.number(1) if statement.step is None else number(w, statement.step)
-    if w.malformed:
-        w.fail(Cause.SYNTAX)
-    if step.constant == 0:
-        w.fail(Cause.BAD_VALUE)
-    if step.span.low <= 0 <= step.span.high:
-        w.fail_if("==", step.word, 0, Cause.BAD_VALUE)
-    loop = address_of(*w.site)
-    ends = [_hidden(purpose, loop) for purpose in ("limit", "step")]
-    for target, value in zip((*ends, counter), (limit, step, start), strict=True):
-        store(w, target, value)
-    enters, skips = w.label(), w.label()
-    _test(w, load(w, counter), load(w, ends[0]), load(w, ends[1]), enters)
-    w.jump(skips)
-    with w.case(enters):
-        _open(w, key, loop)
-        w.assume(_SINCE + key, initial(_SINCE))
-        for other, since in list(_other_loops(w, key)):
-            w.assume(_SINCE + other, since | {_counter_number(w, statement)})
-        w.go(w.following)
-    with w.case(skips):
-        _open(w, key, CLOSED)
-        _skip_loop(w, statement.variable.name)
-
-
-def _test(w: Writer, value: Value, limit: Value, step: Value, again: str) -> None:
-    """Jump if the loop is to run with this value."""
-    if step.span.low >= 0 or step.span.high <= 0:
-        operators.branch(w, "<=" if step.span.low >= 0 else ">=", value, limit, again)
-        return
-    down, end = w.label(), w.label()
-    operators.branch(w, "<", step._replace(key=None), w.number(0), down)
-    operators.branch(w, "<=", value, limit, again)
-    w.jump(end)
-    w.place(down)
-    operators.branch(w, ">=", value, limit, again)
-    w.place(end)
-
-
-def _skip_loop(w: Writer, name: str) -> NoReturn:
-    """Go past the NEXT of a loop that runs no times. Only then does the console look at its variable."""
-    found = w.loaded.matching_next(address_of(*w.site, w.instance.scope))
-    if found is None:
-        w.fail(Cause.OPEN_LOOP)
-    if found.counter != name:
-        w.line = line_of(found.address)
-        w.fail((Cause.OPEN_LOOP if w.extended else Cause.NO_LOOP) if found.counter else Cause.SYNTAX)
-    w.go(w.subject.node_at(w.node.instance, found.after))
-
-
-def next_(w: Writer, statement: s.Next) -> None:
-    key, counter = _counter(w, statement.variable, Cause.NO_LOOP)
-    found = w.fact(LOOP + key)
-    assert isinstance(found, frozenset)
-    loops, done = sorted(found - {CLOSED}), w.label()
-    for inner, since in list(_other_loops(w, key)):
-        if _counter_number(w, statement) not in since:  # NEXT drops the loops that began after its own.
-            _open(w, inner, CLOSED)
-    for loop in loops:
-        other = w.label()
-        if CLOSED in found or loop != loops[-1]:
-            w.branch("!=", load(w, _hidden("loop", key)).word, w.subject.loop_number(loop), other)
-        again = w.label()
-        _step(w, counter, loop, again)
-        w.jump(done)
-        with w.case(again):
-            _repeat(w, key, counter, loop)
-        w.place(other)
-    with w.case(w.label()):
-        w.fail(Cause.NO_LOOP)
-    w.place(done)
-    _open(w, key, CLOSED)
-
-
-def _ends(w: Writer, loop: int) -> Iterator[Value]:
-    """The limit and the step."""
-    statement = meant_by(w.subject.statements[site_of(loop)][0])
-    assert isinstance(statement, s.For)
-    for purpose, node in (("limit", statement.limit), ("step", statement.step or s.Number("1"))):
-        known = constant(node)
-        yield load(w, _hidden(purpose, loop))._replace(key=None) if known is None else w.number(known)
-
-
-def _step(w: Writer, counter: Place, loop: int, again: str) -> None:
-    limit, step = _ends(w, loop)
-    w.effects.counter = counter.owner.key
-    value = operators.arithmetic(w, "+", load(w, counter), step, warns=False)
-    in_place = w.hot and value.span.is_word and isinstance(counter.owner, Variable)
-    value = value if in_place else value._replace(word=w.keep(value.word))
-    store(w, counter, value)
-    after = load(w, counter) if isinstance(counter.owner, Variable) else value
-    _test(w, after if in_place else after._replace(word=value.word), limit, step, again)
-
-
-def _repeat(w: Writer, key: str, counter: Place, loop: int) -> NoReturn:
-    limit, step = _ends(w, loop)
-    w.assume(LOOP + key, frozenset([loop]))
-    if isinstance(counter.owner, Variable) and isinstance(span := w.fact(counter.owner.key), Interval):
-        # The counter will come to the limit, and saying so now spares the analysis many rounds.
-        if step.span.low >= 0 and span.high <= limit.span.high <= LARGEST_WHOLE:
-            w.assume(counter.owner.key, between(span.low, limit.span.high, span.whole))
-        elif step.span.high <= 0 and span.low >= limit.span.low >= -LARGEST_WHOLE:
-            w.assume(counter.owner.key, between(limit.span.low, span.high, span.whole))
-    w.go(w.subject.following(Node(w.node.instance, *site_of(loop))))
 
 
 # SUBs. A variable is copied in, and back if the SUB can change it. Arrays and elements are bound, by `Instance`.
@@ -360,7 +210,7 @@ def simple(w: Writer, statement: s.Simple) -> None:
         header = w.loaded.prescan.scopes[w.instance.scope].header
         w.edge("leave", Node(w.node.instance, *site_of(header), "entry"))
         w.leave("flow.leave_sub")
-    store(w, _hidden("trace", "on"), w.number(int(statement.word == "TRACE")), changes=False)
+    store(w, hidden("trace", "on"), w.number(int(statement.word == "TRACE")), changes=False)
 
 
 # Errors and breakpoints
@@ -377,12 +227,12 @@ def on_event(w: Writer, statement: s.OnEvent) -> None:
 
 
 def resumption(w: Writer) -> None:
-    """Where `flow.trap` and the RETURNs of a handler come for this statement, with `flow.action` saying which."""
+    """The ways on from an error in this statement: `flow.RETRY`, `flow.NEXT` and `flow.HANDLE`."""
     statement = w.node._replace(part="")
     targets = statement, w.subject.after(statement), Node(w.node.instance, 0, part="handlers")
-    for label, target in zip(w.switch(w.runtime_variable("flow.action"), 3), targets, strict=True):
-        with w.case(label):
-            w.go(target)
+    for target in targets:
+        w.edge("jump", target)
+    w.emit(ir.Addresses(tuple(map(label_of, targets))))
 
 
 def handlers(w: Writer) -> None:
@@ -401,7 +251,7 @@ def breakpoints(w: Writer, statement: s.Breakpoints) -> None:
         w.leave("errors.break_here")
     for line in statement.targets or sorted(w.subject.breakpoints & w.loaded.lines.keys()):
         if line in w.loaded.lines:
-            store(w, _hidden("break", line), w.number(int(statement.word == "BREAK")), changes=False)
+            store(w, hidden("break", line), w.number(int(statement.word == "BREAK")), changes=False)
         else:
             w.do("errors.warn", CAUSES[Cause.NO_LINE])
             if w.extended:
@@ -411,14 +261,14 @@ def breakpoints(w: Writer, statement: s.Breakpoints) -> None:
 def enter_line(w: Writer, site: Site) -> None:
     """What TRACE and BREAK ask for at the start of a line."""
     if site.line in w.subject.breakpoints:
-        w.branch("==", load(w, _hidden("break", site.line)).word, 0, passed := w.label())
-        store(w, _hidden("break", site.line), w.number(0), changes=False)
+        w.branch("==", load(w, hidden("break", site.line)).word, 0, passed := w.label())
+        store(w, hidden("break", site.line), w.number(0), changes=False)
         w.branch("!=", w.runtime_variable("errors.on_break"), 0, passed)
         with w.case(w.label()):
             w.leave("errors.break_here")
         w.place(passed)
     if w.subject.traces:
-        w.branch("==", load(w, _hidden("trace", "on")).word, 0, passed := w.label())
+        w.branch("==", load(w, hidden("trace", "on")).word, 0, passed := w.label())
         w.do("printing.begin")
         w.do("printing.text", w.subject.string(f"<{site.line}>"))
         w.do("printing.end", 1)

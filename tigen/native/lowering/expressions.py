@@ -19,7 +19,7 @@ from tigen.native.ir import Access, Expression
 from tigen.native.language import BOXES, SMALLEST_WHOLE
 from tigen.native.lowering import operators
 from tigen.native.lowering.intervals import ANY, BYTE, LARGEST_WHOLE, TRUTH, WORD, Interval, between
-from tigen.native.lowering.subject import Binding, Cell, Table, Variable, key_of, meant_by
+from tigen.native.lowering.subject import Binding, Cell, Table, TooLong, Variable, key_of, meant_by
 from tigen.native.lowering.writer import CAUSES, Definition, Value, Writer
 from tigen.tms9900.assembly import Sym
 
@@ -35,10 +35,6 @@ _SERIES = {
 _MOST_EXPANSIONS = 200
 _EXACT_QUOTIENTS = 1e12
 _LONGEST_NUMERAL = 16
-
-
-class TooLong(Exception):
-    """A statement's code would not fit a bank."""
 
 
 class Place(NamedTuple):
@@ -289,6 +285,11 @@ def place(w: Writer, node: s.Expression) -> Place:
         value = operators.as_whole(w, number(w, subscript, Cause.NOT_A_NUMBER), base, bound, Cause.BAD_SUBSCRIPT)
         index = ir.binary("+", ir.binary("*", index, bound + 1 - base), ir.binary("-", value.word, base))
     return Place(owner, Value(index, between(0, owner.shape.size - 1)))
+
+
+def hidden(purpose: str, owner: object) -> Place:
+    """A number that the program has no name for."""
+    return Place(Variable(f"{purpose}.{owner}", False))
 
 
 def fixed(w: Writer, target: Place) -> Place:

@@ -14,10 +14,9 @@ from tigen.native.ir import Access
 from tigen.native.language import Area
 from tigen.native.linker import BUSY, Program
 from tigen.native.lowering.analysis import Node
-from tigen.native.lowering.expressions import TooLong
 from tigen.native.lowering.shape import Shape
 from tigen.native.lowering.statements import lower
-from tigen.native.lowering.subject import STRINGS, Subject
+from tigen.native.lowering.subject import STRINGS, Subject, TooLong
 from tigen.native.lowering.writer import Writer, label_of
 from tigen.tms9900.assembly import Sym
 

@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from tigen.basic import syntax as s
-from tigen.native.lowering.analysis import START, Edge, Node
+from tigen.native.lowering.analysis import FINISH, START, Edge, Node
 from tigen.native.lowering.intervals import Interval
 from tigen.native.lowering.subject import Returns, Subject, meant_by
 
 _FOR_HEAT, _GOTO_HEAT, _HOTTEST = 8.0, 3.0, 1e5
 _CALL_DEPTH = 6
+_SHARED = ("handlers", "repeat")
 
 
 class Shape:
@@ -20,7 +21,9 @@ class Shape:
 
     def __init__(self, subject: Subject) -> None:
         self._subject, self._analysis = subject, subject.analysis
-        self.nodes = sorted(self._analysis.facts, key=lambda x: (x != START, x.part in ("resume", "handlers"), x))
+        self.nodes = sorted(
+            self._analysis.facts, key=lambda x: (x != START, x.part in _SHARED, x[:2], x.part == "resume", x)
+        )
         self._index = {node: number for number, node in enumerate(self.nodes)}
         self.effects = self._analysis.effects
         self._calls = self._edges("call")
@@ -36,9 +39,11 @@ class Shape:
         """The head of each loop, and the statements that go back to it. Every way to run on for ever passes a head."""
         found: defaultdict[Node, list[Node]] = defaultdict(list)
         for node, edge in self._edges("jump"):
-            if edge.target <= node and edge.target.line:
+            if edge.target <= node and edge.target.line and node.part != "resume":
                 found[edge.target].append(node)
-        return dict(found)
+        # Where errors are trapped, handlers and the bodies of loops are reached through shared pieces.
+        heads = (edge.target for node, edge in self._edges("jump") if node.part in _SHARED and edge.target != FINISH)
+        return {node: [node] for node in heads} | found
 
     def body(self, head: Node) -> Sequence[Node]:
         return self.nodes[self._index[head] : self._index[self.loops[head][-1]] + 1]

@@ -10,7 +10,7 @@ from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
 from tigen.machine.watch import Site
 from tigen.native import ir
-from tigen.native.lowering import calls, control, dialogue
+from tigen.native.lowering import calls, control, dialogue, loops
 from tigen.native.lowering.analysis import FINISH, Node, initial
 from tigen.native.lowering.expressions import evaluate, fixed, number, place, store
 from tigen.native.lowering.subject import Subject, meant_by
@@ -53,12 +53,12 @@ _LOWERERS: dict[type[s.Statement], Callable[[Writer, Any], None]] = {
     s.Assign: _assign,
     s.Breakpoints: control.breakpoints,
     s.Call: calls.call,
-    s.For: control.for_,
+    s.For: loops.for_,
     s.Gosub: control.gosub,
     s.Goto: control.goto,
     s.If: control.if_,
     s.Input: dialogue.input_,
-    s.Next: control.next_,
+    s.Next: loops.next_,
     s.OnEvent: control.on_event,
     s.OnJump: control.on_jump,
     s.Print: dialogue.print_,
@@ -164,5 +164,5 @@ def _come_back(w: Writer) -> None:
 
 _PARTS: dict[str, Callable[[Writer], None]] = {
     "": _statement, "start": _start, "finish": _finish, "run": _run, "entry": _enter_sub, "return": _come_back,
-    "resume": control.resumption, "handlers": control.handlers,
+    "resume": control.resumption, "handlers": control.handlers, "repeat": loops.repeat,
 }  # fmt: skip

@@ -22,6 +22,13 @@ STRINGS = "program.strings"
 T = TypeVar("T")
 
 
+_MOST_INSTANCES = 400
+
+
+class TooLong(Exception):
+    """A statement makes too much code, through the DEFs or SUBs that are compiled anew for it."""
+
+
 class Variable(NamedTuple):
     """A number or a string that is not in an array. `key` is also its name in the assembly listing."""
 
@@ -117,7 +124,7 @@ class Subject:
         self.string_slots: dict[str, int] = {}
         self.string_bytes = 0
         self._constants: dict[Block | bytes, str] = {}
-        self._loop_numbers = {CLOSED: 0}
+        self._serials: dict[int | str, int] = {CLOSED: 0}
         self._remembered: dict[object, Any] = {}
 
     def statement_at(self, node: Node) -> tuple[s.Statement, s.Statement | None]:
@@ -138,8 +145,12 @@ class Subject:
         following = self.statement_at(node)[1]
         return self.next_line(node) if following is None else Node(node.instance, node.line, following.at)
 
-    def loop_number(self, address: int) -> int:
-        return self._loop_numbers.setdefault(address, len(self._loop_numbers))
+    def serial(self, thing: int | str) -> int:
+        """A small number for a FOR, by its address, or for a loop's variable, by its key."""
+        return self._serials.setdefault(thing, len(self._serials))
+
+    def with_serial(self, serial: int) -> int | str:
+        return list(self._serials)[serial]
 
     def remembered(self, work: Callable[[Subject], T]) -> T:
         if work not in self._remembered:
@@ -153,6 +164,8 @@ class Subject:
 
     def instance_number(self, instance: Instance) -> int:
         if instance not in self.instances:
+            if len(self.instances) > _MOST_INSTANCES:
+                raise TooLong
             self.instances.append(instance)
         return self.instances.index(instance)
 

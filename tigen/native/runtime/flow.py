@@ -1,7 +1,8 @@
-"""The stack that GOSUB, CALL and trapped errors share. A loop needs none: its limit and step are variables.
+"""The stack that GOSUB, CALL and trapped errors share.
 
 An entry is two words: the address that selects a bank, marked with the entry's kind, and an address in that bank.
-Under a CALL's entry is another, of the SUB's name and the calling line.
+Under a CALL's entry is another, of the SUB's name and the calling line. Only a program that traps errors keeps its
+loops here, each as the serial numbers of its variable and of its FOR.
 """
 
 from typing import NoReturn
@@ -21,20 +22,20 @@ from tigen.native.language import (
     video_write,
     video_write_to,
 )
-from tigen.native.runtime import errors, printing, rnd
+from tigen.native.runtime import errors, memory, printing, rnd
+from tigen.tms9900.instructions import BANK_START
 
 TRAP, CALL = 0x0001, 0x8000
 ENTRY = 4
-RETRY, NEXT, HANDLE = range(3)
+RETRY, NEXT, HANDLE = 0, 2, 4
 CODES = byte_table(cause.code for cause in Cause)
 
 depth: Fast = 0
 defs: Fast = 0  # the address of a count of open DEFs, which the lines that called them follow; or 0
 
-# With ON ERROR. The running statement has code at `statement`, which goes on as `action` says.
+# With ON ERROR. The running statement has a table at `statement`, of where to go on for each of those three.
 statement_bank: Fast = 0
 statement: Fast = 0
-action: int = 0
 handler: int = 0
 has_failed: int = 0
 error_code: int = 0
@@ -47,6 +48,15 @@ def _go(bank: int, address: int) -> NoReturn:  # type: ignore[misc]
        MOV  R1,R0
        MOV  R2,R11
        B    @far_go
+""")
+
+
+@resident
+def _go_through(bank: int, entry: int) -> NoReturn:  # type: ignore[misc]
+    asm("""
+       MOV  R1,R0
+       MOV  R2,R11
+       B    @far_through
 """)
 
 
@@ -70,6 +80,9 @@ def push(first: int, second: int) -> None:
 
 @inline
 def _top() -> tuple[int, int]:
+    """The last entry, once any loops above it are dropped."""
+    if program.traps:
+        _drop_loops(0)
     if depth == 0:
         errors.fail(Cause.NO_GOSUB)
     return data_word[program.stack - ENTRY + depth], data_word[program.stack - ENTRY + 2 + depth]
@@ -78,14 +91,56 @@ def _top() -> tuple[int, int]:
 @resident
 def go_back() -> NoReturn:
     """RETURN. After an error it goes back to try the statement again."""
-    global depth, action
+    global depth
     bank, address = _top()
     if program.has_subs and bank < 0:
         errors.fail(Cause.NO_GOSUB)
-    if program.traps:
-        action = RETRY
     depth -= ENTRY
+    if program.traps and bank & TRAP:
+        _go_through(bank, address + RETRY)
     _go(bank, address)
+
+
+# Loops
+
+
+def _drop_loops(variable: int) -> int:
+    """Drop loops until that of this variable is on top, and tell whether it is."""
+    global depth
+    while depth:
+        first = data_word[program.stack - ENTRY + depth]
+        if first == variable or not below(first, BANK_START):
+            return first == variable
+        depth -= ENTRY
+    return 0
+
+
+def find_loop(variable: int) -> int:
+    """NEXT drops the loops above its own, but cannot see past a GOSUB."""
+    if not _drop_loops(variable):
+        errors.fail(Cause.NO_LOOP)
+    return data_word[program.stack - ENTRY + 2 + depth]
+
+
+@resident
+def drop() -> None:
+    global depth
+    depth -= ENTRY
+
+
+def forget_loop(variable: int) -> None:
+    """FOR first removes any open loop on its variable, wherever that is."""
+    global depth
+    at = depth
+    while at:
+        at -= ENTRY
+        first = data_word[program.stack + at]
+        if first == variable:
+            depth -= ENTRY
+            memory.copy(program.stack + at + ENTRY, program.stack + at, depth - at)
+            return
+        if first < 0:
+            at -= ENTRY
 
 
 # SUBs
@@ -160,15 +215,14 @@ def note_statement(bank: int, address: int) -> None:
 
 def trap(cause: Cause) -> None:
     """Go to the handler, if there is one."""
-    global has_failed, error_code, error_line, action
+    global has_failed, error_code, error_line
     if handler == 0 or not below(program.stack + depth, program.stack_end):
         return
     has_failed = 1
     error_code = CODES[cause]
     error_line = def_line(open_defs() - 1) if open_defs() else current_line()
-    action = HANDLE
     push(statement_bank + TRAP, statement)
-    _go(statement_bank, statement)
+    _go_through(statement_bank, statement + HANDLE)
 
 
 def leave_handler() -> tuple[int, int]:
@@ -181,10 +235,8 @@ def leave_handler() -> tuple[int, int]:
 
 
 def resume_next() -> NoReturn:
-    global action
     bank, address = leave_handler()
-    action = NEXT
-    _go(bank, address)
+    _go_through(bank, address + NEXT)
 
 
 def restart() -> None:
