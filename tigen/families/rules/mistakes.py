@@ -86,8 +86,9 @@ def _kind(error: RuleError) -> Hashable:
     return first.place, tuple(re.findall(r"[a-z_]{2,}", first.message))
 
 
-def _size(moves: Sequence[Move]) -> tuple[int, int]:
-    return len(moves), sum(len(move.dice) for move in moves)
+def _size(moves: Sequence[Move]) -> tuple[int, int, str]:
+    """Orders plays from the simplest. The first keys give the number of players."""
+    return len(moves), sum(len(move.dice) for move in moves), "".join(move.key for move in moves[:2])
 
 
 def _report(mistake: Mistake) -> Diagnostic:
