@@ -245,6 +245,14 @@ class Referee(ABC, Generic[G]):
     def scenarios(self, thorough: bool) -> Sequence[Scenario]:
         """The finite spaces and the boundaries. Each scenario runs on one core, and those of one name are added up."""
 
+    def plan(self, thorough: bool) -> Hashable:
+        """Whatever the scenarios need that is slow to work out. It goes to `adopt` in the other processes."""
+        return None
+
+    def adopt(self, plan: Any) -> None:
+        """Use the plan of another process."""
+        return
+
     def rules_reached(self, thorough: bool) -> RulesReached | None:
         """None, unless the spec has code of its own."""
         return None

@@ -100,7 +100,9 @@ def verify_subjects(
 
 
 def _tasks(twins: Sequence[Subject], effort: Effort) -> list[_Task]:
-    listed = checks(examiner_of(twins[0]).harness.referee, effort)
+    referee = examiner_of(twins[0]).harness.referee
+    effort = effort._replace(plan=referee.plan(effort.thorough))
+    listed = checks(referee, effort)
     return [_Task(twins, effort, index, check.name) for index, check in enumerate(listed)]
 
 

@@ -32,6 +32,7 @@ class Effort(NamedTuple):
     seed: int = 0
     thorough: bool = False
     turns: int | None = None
+    plan: Hashable = None  # the referee's, once one process has worked it out
     cartridge: bool = False
     sample: int = 0  # which of the samples of long checks a cartridge is to play, unless it is thorough
 
@@ -48,6 +49,8 @@ class Check(NamedTuple):
 
 def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     """The checks, which depend on the seed and never on how many cores share them."""
+    if effort.plan is not None:
+        referee.adopt(effort.plan)
     seed = effort.seed
     turns = referee.thorough_turns * effort.thorough if effort.turns is None else effort.turns
     examples = 50 if effort.thorough else 5 if effort.cartridge else 20
