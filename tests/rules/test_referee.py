@@ -120,3 +120,10 @@ def test_a_strategy_that_breaks_the_rules_is_told_so(spec):
 
     with pytest.raises(tigen.TigenError, match=r"hasty\(\) makes the move stop\(1\), which is refused: TOO SOON"):
         tigen.simulate(spec, games=1, strategies=[hasty])
+
+
+def test_a_profile_counts_every_key_of_a_turn(spec):
+    profile = tigen.profile(spec, "xb", optimise=False, turns=30)
+    assert 0 < profile.move_mean <= profile.work_mean < profile.turn_mean - 0.5  # the pause is no work
+    assert sum(line.seconds for line in profile.lines) == pytest.approx(profile.turn_mean, rel=0.01)
+    assert any(line.template == str(spec.origin.path) for line in profile.template_lines)

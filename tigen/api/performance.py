@@ -219,6 +219,7 @@ class GameProfile(Profile):
     scan_mean: float
     work_mean: float
     cartridge: bool
+    move_mean: float | None = None  # in a rule game, the work for one key or one move of the computer
 
 
 @dataclass(frozen=True)
@@ -284,6 +285,7 @@ def profile_game(
     played, seconds = len(timing.turn_seconds), timing.turn_line_seconds
     # A cartridge tells the emulator of its pauses. To the interpreter they are loops like any other.
     paused = 0 if cartridge else fsum(spent for site, spent in seconds.items() if compiled.is_delay(*site))
+    work = timing.turn_mean - (timing.turns_waited + paused) / played
     return GameProfile(
         compiled.dialect,
         _by_line(compiled.program, compiled.dialect, timing.turn_counts, seconds, played),
@@ -293,8 +295,9 @@ def profile_game(
         timing.ready_seconds,
         timing.turn_mean,
         fsum(spent for site, spent in seconds.items() if compiled.section(site.line) == _SCAN) / played,
-        timing.turn_mean - (timing.turns_waited + paused) / played,
+        work,
         cartridge is not None,
+        work * played / timing.moves if timing.moves else None,
         notes=compiled.warnings,
     )
 

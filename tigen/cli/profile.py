@@ -87,7 +87,10 @@ def _game(result: GameProfile, top: int | None) -> Iterator[str]:
     yield f"{result.ready_seconds:8.2f}  from RUN to the first move"
     yield f"{result.turn_mean:8.2f}  the mean turn"
     yield f"{result.work_mean:8.2f}  of which work, and not a deliberate wait for a pause, a sound or an animation"
-    yield f"{result.scan_mean:8.2f}  of which finding and classifying hands"
+    if result.move_mean is None:
+        yield f"{result.scan_mean:8.2f}  of which finding and classifying hands"
+    else:
+        yield f"{result.move_mean:8.2f}  the work for one key, or for one move of the computer"
     yield "\n ms/turn  share  runs/turn  line"
     for line, runs, seconds, text in result.lines[:top]:
         yield f"{seconds * 1000:8.1f}{seconds / result.turn_mean:7.1%}{runs:11.2f}  {line} {text}"

@@ -273,6 +273,13 @@ class Referee(ABC, Generic[G]):
         """Like `random_keys`, for the player whose turns are timed."""
         return self.random_keys(game, random)
 
+    def moves_timed(self, game: G) -> int:
+        """Where every key of a turn is timed: 1 if the last key was one, and 1 for each move of the computer after it.
+
+        Otherwise it is always 0, and a turn's time is that of the key which ends it.
+        """
+        return 0
+
     # The rest is for `tigen simulate`. As it stands, it suits a game for one person that is not won or lost.
 
     def usual_games(self) -> int:

@@ -32,9 +32,10 @@ class Timing:
     memory: Memory  # at the end
     ready_seconds: float = 0.0  # from RUN to the first move
     games: int = 0  # played to their end
+    moves: int = 0  # as `Referee.moves_timed` counts them
     turns_waited: float = 0.0  # in all, as `Console.waited` counts it
     event_seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
-    # By statement, for the whole run, and for the keys that finish a turn.
+    # By statement, for the whole run, and for the keys that are timed.
     counts: Mapping[Site, int] = field(default_factory=dict)
     seconds: Mapping[Site, float] = field(default_factory=dict)
     turn_counts: dict[Site, float] = field(default_factory=lambda: defaultdict(int))
@@ -93,7 +94,7 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
 
     opening = improvise(game.copy(), referee.opening(), random)
     timing.ready_seconds = timing.title_seconds + sum(press(move)[0] for move in opening)
-    tries = 0  # since a turn last ended
+    tries, this_turn = 0, 0.0  # the moves and the seconds since a turn last ended
     while len(timing.turn_seconds) < turns:
         if (tries := tries + 1) > _MOST_TRIES:
             message = f"the game cannot be played: its typical player tried {_MOST_TRIES} moves, and none made a turn"
@@ -101,12 +102,20 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
         for move in improvise(game.copy(), referee.typical_keys(game, random), random):
             counts, times = (dict(trace.counts), dict(trace.times)) if by_turn else ({}, {})
             seconds, waited = press(move)
-            for event in set(game.events):
+            for event in set(game.events) - {TURN}:
                 timing.event_seconds[event].append(seconds)
             timing.games += GAME_OVER in game.events
             tries = 0 if TURN in game.events else tries
-            timing.turns_waited += waited * (TURN in game.events)
-            if by_turn and TURN in game.events:
+            moves = referee.moves_timed(game)
+            if not moves and TURN not in game.events:
+                continue
+            timing.moves += moves
+            timing.turns_waited += waited
+            this_turn += seconds
+            if ended := game.events.count(TURN) if moves else 1:
+                timing.turn_seconds.extend([this_turn / ended] * ended)
+                this_turn = 0.0
+            if by_turn:
                 _add_growth(timing.turn_counts, counts, trace.counts)
                 _add_growth(timing.turn_line_seconds, times, trace.times)
     timing.counts, timing.seconds = dict(trace.counts), dict(trace.times)

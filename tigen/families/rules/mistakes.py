@@ -35,6 +35,7 @@ class Mistake(NamedTuple):
 class RecordedPlay(Play):
     """A game that remembers its keys and dice, so that whoever plays it hears of a mistake with the play for it."""
 
+    in_a_turn = False  # whether the last key was pressed in one
     _history: tuple[Any, ...] = ()  # the history before the last key, that key and its dice
 
     def press(self, key: str, roll: Roll) -> None:
@@ -44,6 +45,7 @@ class RecordedPlay(Play):
             dice.extend(throw := roll(count, sides))
             return throw
 
+        self.in_a_turn = self.stage is Stage.PLAYING
         self._history = self._history, key, dice
         try:
             super().press(key, recorded)

@@ -87,6 +87,9 @@ class RulesReferee(Referee[RecordedPlay]):
             return self._keys(game, lambda: players.random_move(game, random))
         return self._keys(game, lambda: players.strategy_move(game.copy(), random, self._rules.rules.computer))
 
+    def moves_timed(self, game: RecordedPlay) -> int:
+        return game.in_a_turn + game.events.count(COMPUTER_MOVE)
+
     def usual_games(self) -> int:
         """The most for which the random player presses no more than about so many keys."""
         keys, random = 0, Random(0)
