@@ -1,5 +1,6 @@
 """How long a game's program takes to answer, by the interpreter's clock."""
 
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -20,15 +21,17 @@ class Pace(NamedTuple):
     turn: float
 
 
-def pace(spec, dialect, opening=None, turns=60):
+def pace(spec, dialect, opening=None, turns=40):
     """Over whole games of the typical player, each from its first move to its ending."""
     referee, random = family_of(spec).referee(spec, dialect), Random(0)
     compiled, patience = compile_target(spec, dialect), Patience.for_game(referee).at_start()
     started = Machine(Translation(compiled.program, Setup(dialect, disk=True), watch=Watch.WRITES | Watch.PROFILE))
     settle(started, patience)
 
+    is_delay, trace = cache(compiled.is_delay), started.trace
+
     def waited(machine):
-        return machine.waited + sum(spent for site, spent in machine.trace.times.items() if compiled.is_delay(*site))
+        return machine.waited + sum(ticks for site, ticks in trace.ticks.items() if is_delay(*site)) / trace.rates.second
 
     def press(machine, game, move):
         machine.writes.clear()
