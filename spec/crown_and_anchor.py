@@ -123,7 +123,7 @@ SPEC = rules.Game(
             At(8, 6), CrownAndAnchor.face, die=SIGNS, count=6, step=4, keys="A-F", cursor=CrownAndAnchor.sign
         ),
         rules.ShowList(At(13, 5), CrownAndAnchor.stakes, across=4, blank=0),
-        rules.Show(At(16, 12), CrownAndAnchor.amount, "STAKE?"),
+        rules.Show(At(16, 12), CrownAndAnchor.amount, "STAKE?", blank=0),
         rules.Show(At(18, 4), CrownAndAnchor.purse, "PURSE"),
         rules.Show(At(18, 21), CrownAndAnchor.best, "BEST"),
     ),

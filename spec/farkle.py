@@ -6,8 +6,9 @@ from tigen.rules import At, Colour, Cursor, Dice, Flag, List, Note, Number, PerP
 GOAL = 10_000
 FIRST_BANK = 500
 MOST = 99_950
+SPOILT = -9000  # for dice that do not score, which no other dice can make up for
 # With so many dice left to roll, the computer banks so many points. With none left it would roll all six.
-BANKS_AT = (5000, 300, 250, 400, 1000, 2500, 5000)
+BANKS_AT = (5000, 300, 250, 400, 1000, 2500, 0)
 
 INSTRUCTIONS = f"""
     ROLL SIX DICE, AND PICK ONE OR MORE THAT SCORE. THEN BANK THE POINTS, OR RISK THEM AND ROLL THE REST.
@@ -35,19 +36,21 @@ def alike(face: int, count: int) -> int:
     """The points of so many dice of one face."""
     if count >= 3:
         return (1000 if face == 1 else 100 * face) * (1, 2, 4, 8)[count - 3]
-    return count * (100 * (face == 1) + 50 * (face == 5))
+    if face in (1, 5):
+        return count * (100 if face == 1 else 50)
+    return SPOILT if count else 0
 
 
 class Farkle(Rules):
     score = PerPlayer(Number(0, MOST, capped=True))
     total = Number(0, MOST, capped=True)  # of this turn, with the dice that are picked now
     dice = Dice(6)  # those that are picked, or set aside from an earlier roll, are held
-    fresh = List(Flag(), 6)  # which dice are of the last roll
-    offered = List(Number(0, 6), 7)  # how many of those show each face
+    rolls = Number(0, 6)  # since all six were last rolled
+    picked_at = List(Number(0, 6), 6)  # the roll of which each held die was picked
+    offered = List(Number(0, 6), 7)  # how many dice of the last roll show each face
     picked = List(Number(0, 6), 7)
     earlier = Number(0, MOST)  # the points of the earlier rolls
-    points = Number(0, 8000)  # of the picked dice, face by face
-    idle = Number(0, 6)  # the faces of which some are picked that do not score by themselves
+    points = Number(4 * SPOILT, 8000)  # of the picked dice, face by face
     all_six = Number(0, 1500)  # the points of the roll as three pairs, or as 1 to 6
     left = Number(0, 6)  # the dice that are not held
     may_roll = Flag()
@@ -58,23 +61,23 @@ class Farkle(Rules):
         if self.player == self.first_home:
             self.win_highest(self.score)
         self.dice.held.reset()
-        self.fresh.reset()
-        self.total, self.left, self.may_roll = 0, 6, True
+        self.total, self.rolls, self.left, self.may_roll = 0, 0, 6, True
 
     @move("R", "ROLL")
     def roll(self) -> None:
         self.require(self.may_roll, "PICK SCORERS")
         if self.left == 0:
             self.dice.held.reset()
-            self.left = 6
+            self.rolls, self.left = 0, 6
         self.dice.roll()
+        self.rolls += 1
         self.earlier, self.may_roll = self.total, False
-        self.points = self.idle = self.all_six = 0
+        self.points = self.all_six = 0
         for face in range(1, 7):
             self.offered[face] = self.picked[face] = 0
         for die in range(6):
-            self.fresh[die] = not self.dice.held[die]
-            self.offered[self.dice[die]] += self.fresh[die]
+            if not self.dice.held[die]:
+                self.offered[self.dice[die]] += 1
         if self.left == 6:
             self.all_six = self.run_or_pairs()
         if not (self.offered[1] or self.offered[5] or self.all_six or max(self.offered) >= 3):
@@ -84,19 +87,17 @@ class Farkle(Rules):
 
     @move(("1-6", pointer), "PICK")
     def pick(self, die: int) -> None:
-        self.require(self.fresh[die])
-        face = self.dice[die]
+        self.require(self.rolls > 0)
+        face, held = self.dice[die], self.dice.held[die]
+        self.require(not held or self.picked_at[die] == self.rolls)
         self.require(self.can_score(face), "NO SCORE")
         self.play_tune(PICK)
-        change = 1 - 2 * self.dice.held[die]
-        self.dice.held[die] = change > 0
-        self.left -= change
-        count = self.picked[face]
-        self.picked[face] = count + change
-        before, after = alike(face, count), alike(face, count + change)
-        self.points += after - before
-        self.idle += (count + change > 0 and after == 0) - (count > 0 and before == 0)
-        worth = self.all_six if self.all_six and self.left == 0 else self.points * (self.idle == 0)
+        self.dice.held[die], self.picked_at[die] = not held, self.rolls
+        before = self.picked[face]
+        self.picked[face] = after = before + 1 - 2 * held
+        self.left += before - after
+        self.points += alike(face, after) - alike(face, before)
+        worth = self.all_six if self.all_six and self.left == 0 else max(self.points, 0)
         self.total, self.may_roll = self.earlier + worth, worth > 0
 
     @move("B", "BANK")
@@ -121,8 +122,10 @@ class Farkle(Rules):
         return face in (1, 5) or self.offered[face] >= 3 or self.all_six > 0
 
     def computer(self) -> None:
+        if self.rolls == 0:
+            self.roll()
         for die in range(6):
-            if self.fresh[die] > self.dice.held[die] and self.can_score(self.dice[die]):
+            if not self.dice.held[die] and self.can_score(self.dice[die]):
                 self.pick(die)
         enough = BANKS_AT[self.left] if self.first_home < 0 else max(self.score) - self.score[self.player] + 1
         if self.total >= enough and self.can(self.bank):

@@ -61,7 +61,7 @@ class Generala(Rules):
     aim = Number(0, 6)  # the face that the computer collects, once it has looked at a throw
 
     def start_turn(self) -> None:
-        self.dice.reset()
+        self.dice.held.reset()
         self.throws = 0
 
     @move(("T", "SPACE"), "THROW")

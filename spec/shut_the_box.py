@@ -34,6 +34,7 @@ STUCK = (Note(180, 262), Note(360, 196))
 
 class ShutTheBox(Rules):
     tiles = List(Number(0, 9), 9, start=range(1, 10))  # 0 when shut
+    left = Number(0, 45)  # their sum
     dice = Dice(2)
     owed = Number(0, 12)  # the part of the roll that is still to be shut
     score = PerPlayer(Number(-1, 45, start=-1))
@@ -41,12 +42,12 @@ class ShutTheBox(Rules):
     def start_turn(self) -> None:
         self.tiles.reset()
         self.dice.reset()
+        self.left = 45
 
     @move("SPACE", "ROLL")
     def roll(self) -> None:
         self.require(self.owed == 0, "SHUT TILES")
-        left = sum(self.tiles)
-        if left > 6:
+        if self.left > 6:
             self.dice.roll()
         else:
             self.dice.roll(0)
@@ -54,7 +55,7 @@ class ShutTheBox(Rules):
         if self.tiles_make(sum(self.dice), 0):
             self.owed = sum(self.dice)
         else:
-            self.score[self.player] = left
+            self.score[self.player] = self.left
             self.announce("NO FIT", STUCK)
             if self.player < self.players - 1:
                 self.pause(2)
@@ -68,12 +69,13 @@ class ShutTheBox(Rules):
     def shut(self, place: int) -> None:
         self.require(self.owed > 0, "ROLL FIRST")
         tile = self.tiles[place]
-        self.require(tile > 0)
+        self.require(0 < tile <= self.owed)
         self.require(tile == self.owed or self.tiles_make(self.owed - tile, tile), "NO FIT")
         self.play_tune(CLACK)
         self.tiles[place] = 0
         self.owed -= tile
-        if self.owed == 0 and not any(self.tiles):
+        self.left -= tile
+        if self.left == 0:
             self.score[self.player] = 0
             self.announce("THE BOX IS SHUT!")
             self.win(self.player)
@@ -106,7 +108,7 @@ SPEC = Game(
         ShowDice(At(3, 3), ShutTheBox.tiles, die=Die(9, Ink(Colour.LIGHT_YELLOW, Colour.BLACK)), size=1),
         Box(At(7, 7), 20, 7),
         ShowDice(At(8, 14), ShutTheBox.dice),
-        Show(At(12, 12), ShutTheBox.owed, "TO SHUT"),
+        Show(At(12, 12), ShutTheBox.owed, "TO SHUT", blank=0),
         Scores(At(16, 10), ShutTheBox.score, blank=-1),
     ),
 )

@@ -21,8 +21,8 @@ class Pace(NamedTuple):
     turn: float
 
 
-def pace(spec, dialect, opening=None, turns=40):
-    """Over whole games of the typical player, each from its first move to its ending."""
+def pace(spec, dialect, opening=None, player=None, turns=40):
+    """Over whole games of the typical player, or of `player(game)`, each from its first move to its ending."""
     referee, random = family_of(spec).referee(spec, dialect), Random(0)
     compiled, patience = compile_target(spec, dialect), Patience.for_game(referee).at_start()
     started = Machine(Translation(compiled.program, Setup(dialect, disk=True), watch=Watch.WRITES | Watch.PROFILE))
@@ -31,7 +31,9 @@ def pace(spec, dialect, opening=None, turns=40):
     is_delay, trace = cache(compiled.is_delay), started.trace
 
     def waited(machine):
-        return machine.waited + sum(ticks for site, ticks in trace.ticks.items() if is_delay(*site)) / trace.rates.second
+        return (
+            machine.waited + sum(ticks for site, ticks in trace.ticks.items() if is_delay(*site)) / trace.rates.second
+        )
 
     def press(machine, game, move):
         machine.writes.clear()
@@ -46,7 +48,7 @@ def pace(spec, dialect, opening=None, turns=40):
         for move in improvise(game.copy(), opening or referee.opening(), random):
             press(machine, game, move)
         while GAME_OVER not in game.events:
-            for move in improvise(game.copy(), referee.typical_keys(game, random), random):
+            for move in improvise(game.copy(), player(game) if player else referee.typical_keys(game, random), random):
                 work += press(machine, game, move)
                 answers += 1 + game.events.count(COMPUTER_MOVE)
                 played += game.events.count(TURN)

@@ -66,7 +66,7 @@ def mistake_in(path):
         ("self.total = dice[0]", "Write self.dice."),
         ("self.total = G.total", "Write self.total."),
         ("self.total = 100", "outside this variable's range, 0 to 99"),
-        ("self.total = self.dice", "a list cannot be stored"),
+        ("self.total = self.dice", "a list cannot be"),
         ("self.total = self.row[4]", "the items are 0 to 3"),
         ("self.total = self.row[-1]", "not counted from the end"),
         ("self.total = self.mode + 1", "a Mode is not a number"),
@@ -109,7 +109,7 @@ def test_a_line_that_cannot_be_compiled_is_named_with_a_remedy(written, line, wo
         ("x = Dice(11)", "x = Dice(11)", "from 1 to 10"),
         ("x = Dice(2, 8)", "x = Dice(2, 8)", "Die(8)"),
         ('@move("1-3", "X")\ndef f(self): pass', '@move("1-3", "X")', "def f(self, place: int)"),
-        ("@move\ndef f(self): pass", "@move", 'move("R", "ROLL")'),
+        ("@move\ndef f(self): pass", "@move", "move(keys, label"),
     ],
 )
 def test_a_mistake_in_the_class_is_named_with_a_remedy(written, inside, line, words):
@@ -205,7 +205,9 @@ def test_dice_from_a_bag_and_a_cursor_over_a_grid(written):
             self.hand.kind[die] = self.cup.draw()
         self.hand.roll()
     """
-    screen = "ShowDice(At(2, 3), G.hand, size=1), ShowList(At(2, 20), G.cup), ShowGrid(At(8, 3), G.board, cursor=G.place),"
+    screen = (
+        "ShowDice(At(2, 3), G.hand, size=1), ShowList(At(2, 20), G.cup), ShowGrid(At(8, 3), G.board, cursor=G.place),"
+    )
     assert agrees(written(body, outside, inside, screen), "".join(Random(1).choices("AA  SDDEX\t\n", k=120)))
 
 

@@ -47,6 +47,7 @@ def shutting_choices(tiles):
         play = Play.started(game("shut-the-box"), 1, loaded(dice))
         for place, tile in enumerate(tiles):
             play.state.tiles[place] = tile
+        play.state.left = sum(tiles)
         play.state.roll()
         choices.append((Fraction(ways, 6**count), endings(play) if play.stage is Stage.PLAYING else set()))
     return choices
@@ -86,7 +87,7 @@ def test_farkles_and_the_best_points_of_every_roll(count, farkles, points):
     lost = total = 0
     for roll, ways in rolls(count):
         play = Play.started(game("farkle"), 2, loaded(roll))
-        play.state.left = count
+        play.state.left, play.state.rolls = count, int(count < 6)
         for die in range(count, 6):
             play.state.dice.held[die] = True
         play.state.roll()

@@ -55,6 +55,7 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
     lists = [each for each in variables if isinstance(each, Many)]
     arrays: list[Any] = [program.term_of(each) for each in lists]
     controls = {program.name_of(each) for each in variables if isinstance(each, Cursor | Typed)}
+    moves = [(program.gate(None, each), program.guard(None, each), program.move(each), each) for each in declared.moves]
     upright = DOWN.shapes(screens.accent)[0]
     board, uprights = _without_uprights(screens.board.scene + screens.hints.scene, upright)
     return {
@@ -78,7 +79,8 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "bags": [each for each in variables if isinstance(each, Bag)],
         "starting_values": starting_values,
         "hooks": {name: program.hook(name) for name in HOOKS if name != "computer" or spec.has_computer},
-        "moves": [(program.guard(None, move), program.move(move), move) for move in declared.moves],
+        "moves": moves,
+        "refuses": any(each and each.result for gate, guard, _, _ in moves for each in (gate, guard)),
         "game_keys": _keys(spec),
         "cursor_phases": {each: _phases(_moves_of(spec, each)) for each in variables if isinstance(each, Cursor)},
         "hints_read_controls": any(display.is_hint and display.reads & controls for display in displays),

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import EnumType
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tigen.families.rules.lowering import conditions, expressions, sequences, statements, tabulating, terms
 from tigen.families.rules.lowering.terms import GAME, NOTHING, Array, Items, Known, Num, Series, Term, Text, literal
@@ -20,6 +20,9 @@ from tigen.schema.record import SpecError, suggestion
 from tigen.schema.screen import SAFE_WIDTH
 from tigen.schema.sound import Note
 from tigen.schema.validation import validate
+
+if TYPE_CHECKING:
+    from tigen.families.rules.lowering.program import Routine
 
 _LONGEST_PAUSE = 10
 _BUILT_IN = "abs all any bool divmod enumerate int len list max min range reversed sorted str sum tuple zip"
@@ -303,21 +306,23 @@ def _can(w: Writer, node: ast.expr, arguments: Sequence[ast.expr]) -> Num:
     found = expressions.term(w, node)
     if (move := move_of(found.value) if isinstance(found, Known) else None) is None:
         raise w.mistake("can() takes a move", "Write self.can(self.hold), with no brackets after the move.")
-    return conditions.as_flag(w, allowed(w, move, _move_argument(w, move, arguments)))
+    argument = _move_argument(w, move, arguments)
+    tests = [partial(is_open, w, move), lambda: passes(w, w.program.guard(w, move), argument)]
+    return conditions.as_flag(w, conditions.every(w, tests))
 
 
-def allowed(w: Writer, move: Move, argument: Num | None) -> conditions.Test:
-    """Whether a move is in its phase, and passes its guard."""
+def is_open(w: Writer, move: Move) -> conditions.Test:
+    """Whether a move is in its phase, and passes its gate."""
+    return conditions.every(w, [partial(in_phase, w, move), lambda: passes(w, w.program.gate(w, move), None)])
 
-    def passes() -> conditions.Test:
-        guard = w.program.guard(w, move)
-        w.block.reads |= guard.block.reads
-        text = f"{guard.name}({argument.text if argument else ''})"
-        reads = frozenset(guard.block.reads) | (argument.reads if argument else frozenset())
-        refusal = Num(text, -1, terms.ENDLESS, reads) if guard.result else literal(0)
-        return conditions.nonzero(w, refusal).negated()
 
-    return conditions.every(w, [partial(in_phase, w, move), passes])
+def passes(w: Writer, guard: Routine | None, argument: Num | None) -> conditions.Test:
+    if guard is None or guard.result is None:
+        return conditions.nonzero(w, literal(1))
+    w.block.reads |= guard.block.reads
+    reads = frozenset(guard.block.reads) | (argument.reads if argument else frozenset())
+    refusal = Num(f"{guard.name}({argument.text if argument else ''})", -1, terms.ENDLESS, reads)
+    return conditions.nonzero(w, refusal).negated()
 
 
 def in_phase(w: Writer, move: Move) -> conditions.Test:

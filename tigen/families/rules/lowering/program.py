@@ -196,7 +196,7 @@ class Program:
     def _writer(self, caller: Writer | None, function: Callable[..., Any], key: Hashable, role: str) -> Writer:
         if function in self._open and caller:
             raise caller.mistake(f"{function.__name__}() calls itself, which BASIC cannot do", "Write a loop.")
-        prefix = {"guard": "guard", "hint": "hint"}.get(role, "do")
+        prefix = role if role in ("gate", "guard", "hint") else "do"
         w = Writer(self, function, _syntax(function), self.basic_name(key, f"{prefix}_{function.__name__}"))
         w.role = role
         return w
@@ -219,20 +219,30 @@ class Program:
             )
         return routine
 
+    def gate(self, caller: Writer | None, move: Move) -> Routine | None:
+        """The require()s at the very top of a move that do not name its argument, so that a hint tries them once."""
+        length = _gate_length(_syntax(move.method), move)
+        return self._refusing(caller, move, "gate", slice(length), None) if length else None
+
     def guard(self, caller: Writer | None, move: Move) -> Routine:
-        """A move as far as its last require(). It gives 0, or the number of a reason, or -1 to refuse with none."""
-        key = (move, "guard")
+        """The rest of a move as far as its last require(), which runs once its gate has been passed."""
+        tree = _syntax(move.method)
+        part = slice(_gate_length(tree, move), _guard_length(tree))
+        return self._refusing(caller, move, "guard", part, self.gate(caller, move))
+
+    def _refusing(self, caller: Writer | None, move: Move, name: str, part: slice, gate: Routine | None) -> Routine:
+        """A FUNCTION that gives 0, or the number of a reason, or -1 to refuse with none."""
+        key = (move, name)
         if key in self.routines:
             return self.routines[key]
-        w = self._writer(caller, move.method, key, "guard")
-        game, *place = inspect.signature(move.method).parameters
-        w.names[game] = GAME
-
-        w.facts = calls.in_phase(w, move).yes
+        w = self._writer(caller, move.method, key, name)
+        game, *place = list(inspect.signature(move.method).parameters)[: 1 if name == "gate" else 2]
+        w.names[game], w.role = GAME, "guard"
+        w.facts = gate.facts if gate else calls.in_phase(w, move).yes
         if place and move.choices:
             w.bind(place[0], terms.variable("given", 0, move.choices - 1))
         self._open.append(move.method)
-        statements.block(w, w.tree.body[: _guard_length(w.tree)])
+        statements.block(w, w.tree.body[part])
         self._open.pop()
         if w.block.changes:
             hint = "Put every require() first: a move that is refused must leave the game as it was."
@@ -273,7 +283,8 @@ class Program:
             w.facts = None
 
         def attempt(argument: Term | None = None) -> None:
-            conditions.branch(w, calls.allowed(w, move, argument if isinstance(argument, Num) else None), succeed)
+            given = argument if isinstance(argument, Num) else None
+            conditions.branch(w, calls.passes(w, self.guard(w, move), given), succeed)
 
         def attempt_all() -> None:
             if move.typed or self.guard(None, move).result is None:
@@ -283,7 +294,7 @@ class Program:
             else:
                 attempt()
 
-        conditions.branch(w, calls.in_phase(w, move), attempt_all)
+        conditions.branch(w, calls.in_phase(w, move) if move.typed else calls.is_open(w, move), attempt_all)
         w.results += [literal(0)] * (w.facts is not None)
         w.emit("RETURN 0")
         w.facts = None
@@ -307,7 +318,7 @@ def _finished(w: Writer, parameters: list[str]) -> Routine:
     body, w.block.lines = w.block.lines, []
     w.close(f"{word} {w.name}({', '.join(parameters)})" if parameters or numbers else f"{word} {w.name}")
     w.block.lines += body
-    if numbers and not body[-1].text.startswith("RETURN"):
+    if numbers and not (body and body[-1].text.startswith("RETURN")):
         w.close("RETURN 0")  # the ranges prove that this is never reached, but structured BASIC cannot see that
     w.close(f"END {word}")
     return Routine(w.name, w.block, result, may_end=w.facts is not None)
@@ -321,6 +332,17 @@ def _guard_length(tree: ast.FunctionDef) -> int:
         if any(isinstance(part, ast.Attribute) and part.attr == "require" for part in ast.walk(statement))
     ]
     return max(requires, default=0)
+
+
+def _gate_length(tree: ast.FunctionDef, move: Move) -> int:
+    if move.choices is None:
+        return 0
+    place, length = tree.args.args[1].arg, 0
+    for statement in tree.body[: _guard_length(tree)]:
+        if not isinstance(statement, ast.Expr) or any(getattr(part, "id", "") == place for part in ast.walk(statement)):
+            break
+        length += 1
+    return length
 
 
 def _signature(argument: Term) -> Hashable:

@@ -6,7 +6,7 @@ import ast
 import contextlib
 import linecache
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from tigen.errors import Place, TigenError
@@ -208,11 +208,15 @@ class Writer:
         """The value, after a check that stops the program unless it lies from `low` to `high`."""
         if value.within(low, high):
             return value
+        if value.low > high or value.high < low:
+            # This stops the program if it is ever reached, and the verifier will say how to get here.
+            name = self.temporary()
+            self.emit(f"{name} = {value.text}")
+            self.forget([name])
+            value = variable(name, kind=value.kind)
         value = self.simple(value)
         limits = [f"{value.text} >= {low}"] * (value.low < low) + [f"{value.text} <= {high}"] * (value.high > high)
         self.emit(f"ASSERT {' AND '.join(limits)}")
-        if value.low > high or value.high < low:  # it always stops, and the verifier will say how to get here
-            return replace(variable(self.assign(self.temporary(), value).text, low, high), kind=value.kind)
         self.learn(value, low, high)
         return value.narrowed(low, high)
 
