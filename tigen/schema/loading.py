@@ -8,6 +8,7 @@ import contextlib
 import dataclasses
 import functools
 import importlib.util
+import inspect
 import linecache
 import os
 import pkgutil
@@ -164,8 +165,27 @@ def _explain(error: BaseException, path: Path, source: str, line: int | None, na
         found = [node for node in _mentions(source, quoted[1]) if node.lineno >= (line or 0)] if quoted else []
         place = _place(path, source, found[0].lineno if found else line)
         return SpecError(error.field, error.problem, error.hint, place)
+    if isinstance(error, TypeError) and (misfit := _misfit(str(error), names)):
+        return TigenError(misfit[0], _place(path, source, line), misfit[1])
     message = f"{type(error).__name__}: {error}".replace(".__init__()", "(...)")
     return TigenError(message, _place(path, source, line), _hint(error, names))
+
+
+def _misfit(complaint: str, names: dict[str, object]) -> tuple[str, str] | None:
+    """For a call of one of tigen's classes or functions with the wrong arguments: the cause, and how to call it."""
+    found = re.fullmatch(r"(\w+)(?:\.__init__)?\(\) (.+)", complaint)
+    homes = [names, *(vars(each) for each in names.values() if inspect.ismodule(each))]
+    called = next((home[found[1]] for home in homes if found and found[1] in home), None)
+    if not found or not callable(called) or not called.__module__.startswith("tigen."):
+        return None
+    signature = inspect.signature(called.__init__ if isinstance(called, type) else called)  # type: ignore[misc]
+    parameters = list(signature.parameters.values())[isinstance(called, type) :]
+    needed = [
+        each.name + "=..." * (each.kind is each.KEYWORD_ONLY) for each in parameters if each.default is each.empty
+    ]
+    optional = [each.name for each in parameters if each.default is not each.empty]
+    hint = f"Write {found[1]}({', '.join(needed)})." + f" It also takes: {', '.join(optional)}." * bool(optional)
+    return f"{found[1]}(...) {found[2]}", hint
 
 
 def _hint(error: BaseException, names: dict[str, object]) -> str | None:
