@@ -87,7 +87,8 @@ class Display:
     @property
     def flagged(self) -> bool:
         """Whether it is looked at only when one of its ``flags`` is set."""
-        return bool(self.reads and (self.indexes or self.slow or self.scale)) and not self.is_hint
+        several = any(length.high > 1 for length in self.lengths)
+        return bool(self.reads and (several or self.slow or self.scale)) and not self.is_hint
 
     @property
     def flags(self) -> list[StaleFlag]:

@@ -215,6 +215,7 @@ def _end(w: Writer, name: str, node: ast.expr | None) -> None:
     """End the turn or the game, once the move is over."""
     if name == "end_game":
         w.emit("over = 1")
+        w.emit("next_player = 0")
     elif name == "end_turn" and node is None:
         w.emit("pass_on")
     elif name == "end_turn" and node:

@@ -151,10 +151,6 @@ class Program:
         """Whether any of these dice is ever held."""
         return self.stored.get(self.name_of(dice.held), (0, 0))[1] > 0
 
-    def can_end(self, routine: Routine) -> bool:
-        """Whether a routine may end the game."""
-        return TURN in routine.block.changes and bool(self.wins or "end_game" in self.uses)
-
     def leaving(self, variables: frozenset[str]) -> list[int]:
         """The numbers of the moves that change none of these variables, and never end the turn."""
         moves = self.rules.declared.moves

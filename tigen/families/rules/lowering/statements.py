@@ -209,8 +209,8 @@ def _update(w: Writer, node: ast.AugAssign) -> None:
     store_item(w, array, index, _stored(w, expressions.binary(w, node.op, old, expressions.term(w, node.value))))
 
 
-def _fitted(w: Writer, declared: Scalar[Any], value: Num) -> Num:
-    """The value, held to a variable's range."""
+def _fitted(w: Writer, declared: Scalar[Any], value: Num, scratch: str | None = None) -> Num:
+    """The value, held to a variable's range. It may be capped in the BASIC variable `scratch`."""
     enum = declared.enum if isinstance(declared, Choice) else None
     if value.kind is not enum and (enum or terms.is_plain_enum(value.kind)):
         wanted = f"a {enum.__name__}" if enum else "a number"
@@ -224,7 +224,7 @@ def _fitted(w: Writer, declared: Scalar[Any], value: Num) -> Num:
         return w.checked(value, declared.low, declared.high)
     if value.within(declared.low, declared.high):
         return value
-    name = w.temporary()
+    name = scratch or w.temporary()
     w.assign(name, value)
     sequences.keep_better(w, name, literal(declared.high), "<")
     sequences.keep_better(w, name, literal(declared.low), ">")
@@ -232,7 +232,8 @@ def _fitted(w: Writer, declared: Scalar[Any], value: Num) -> Num:
 
 
 def store(w: Writer, declared: Scalar[Any], value: Num) -> None:
-    name, value = w.program.name_of(declared), _fitted(w, declared, w.known(value))
+    name = w.program.name_of(declared)
+    value = _fitted(w, declared, w.known(value), name)
     w.program.note_store(name, value.low, value.high)
     w.changing(name)
     w.assign(name, value)
