@@ -79,7 +79,6 @@ def test_pig_is_nearly_as_quick_as_the_tuned_templates(dialect):
     """Two people hold at 20 in both, with the same dice."""
     ours = pace(rewritten("pig"), dialect, "20", lambda play: "RH"[play.state.total >= 20])
     tuned = pace(game("pig"), dialect, "2", lambda play: "RH"[play.turn_total >= 20])
-    print(ours, tuned)
     assert ours.turn <= 1.25 * tuned.turn
 
 
