@@ -73,7 +73,7 @@ def mistake_in(path):
         ("self.mode = 1", "this holds a Mode"),
         ("self.player = 1", "end_turn(next_player)"),
         ("self.row.append(1)", "no method append"),
-        ("self.dice.roll", "no roll that can be used"),
+        ("self.dice.roll", "Add its brackets"),
         ("self.end_turn", "Add () to call it."),
         ("self.end_turn(1, 2)", "does not fit end_turn(next_player)"),
         ("self.total = random.randint(1, 6)", "self.random(low, high)"),
@@ -219,3 +219,103 @@ def test_a_game_that_is_too_large_names_its_parts_and_can_use_32k(written, tmp_p
     result = tigen.build(path, out=tmp_path, ram32k=True)
     assert [each.dialect for each in result.programs] == [Dialect.XB]
     assert [each.message for each in result.notes] == ["this program needs the 32K expansion"]
+
+
+def test_constant_dicts_and_uneven_tables(written):
+    outside = """
+        FAR, NEAR = {3: -5, 11: 40, 18: 7}, {9: 1, 10: 2, 12: 3}
+        MANY = {n: n * n for n in range(3, 40, 3)}
+        NAMES, SIGNS = {4: "FOUR", 10: "TEN", 17: "MANY"}, {5: Sign.MOON, 12: Sign.STAR}
+        ROWS, SETS = {3: (1, 2), 11: (3, 4), 18: (5, 6)}, {Mode.SLOW: {1}, Mode.FAST: {2, 3, 6}}
+        UNEVEN = ((1,), (2, 3, 4), range(5, 7))
+    """
+    body = """
+        self.dice.roll()
+        self.mode = Mode.FAST if self.dice[2] % 2 else Mode.SLOW
+        n = sum(self.dice)
+        self.out[0] = FAR.get(n, n) + 100 * NEAR.get(n, -1)
+        self.out[1] = MANY.get(n, 0) + (n in MANY) + 2 * (n not in NEAR)
+        self.out[2] = FAR[n] + ROWS[n][self.dice[0] % 2] if n in FAR else 0
+        self.out[3] = sum(value for key, value in FAR.items() if key < n) + max(NEAR.values()) + sum(NEAR)
+        self.out[4] = (self.dice[0] in SETS[self.mode]) + 2 * (self.dice[0] in UNEVEN[self.dice[1] % 3])
+        self.out[5] = SIGNS.get(n, Sign.SUN).value
+        self.announce(NAMES.get(n, f"JUST {n}"))
+    """
+    assert agrees(written(body, outside, "out = List(Number(-999, 999), 6)", "ShowList(At(2, 3), G.out),"), "A" * 60)
+
+
+def test_a_short_name_stays_with_its_row_and_widgets_show_single_items(written):
+    inside = "board = Grid(Number(0, 6), 3, 5)\nown = PerPlayer(List(Number(0, 6), 2))"
+    body = """
+        row = self.board[self.total]
+        self.require(sum(row) < 28)
+        cup, mine = self.dice, self.own[self.player]
+        cup.roll()
+        self.total = cup[0] % 3
+        row[cup[1] % 5] = cup[2]
+        mine[cup[0] % 2] = row.count(0)
+        self.end_turn()
+    """
+    screen = """
+        ShowGrid(At(2, 3), G.board, die=Die()), ShowList(At(9, 3), G.board[1]), Show(At(9, 9), G.board[2][4]),
+        Bar(At(10, 9), G.board[0][3], 6), ShowDice(At(12, 9), G.own[0]), Show(At(16, 9), G.dice[1]),
+    """
+    assert agrees(written(body, inside=inside, screen=screen), "A" * 40)
+
+
+def test_a_helper_that_is_given_words_is_compiled_once(written):
+    inside = """
+        def tell(self, what, count=1):
+            self.announce(f"{what} {count + self.size(what)}")
+        def size(self, words):
+            return len(words)
+    """
+    body = """
+        self.dice.roll()
+        self.tell("FIRST")
+        self.tell("SECOND", self.size("AB") - self.size(f"{self.dice[0] * 3}"))
+        self.tell(f"{self.name_of(self.player)} HAS", self.dice[1])
+    """
+    path = written(body, inside=inside)
+    assert agrees(path, "A" * 10)
+    routines = tables(load_spec(path), Dialect.TI)["program"].routines.values()
+    assert sum(routine.name.startswith("do_tell") for routine in routines) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("face = self.dice.roll()", "self.dice.roll() gives no value"),
+        ("best = None", "such as -1"),
+        ("self.total = self.total * 1.5", "n * 3 // 2"),
+        ("self.total = self.score + 1", "self.score[self.player]"),
+        ("if self.dice == 1: pass", "self.dice[0]"),
+        ("self.total = JUMPS.get(self.total)", "get(key, 0)"),
+        ("self.total = JUMPS.pop(1)", "no method pop"),
+        ("old = [0] * 3; new = old", "second name"),
+    ],
+)
+def test_a_beginners_line_gets_a_remedy(written, line, words):
+    shown, said = mistake_in(written(line, "JUMPS = {1: 2}", "score = PerPlayer(Number(0, 9))"))
+    assert shown == line
+    assert words in said
+
+
+@pytest.mark.parametrize(
+    ("inside", "widget", "words"),
+    [
+        ("", "Show(2, 3, G.total)", "Show(At(row, column), ...)"),
+        ("plain = 0", "Show(At(2, 3), G.plain)", "total = Number(0, 99)"),
+        ("", "Show(At(2, 3), G.row[4])", "its items are 0 to 3"),
+        ("", "Show(At(2, 3), G.row[G.total])", "by a constant number"),
+        ("score = PerPlayer(Number(0, 9))", "Show(At(2, 3), G.score[1])", "may have only 1 player"),
+        ("", "ShowList(At(2, 3), G.row, cursor=G.row[0])", "a variable of its own"),
+        ("", "ShowGrid(At(2, 3), G.row, (None,), die=Die())", "not both"),
+        ("del globals()['Flag']\nflag = Flag()", "", "from tigen.rules import Flag"),
+        ("def __init__(self): pass", "", "start_game"),
+        ("flags = List(Flag, 3)", "", "Write Flag(...)"),
+        ("many = Dice(3, *(Die(8, Ink(Colour(n))) for n in (3, 7, 9)))", "ShowDice(At(2, 3), G.many)", "size=1"),
+    ],
+)
+def test_a_mistake_in_the_screen_or_the_variables_gets_a_remedy(written, inside, widget, words):
+    assert words in mistake_in(written(inside=inside, screen=widget + "," * bool(widget)))[1]

@@ -60,14 +60,17 @@ class Die(Record):
         """The face on each side."""
         return tuple(map(int, self.faces if isinstance(self.faces, tuple) else range(1, self.faces + 1)))
 
-    def icons(self, size: int) -> dict[int, Icon]:
-        """The picture of each face. Pips and numerals are `size` cells square; a die's own art is as it is drawn."""
+    def icons(self, size: int, bordered: bool = False) -> dict[int, Icon]:
+        """The picture of each face. Pips and numerals are `size` cells square; a die's own art is as it is drawn.
+
+        Only inside a border can they reach the edge of the cell, as without one the die would lose its outline.
+        """
         faces = sorted(set(self.sides))
         if self.art:
             return {face: Icon(icon.art, icon.ink or self.ink) for face, icon in zip(faces, self.art, strict=True)}
         if faces[-1] > _MOST_PIPS:
-            return {face: Icon(_numeral(face, size, faces[-1] > 9), self.ink) for face in faces}
-        rows = (BOLD_PIPS.small if size == 1 else PIPS.large).split()
+            return {face: Icon(_numeral(face, size, faces[-1] > 9, bordered), self.ink) for face in faces}
+        rows = (PIPS.large if size > 1 else BOLD_PIPS.small if bordered else PIPS.small).split()
         return {face: Icon(" ".join(rows[face - 1 :: _MOST_PIPS]), self.ink) for face in faces}
 
     def check(self) -> None:
@@ -98,12 +101,17 @@ _BOLD_DIGITS = _digits("""
 """)
 
 
-def _numeral(face: int, size: int, two_digits: bool) -> str:
+def _numeral(face: int, size: int, two_digits: bool, bordered: bool) -> str:
     """A die with its number cut out of it. On a large one each digit keeps to its own cells, so faces share them."""
     if size == 1:
         rows = [["#"] * CELL for _ in range(CELL)]
-        marks = [(_BOLD_DIGITS[face], 0, 1)] if face <= 9 else []
-        marks = marks or [(_NARROW_DIGITS[face // 10], 1, 0), (_NARROW_DIGITS[face % 10], 1, 4)]
+        if face > 9:
+            marks = [(_NARROW_DIGITS[face // 10], 1, 0), (_NARROW_DIGITS[face % 10], 1, 4)]
+        elif bordered:
+            marks = [(_BOLD_DIGITS[face], 0, 1)]
+        else:
+            rows = [list(row) for row in (*["#" * 7 + "."] * 7, "." * CELL)]
+            marks = [(_NARROW_DIGITS[face], 1, 2)]
     else:
         edge = "." + "#" * 13 + ".."
         rows = [list(row) for row in (edge, *["#" * 15 + "."] * 13, edge, "." * 16)]

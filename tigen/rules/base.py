@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from tigen.rules.moves import Action, Binding, Move, bindings, move_of
-from tigen.rules.state import Choice, Number, Scalar, Variable
+from tigen.rules.state import MOST_PLAYERS, Choice, Number, Scalar, Variable
 from tigen.rules.values import Numbers, RuleError
 from tigen.schema.keys import key_code
 from tigen.schema.record import SpecError, suggestion
@@ -17,7 +17,6 @@ from tigen.schema.sound import Note
 if TYPE_CHECKING:
     from tigen.rules.reference import Play
 
-MOST_PLAYERS = 4
 HOOKS = ("start_game", "start_turn", "computer")
 
 _NAMED_KEYS = ("SPACE", "ENTER", "LEFT", "RIGHT", "UP", "DOWN", "ERASE")
@@ -195,6 +194,9 @@ class Rules:
         for name in vars(cls):
             if name in (*vars(Rules), "declared") and name not in HOOKS and not name.startswith("__"):
                 raise SpecError("", f"every game already has something called {name!r}", "Choose another name.")
+        if "__init__" in members:
+            hint = "Declare variables in the class, as in total = Number(0, 99), and set them up in start_game(self)."
+            raise SpecError("", f"{cls.__name__} cannot have an __init__", hint)
         variables = {name: member for name, member in members.items() if isinstance(member, Variable)}
         for name, variable in variables.items():
             if variable.name != name:
@@ -238,7 +240,7 @@ def _bindings(moves: Sequence[Move], variables: dict[str, Variable[Any]]) -> tup
             if shared and not same and (first & second or not first or not second):
                 key = next((name for name in _NAMED_KEYS if key_code(name) in shared), chr(min(shared)))
                 hint = "Give one of them another key, or give them different phases with during=."
-                problem = f"the key {key} belongs both to {other.move.name} and to {binding.move.name!r}"
+                problem = f"the key {key} belongs both to {other.move.name!r} and to {binding.move.name!r}"
                 raise SpecError("", problem, hint)
         found.append(binding)
     return tuple(found)

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, TypeAlias
 
-from tigen.rules.base import MOST_PLAYERS, Rules
+from tigen.rules.base import Rules
 from tigen.rules.screens import Screens
-from tigen.rules.state import Dice, Variable
+from tigen.rules.state import MOST_PLAYERS, Dice, Variable
 from tigen.rules.widgets import Widget, seat_names
 from tigen.schema.art import Colour
 from tigen.schema.keys import Key, check_keys, key_name
@@ -93,6 +93,8 @@ class Game(Spec):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if isinstance(count := self.players, int):
+            raise SpecError("", "the fewest and the most go in 'players'", f"Write players=({count}, {count}).")
         if not self.file and isinstance(self.name, str):
             object.__setattr__(self, "file", re.sub("[^A-Z0-9]", "", self.name.upper())[:9])
 

@@ -111,7 +111,9 @@ class Axis(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """``field`` names its widget. With ``of_player``, the player to move comes before the slot's indexes."""
+    """``field`` names its widget. Before the slot's indexes come those that are ``fixed``, as for ``Game.board[0]``,
+    or with ``of_player`` the player to move.
+    """
 
     field: str
     source: Source
@@ -119,13 +121,14 @@ class Panel:
     look: Look
     axes: tuple[Axis, ...] = ()
     of_player: bool = False
+    fixed: tuple[int, ...] = ()
 
     @property
     def name(self) -> str:
         """What a message calls it."""
         match self.source:
             case Variable(name=name) | Faces(Variable(name=name)):
-                return name
+                return name + "".join(f"[{index}]" for index in self.fixed)
             case Pointed(variable):
                 return f"the pointer of {variable.name}"
             case Legal(move):

@@ -14,11 +14,11 @@ from random import Random
 from typing import Any, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
 from tigen.errors import Place, TigenError
-from tigen.rules.base import MOST_PLAYERS, Example, Rules
+from tigen.rules.base import Example, Rules
 from tigen.rules.game import Game
 from tigen.rules.moves import Action, Binding, Move
 from tigen.rules.panels import KIND, NOWHERE, Faces, Legal, Name, Panel, Pointed
-from tigen.rules.state import Best, Cursor, PerPlayer, Scalar, Typed, Variable, number_of
+from tigen.rules.state import MOST_PLAYERS, Best, Cursor, PerPlayer, Scalar, Typed, Variable, number_of
 from tigen.rules.values import Array, RolledDice, RuleError, Strategy, checked, copy_of, new_value
 from tigen.schema import play as devices
 from tigen.schema.keys import key_code
@@ -545,7 +545,7 @@ def _placed(error: Exception, place: Place) -> RuleError:
 @lru_cache(maxsize=1024)
 def _slots(panel: Panel, players: int, player: int) -> list[tuple[int, ...]]:
     """The indexes that each slot gives to the panel's source."""
-    return [(player,) * panel.of_player + slot for slot in panel.slots(players)]
+    return [(player,) * panel.of_player + panel.fixed + slot for slot in panel.slots(players)]
 
 
 def _values(state: Rules, variable: Variable[Any], slots: Iterable[tuple[int, ...]]) -> tuple[int, ...]:

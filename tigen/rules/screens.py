@@ -77,7 +77,16 @@ class Screens:
         words = [*messages, "0123456789-", *spec.seat_names.values()]
         words += [spec.words.wins, spec.words.you_win, spec.words.tie, spec.words.game_over]
         words += [word for panel in panels if isinstance(panel.look, Texts) for word in panel.look.words.values()]
-        return characters(self.scenes(), words, [shape for panel in panels for shape in panel.shapes], spec.text_colour)
+        shapes = [shape for panel in panels for shape in panel.shapes]
+        try:
+            return characters(self.scenes(), words, shapes, spec.text_colour)
+        except SpecError as error:
+            hint = "Give ShowDice size=1: a large die takes up to four characters for each face, and a small die one."
+            for n, item in enumerate(spec.screen):
+                shown = isinstance(item, Widget) and item.only in (None, self.dialect)
+                if shown and isinstance(item, ShowDice) and item.cells(self.dialect) > 1 and not item.kinds()[0].art:
+                    raise SpecError(f"screen[{n}]", error.problem, hint) from None
+            raise
 
     def check(self) -> None:
         spec = self.spec
@@ -89,8 +98,10 @@ class Screens:
         self.characters()
 
     def _setting(self, field: str) -> Setting:
-        spec = self.spec
-        return Setting(field, self.dialect, spec.rules, spec.seats, spec.seat_names, self.accent, spec.placeholders())
+        spec, fewest = self.spec, self.spec.players[0]
+        return Setting(
+            field, self.dialect, spec.rules, fewest, spec.seats, spec.seat_names, self.accent, spec.placeholders()
+        )
 
     def _part(self, field: str, item: Widget | Label | Picture) -> Part:
         if isinstance(item, Widget):

@@ -7,6 +7,7 @@ These objects hold no values. To a type checker each is a descriptor, so that ``
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
@@ -23,6 +24,7 @@ E = TypeVar("E", bound=Enum)
 
 LARGEST = 999_999_999  # the console is exact to thirteen digits, which leaves room for sums and products
 MOST_DICE = 10
+MOST_PLAYERS = 4
 MOST_DIMENSIONS = 3  # of an array in TI BASIC
 _MOST_ITEMS = 400  # each takes eight of the console's twelve thousand bytes
 
@@ -50,6 +52,9 @@ class Variable(Generic[T]):
     """Something that a game remembers, whose value has the type T."""
 
     name = ""
+    # For an item of a list, such as ``Game.board[0]``: the variable that was declared, and the indexes into it.
+    whole: Many[Any] | None = None
+    indexes: tuple[int, ...] = ()
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = self.name or name
@@ -150,6 +155,8 @@ class Many(Variable[T]):
 
     def __init__(self, item: Variable[Any], length: int | None, start: Sequence[Any] | None = None) -> None:
         kind = type(self).__name__
+        if isinstance(item, type) and issubclass(item, Variable):
+            raise SpecError("", f"{item.__name__} needs its brackets here", f"Write {item.__name__}(...).")
         if not isinstance(item, Variable):
             example = f"{kind}(Number(0, 9){', 5' * (length is not None)})"
             raise SpecError("", f"a {kind} is of Numbers, Flags, Choices or Lists, not {item!r}", f"Write {example}.")
@@ -160,6 +167,16 @@ class Many(Variable[T]):
         self.item, self.length, self.start = item, length, start
         if len(self.shape) > MOST_DIMENSIONS:
             raise SpecError("", f"lists may lie {MOST_DIMENSIONS} deep at most, as TI BASIC's arrays do")
+
+    def __getitem__(self, index: int) -> Variable[Any]:
+        """One item, for a widget to show."""
+        if not isinstance(index, int):
+            raise TypeError(f"a widget takes an item by a constant number, such as {self.name}[0]")
+        if not 0 <= index < (length := self.length or MOST_PLAYERS):
+            raise SpecError("", f"{self.name} has no item {index}: its items are 0 to {length - 1}")
+        item = copy(self.item)
+        item.name, item.whole, item.indexes = f"{self.name}[{index}]", self.whole or self, (*self.indexes, index)
+        return item
 
     @property
     def shape(self) -> tuple[int | None, ...]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, Self, TypeAlias
 
 from tigen.rules import art
 from tigen.rules.art import Die, Icon
-from tigen.rules.base import MOST_PLAYERS, Rules
+from tigen.rules.base import Rules
 from tigen.rules.moves import key_codes, move_of
 from tigen.rules.panels import (
     KIND,
@@ -27,11 +27,11 @@ from tigen.rules.panels import (
     Source,
     Texts,
 )
-from tigen.rules.state import Choice, Dice, Flag, Many, Number, Scalar, Variable, number_of
+from tigen.rules.state import MOST_PLAYERS, Choice, Dice, Flag, Many, Number, PerPlayer, Scalar, Variable, number_of
 from tigen.schema.art import DieSize, Ink
 from tigen.schema.record import Record, SpecError
 from tigen.schema.scene import DiceStyle, Scene, Shape, Tile
-from tigen.schema.screen import SAFE_WIDTH, At, Label, PerDialect, Placeholders, Words, fill_in
+from tigen.schema.screen import SAFE_WIDTH, At, Label, PerDialect, Placeholders, Words, counted, fill_in
 from tigen.schema.validation import Between
 
 Shown: TypeAlias = Variable[Any] | Callable[..., Any]
@@ -48,6 +48,7 @@ class Setting(NamedTuple):
     field: str
     dialect: str
     rules: type[Rules]
+    fewest: int  # players
     seats: int
     names: Mapping[int, str]
     accent: Ink
@@ -68,17 +69,17 @@ class Setting(NamedTuple):
 
     def panel(self, source: Source, at: At, look: Look, *axes: Axis) -> Part:
         """A panel, if its source has the indexes of these axes. One more, for the player, is filled in."""
-        of_player = False
         if isinstance(source, Variable):
             shape = self.lengths(source)
             of_player = len(shape) > len(axes) and shape[0] is None
             if shape[of_player:] != tuple(None if axis.seats else axis.length for axis in axes):
                 wanted = " of ".join("a PerPlayer" if axis.seats else f"a list of {axis.length}" for axis in axes)
                 raise SpecError(self.field, f"this widget shows {wanted or 'one value'}, and {source.name} is not that")
-        elif callable(source) and len(self.lengths(source)) != len(axes):
+            return Part.of(Panel(self.field, source.whole or source, at, look, axes, of_player, source.indexes))
+        if callable(source) and len(self.lengths(source)) != len(axes):
             wanted = ", ".join(["self", *("player" if axis.seats else "place" for axis in axes)])
             raise SpecError(self.field, f"this widget needs its method to be: def {source.__name__}({wanted})")
-        return Part.of(Panel(self.field, source, at, look, axes, of_player))
+        return Part.of(Panel(self.field, source, at, look, axes))
 
     def lengths(self, source: Shown) -> tuple[int | None, ...]:
         """The length of each index of a variable, with None for the players; or a 0 for each argument of a method."""
@@ -88,8 +89,12 @@ class Setting(NamedTuple):
                 raise SpecError(self.field, "a widget shows a variable, or a method that is not a move", hint)
             return (0,) * (len(inspect.signature(source).parameters) - 1)
         own = [Rules.player, Rules.players, *self.rules.declared.variables.values()]
-        if source not in own + [part for dice in own if isinstance(dice, Dice) for part in (dice.held, dice.kind)]:
+        whole = source.whole or source
+        if whole not in own + [part for dice in own if isinstance(dice, Dice) for part in (dice.held, dice.kind)]:
             raise SpecError(self.field, f"{source.name or 'this'} is not a variable of {self.rules.__name__}")
+        if isinstance(whole, PerPlayer) and source.indexes and source.indexes[0] >= self.fewest:
+            problem = f"shows {source.name}, but a game may have only {counted(self.fewest, 'player')}"
+            raise SpecError(self.field, problem, f"Without the index, {whole.name} is that of the player to move.")
         return source.shape if isinstance(source, Many) else ()
 
     def length(self, source: Shown, given: int | None, index: int = -1) -> int:
@@ -114,6 +119,8 @@ class Setting(NamedTuple):
         if cursor is None:
             return Part()
         self.lengths(cursor)
+        if cursor.whole:
+            raise SpecError(self.field, f"a cursor is a variable of its own, and {cursor.name} is an item of a list")
         panel = Panel(self.field, Pointed(cursor), at, Digits(1), axes)
         corners = map(panel.corner, panel.slots())
         places = tuple((corner.row - at.row, corner.column - at.column) for corner in corners)
@@ -152,6 +159,19 @@ class Widget(Record):
     at: At
     _: KW_ONLY
     only: str | None = None
+
+    def __new__(cls, *values: object, **named: object) -> Self:
+        if values and not isinstance(values[0], At):
+            raise SpecError(
+                "", f"a {cls.__name__} starts with its place", f"Write {cls.__name__}(At(row, column), ...)."
+            )
+        return super().__new__(cls, *values, **named)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if hasattr(self, "value") and not (isinstance(self.value, Variable) or callable(self.value)):
+            hint = "Declare it in the class, as in total = Number(0, 99), and write MyGame.total here."
+            raise SpecError("", f"a widget shows a variable or a method, and this is given {self.value!r}", hint)
 
     def part(self, setting: Setting) -> Part:
         raise NotImplementedError
@@ -266,22 +286,30 @@ class ShowDice(Widget):
     def kinds(self) -> tuple[Die, ...]:
         return (self.die,) if self.die else self.value.kinds if isinstance(self.value, Dice) else (Die(),)
 
+    def cells(self, dialect: str) -> int:
+        return self.size if isinstance(self.size, int) else self.size[dialect]
+
+    def _bordered(self, dialect: str) -> bool:
+        """A border is drawn once and stays, so it suits only dice that all have one ink."""
+        plain = len({kind.ink for kind in self.kinds()}) == 1 and not any(kind.art for kind in self.kinds())
+        return plain and self.step >= 3 and self.cells(dialect) == 1
+
     def look(self, setting: Setting) -> Icons:
-        size = self.size if isinstance(self.size, int) else self.size[setting.dialect]
+        size, bordered = self.cells(setting.dialect), self._bordered(setting.dialect)
         icons: dict[int, Icon | None] = {}
         for number, kind in enumerate(self.kinds()):
-            icons |= {KIND * number + face: icon for face, icon in {0: None, **kind.icons(size)}.items()}
+            icons |= {KIND * number + face: icon for face, icon in {0: None, **kind.icons(size, bordered)}.items()}
         return setting.icons(icons)
 
     def places(self, setting: Setting, at: At, count: int) -> tuple[At, Part]:
         """Where the first face of a row goes, and the borders of so many."""
-        look, inks = self.look(setting), {kind.ink for kind in self.kinds()}
+        look = self.look(setting)
         if self.step < 3 or look.height > 2:
             return at, Part()
         first = At(at.row + 1, at.column + (look.width == 1))
-        if look.width > 1 or len(inks) > 1 or any(kind.art for kind in self.kinds()):
+        if not self._bordered(setting.dialect):
             return first, Part()
-        style = DiceStyle(ink=inks.pop(), size=PerDialect(1, 1))
+        style = DiceStyle(ink=self.kinds()[0].ink, size=PerDialect(1, 1))
         borders = [style.scene(setting.field, At(first.row, first.column + n * self.step), "ti") for n in range(count)]
         tiles = tuple(tile for border in borders for tile in border.tiles)
         return first, Part(Scene(tiles=tiles, regions=tuple(At(*tile[:2]).region(setting.field, 1) for tile in tiles)))
@@ -378,7 +406,8 @@ class ShowList(Widget):
 
 @dataclass(frozen=True)
 class ShowGrid(Widget):
-    """A grid, or a list as one row: of ``icons``, one for each value from the lowest, or else of numbers.
+    """A grid, or a list as one row: of ``icons``, one for each value from the lowest; or of the faces of a ``die``,
+    ``size`` cells square, with 0 for none; or else of numbers.
 
     An icon of None is a blank. Cells stand ``gap`` apart, and the ``cursor`` stands in the gap before its cell.
     A method is given the row and the column, and needs ``rows`` and ``columns``.
@@ -390,13 +419,17 @@ class ShowGrid(Widget):
     digits: DigitCount | None = None
     blank: int | None = None
     cursor: Number | None = None
+    die: Die | None = None
+    size: DieSize = 1
     gap: Annotated[int, Between(0, 8)] = 1
     rows: Step | None = None
     columns: Width | None = None
 
     def part(self, setting: Setting) -> Part:
         look: Icons | Digits = Digits(setting.digits(self.value, self.digits), blank=self.blank)
-        if self.icons:
+        if self.die:
+            look = setting.icons({0: None, **self.die.icons(self.size)})
+        elif self.icons:
             values = _values(setting, self.value, len(self.icons), "icons")
             look = setting.icons(dict(zip(values, self.icons, strict=True)))
         axes = [Axis(setting.length(self.value, self.columns), 0, look.width + self.gap)]
@@ -405,6 +438,11 @@ class ShowGrid(Widget):
             axes.insert(0, Axis(setting.length(self.value, self.rows, -2), height + self.gap, 0))
         cells = setting.panel(self.value, self._shifted(0, self.cursor is not None), look, *axes)
         return cells + setting.pointer(self.cursor, self.at, *axes)
+
+    def check(self) -> None:
+        super().check()
+        if self.die and self.icons:
+            raise SpecError("die", "a grid shows either icons or dice, not both")
 
 
 @dataclass(frozen=True)

@@ -75,8 +75,11 @@ def _check_room(taken: set[int], text: _Owner, groups: Mapping[_Owner, list[Shap
         raise SpecError(
             "art", f"{counted(wanted - free, 'glyph')} too many: it has {wanted}, and the words leave {free} codes"
         )
-    wanted = sum(-(-len(group) // SET_SIZE) for owner, group in groups.items() if owner != text)
+    sets = [(-(-len(group) // SET_SIZE), owner[0]) for owner, group in groups.items() if owner != text]
+    wanted = sum(count for count, _ in sets)
     free = len({colour_set(code) for code in CODES} - {colour_set(code) for code in taken})
     if wanted > free:
         excess = counted(wanted - free, "colour set")
-        raise SpecError("colours", f"{excess} too many: the pictures need {wanted}, and the words leave {free}", _HINT)
+        needs = ", ".join(f"{count} for {ink}" for count, ink in sets)
+        problem = f"{excess} too many: the pictures need {wanted}, and the words leave {free}. They need {needs}"
+        raise SpecError("colours", problem, _HINT)

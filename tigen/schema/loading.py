@@ -191,7 +191,9 @@ def _misfit(complaint: str, names: dict[str, object]) -> tuple[str, str] | None:
 def _hint(error: BaseException, names: dict[str, object]) -> str | None:
     if isinstance(error, NameError) and error.name:
         families = [type(value).__module__ for value in names.values() if isinstance(value, Spec)]
-        for module in ("tigen.schema", *families, "dataclasses"):
+        classes = [value.__module__ for value in names.values() if isinstance(value, type)]
+        rules = ["tigen.rules", "enum"] * any(module.startswith("tigen.rules") for module in classes)
+        for module in (*rules, "tigen.schema", *families, "dataclasses"):
             if hasattr(sys.modules[module], error.name):
                 return f"Add: from {module} import {error.name}"
         return suggestion(error.name, (name for name in names if not name.startswith("_")))

@@ -13,9 +13,9 @@ from functools import cached_property
 from tigen.families.rules.lowering import terms
 from tigen.families.rules.lowering.program import Program, StaleFlag
 from tigen.families.rules.lowering.terms import Array, Num, literal
-from tigen.rules.base import MOST_PLAYERS, Rules
+from tigen.rules.base import Rules
 from tigen.rules.panels import KIND, NOWHERE, Digits, Faces, Gauge, Icons, Legal, Marker, Name, Panel, Pointed, Texts
-from tigen.rules.state import Cursor, Dice, Many, Scalar, Typed, Variable, starting_values
+from tigen.rules.state import MOST_PLAYERS, Cursor, Dice, Many, Scalar, Typed, Variable, starting_values
 from tigen.schema.scene import Shape
 
 _LONG_LIST = 5  # from this length on, it pays to note which item has changed
@@ -35,7 +35,8 @@ class Display:
         self.lengths = [players if axis.seats else literal(axis.length) for axis in panel.axes]
         self.indexes = [terms.variable(f"slot_{n}", 0, length.high - 1) for n, length in enumerate(self.lengths)]
         self.slow = False  # whether the value is too slow to work out twice
-        self.value = self._value([self._number(Rules.player)] * panel.of_player + self.indexes)
+        first = [self._number(Rules.player)] if panel.of_player else list(map(literal, panel.fixed))
+        self.value = self._value(first + self.indexes)
         self.reads = self.value.reads - {index.text for index in self.indexes} - {players.text, "people"}
 
     def _number(self, declared: Variable[int], indexes: Sequence[Num] = ()) -> Num:
@@ -97,7 +98,7 @@ class Display:
     @property
     def one_item_flag(self) -> StaleFlag | None:
         """The flag that can say which slot of the last axis has changed."""
-        direct = isinstance(self.panel.source, Variable) and self.flagged and self.flags[0].length
+        direct = isinstance(self.panel.source, Variable) and self.indexes and self.flagged and self.flags[0].length
         return self.flags[0] if direct and len(self.flags) == 1 else None
 
     @property

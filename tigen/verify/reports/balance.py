@@ -81,7 +81,7 @@ def _chart(series: Sequence[list[int]], width: int, bar: str) -> Iterator[tuple[
     counts = [Counter(min(value // step, last) for value in values) for values in series]
     tallest = max(max(count.values()) / count.total() for count in counts)
     for band in range(first, last + 1):
-        label = f"{band * step:,}" + f"-{band * step + step - 1:,}" * (step > 1)
+        label = f"{band * step:,}" + f"{' to ' if least < 0 else '-'}{band * step + step - 1:,}" * (step > 1)
         if band == last and ordered[-1] // step > last:
             label = f"{band * step:,} or more"
         lengths = [count[band] / count.total() / tallest * (width - 1) for count in counts]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import EnumType
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tigen.families.rules.lowering import conditions, expressions, sequences, statements, tabulating, terms
+from tigen.families.rules.lowering import conditions, dicts, expressions, sequences, statements, tabulating, terms
 from tigen.families.rules.lowering.terms import GAME, NOTHING, Array, Items, Known, Num, Series, Term, Text, literal
 from tigen.families.rules.lowering.writer import SCREEN, TURN, WORLD, Writer
 from tigen.rules.base import HOOKS, Rules
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from tigen.families.rules.lowering.program import Routine
 
 _LONGEST_PAUSE = 10
+_LONGEST_STRING = 255
 _BUILT_IN = "abs all any bool divmod enumerate int len list max min range reversed sorted str sum tuple zip"
 
 
@@ -44,6 +45,8 @@ def call(w: Writer, node: ast.Call) -> Term:
             owner = expressions.term(w, value)
             if sequences.is_list(owner) and not isinstance(getattr(owner, "value", None), EnumType):
                 return _list_method(w, owner, name, node)
+            if isinstance(owner, Known) and isinstance(owner.value, Mapping):
+                return dicts.method(w, owner.value, name, node)
             found = expressions.attribute(w, owner, name)
         case _:
             found = expressions.term(w, node.func)
@@ -102,18 +105,19 @@ def _call_authors(w: Writer, function: Callable[..., Any], node: ast.Call, given
 
 def call_routine(w: Writer, function: Callable[..., Any], arguments: Sequence[Term]) -> Term:
     arguments = [_passable(w, each) for each in arguments]
-    routine, numbers = w.program.routine(w, function, arguments)
-    text = f"{routine.name}({', '.join(number.text for number in numbers)})"
+    routine, given = w.program.routine(w, function, arguments)
+    text = f"{routine.name}({', '.join(each.text for each in given)})"
     w.block.reads |= routine.block.reads
     result = routine.result
     if result is None:
-        w.emit(text if numbers else routine.name)
+        w.emit(text if given else routine.name)
         w.changing(*routine.block.changes)
         return NOTHING
     lists = [each.name for each in arguments if isinstance(each, Array)]
-    reads = frozenset([*routine.block.reads, *lists]).union(*(number.reads for number in numbers))
+    reads = frozenset([*routine.block.reads, *lists]).union(*(each.reads for each in given if isinstance(each, Num)))
     value = Num(text, result.low, result.high, reads, kind=result.kind)
-    if not routine.block.changes:
+    # Nothing tracks the variables that words are made from, so a call that is given some is made here and now.
+    if not routine.block.changes and not any(isinstance(each, Text) for each in arguments):
         return value.narrowed(result.low, result.high)
     name = w.temporary()
     w.emit(f"{name} = {text}")
@@ -124,13 +128,11 @@ def call_routine(w: Writer, function: Callable[..., Any], arguments: Sequence[Te
 
 def _passable(w: Writer, found: Term) -> Term:
     match found:
-        case Text(words=None):
-            raise w.mistake(
-                "a method can be given only constant words", "Pass the numbers, and make the message there."
-            )
         case Series():
             return _passable(w, sequences.filled(w, found))
         case Items(items=items):
+            if any(isinstance(item, Text) and item.words is None for item in items):
+                raise w.mistake("words in a tuple must be constant", "Pass them as an argument of their own.")
             return Items(tuple(_passable(w, item) for item in items))
         case Array(own=True) if w.facts and (fact := w.facts.get(found.name)):
             return replace(found, low=fact.low, high=fact.high, own=False)
@@ -337,11 +339,17 @@ def in_phase(w: Writer, move: Move) -> conditions.Test:
 # Lists, dice and bags
 
 
-def _list_method(w: Writer, owner: Term, name: str, node: ast.Call) -> Term:
+def list_methods(owner: Term) -> dict[str, tuple[int, ...]]:
+    """The methods of a list, and how many arguments each may be given."""
     declared = owner.declared if isinstance(owner, Array) else None
-    counts = {"count": (1,), "index": (1,)}
+    counts: dict[str, tuple[int, ...]] = {"count": (1,), "index": (1,)}
     counts |= {"fill": (1,), "reset": (0,)} if declared else {}
     counts |= {"roll": (0, 1)} if isinstance(declared, Dice) else {"draw": (0,)} if isinstance(declared, Bag) else {}
+    return counts
+
+
+def _list_method(w: Writer, owner: Term, name: str, node: ast.Call) -> Term:
+    declared, counts = owner.declared if isinstance(owner, Array) else None, list_methods(owner)
     if name not in counts:
         raise w.mistake(f"this list has no method {name} that can be compiled", suggestion(name, counts))
     if len(node.args) not in counts[name] or node.keywords:
@@ -435,6 +443,8 @@ def _of_terms(w: Writer, name: str, found: list[Term]) -> Term:
             )
         case "len", [Text(words=str(words))]:
             return literal(len(words))
+        case "len", [Text(text=text)]:
+            return w.kept(Num(f"LEN({text})", 0, _LONGEST_STRING))
         case "len", [items]:
             length = sequences.series(w, items).length
             if length.low >= 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum
 from typing import Any
@@ -14,7 +14,7 @@ from tigen.errors import TigenError
 from tigen.families.rules.lowering import calls, conditions, sequences, terms
 from tigen.families.rules.lowering.terms import GAME, Array, Items, Known, Num, Series, Term, Text, literal
 from tigen.families.rules.lowering.writer import Writer
-from tigen.rules.state import Dice, Variable
+from tigen.rules.state import Dice, Many, PerPlayer, Variable
 from tigen.schema.record import SpecError, suggestion
 from tigen.schema.screen import check_characters
 
@@ -66,10 +66,21 @@ def term(w: Writer, node: ast.expr) -> Term:
 
 def as_number(w: Writer, found: Term, node: ast.AST | None = None, enums: bool = False) -> Num:
     if not isinstance(found, Num):
-        raise w.mistake(f"a number is needed here, and this is {describe(found)}", node=node)
+        raise w.mistake(f"a number is needed here, and this is {describe(found)}", _number_hint(found), node)
     if terms.is_plain_enum(found.kind) and not enums:
         raise w.mistake(f"a {found.kind.__name__} is not a number", "Compare it with ==, or make it an IntEnum.", node)
     return found
+
+
+def _number_hint(found: Term) -> str | None:
+    match found:
+        case Known(value=float()):
+            return "A game has only whole numbers. For n * 1.5, write n * 3 // 2."
+        case Array(declared=PerPlayer() as declared, indexes=()):
+            return f"Say whose: self.{declared.name}[self.player]."
+        case Array(declared=Many() as declared, indexes=()):
+            return f"Choose one item, as in self.{declared.name}[0], or use sum(), count() or 'in'."
+    return None
 
 
 def number(w: Writer, node: ast.expr, enums: bool = False) -> Num:
@@ -160,8 +171,8 @@ def _term(w: Writer, node: ast.expr) -> Term:
         case ast.BoolOp(op=joiner, values=operands):
             name = w.temporary()
             return terms.variable(name, kind=_short_cut(w, operands, isinstance(joiner, ast.And), name))
-        case ast.IfExp():
-            return _either(w, node)
+        case ast.IfExp(test=test, body=yes, orelse=no):
+            return either(w, conditions.test(w, test), lambda: term(w, yes), lambda: term(w, no))
         case ast.JoinedStr(values=parts):
             values = [part.value if isinstance(part, ast.FormattedValue) else part for part in parts]
             if any(
@@ -200,6 +211,8 @@ def attribute(w: Writer, owner: Term, name: str) -> Term:
             if name == "value" and all(type(member.value) is int for member in kind):
                 return replace(owner, kind=int)
             return sequences.item(w, Known({member: getattr(member, name) for member in kind}), owner)
+        case Array() if name in calls.list_methods(owner):
+            raise w.mistake(f"{name} is a method, and is not called", f"Add its brackets: {name}().")
         case Known(value=value) if hasattr(value, name) and not isinstance(getattr(value, name), Variable):
             return from_python(w, getattr(value, name))
         case Known(value=value) if hasattr(value, name):
@@ -286,17 +299,18 @@ def _short_cut(w: Writer, operands: Sequence[ast.expr], is_and: bool, name: str)
     return terms.either_kind(kinds[0], kinds[-1])
 
 
-def _either(w: Writer, node: ast.IfExp) -> Term:
+def either(w: Writer, test: conditions.Test, yes: Callable[[], Term], no: Callable[[], Term]) -> Term:
+    """One number or another, or some words or others. Only the one that `test` chooses is worked out."""
     name, found = w.temporary(), []
 
-    def arm(chosen: ast.expr) -> None:
-        found.append(value := term(w, chosen))
+    def arm(chosen: Callable[[], Term]) -> None:
+        found.append(value := chosen())
         if isinstance(value, Text):
             w.emit(f"{name}$ = {value.text}")
         else:
-            w.assign(name, as_number(w, value, chosen, enums=True))
+            w.assign(name, as_number(w, value, enums=True))
 
-    conditions.branch(w, conditions.test(w, node.test), lambda: arm(node.body), lambda: arm(node.orelse))
+    conditions.branch(w, test, lambda: arm(yes), lambda: arm(no))
     kinds = [each.kind for each in found if isinstance(each, Num)]
     if found and not kinds:
         return Text(f"{name}$")

@@ -168,11 +168,11 @@ class Program:
 
     def routine(
         self, caller: Writer | None, function: Callable[..., Any], arguments: Sequence[Term], role: str = "helper"
-    ) -> tuple[Routine, list[Num]]:
-        """The routine for a call, and the numbers to give it. Each list or tune that it is given makes another."""
+    ) -> tuple[Routine, list[Num | Text]]:
+        """The routine for a call, and the numbers and words to give it. Each different list or tune makes another."""
         given = [each for argument in arguments for each in _numbers_in(argument)]
         ranges = [(each.low, each.high) for each in given]
-        key = (function, role, *map(_signature, arguments))
+        key = (function, role, *(str if isinstance(each, Text) else _signature(each) for each in arguments))
         routine = self.routines.get(key)
         if routine is not None:
             ranges = [(min(a[0], b[0]), max(a[1], b[1])) for a, b in zip(ranges, routine.ranges, strict=True)]
@@ -182,12 +182,17 @@ class Program:
             parameters: list[str] = []
             supply = iter(ranges)
             for name, argument in zip(inspect.signature(function).parameters, arguments, strict=True):
-                w.names[name] = _received(w, name, argument, supply, parameters)
+                if isinstance(argument, Text):
+                    parameters.append(f"{w.local(name)}$")
+                    w.names[name] = Text(parameters[-1])
+                else:
+                    w.names[name] = _received(w, name, argument, supply, parameters)
             self._open.append(function)
             statements.block(w, w.tree.body)
             self._open.pop()
             routine = self.routines[key] = replace(_finished(w, parameters), ranges=ranges)
-        return routine, [each for each in given if isinstance(each, Num)]
+        parts = (each for one in arguments for each in ([one] if isinstance(one, Text) else _numbers_in(one)))
+        return routine, [each for each in parts if isinstance(each, Num | Text)]
 
     def _writer(self, caller: Writer | None, function: Callable[..., Any], key: Hashable, role: str) -> Writer:
         if function in self._open and caller:

@@ -10,7 +10,7 @@ from enum import Enum, EnumType
 from functools import partial
 from typing import Any
 
-from tigen.families.rules.lowering import conditions, expressions, statements, terms
+from tigen.families.rules.lowering import conditions, dicts, expressions, statements, terms
 from tigen.families.rules.lowering.terms import Array, Items, Known, Num, Series, Term, Text, literal
 from tigen.families.rules.lowering.writer import Fact, Writer
 from tigen.rules.state import MOST_DIMENSIONS, Dice, number_of
@@ -32,7 +32,7 @@ def is_list(found: Term) -> bool:
 def item(w: Writer, whole: Term, index: Num) -> Term:
     """`whole[index]`. An index that is too high stops the program by itself, as a BAD SUBSCRIPT."""
     if isinstance(whole, Known) and isinstance(whole.value, Mapping):
-        return _looked_up(w, whole.value, index)
+        return dicts.looked_up(w, whole.value, index)
     if not is_list(whole) or isinstance(whole, Series):
         raise w.mistake(f"{expressions.describe(whole)} has no items to choose from")
     index, length = expressions.as_number(w, index), series(w, whole).length
@@ -47,26 +47,14 @@ def item(w: Writer, whole: Term, index: Num) -> Term:
     return series(w, whole).item(index)
 
 
-def _looked_up(w: Writer, table: Mapping[Any, Any], key: Num) -> Term:
-    if not table or not all(isinstance(each, int | Enum) for each in table):
-        raise w.mistake("the keys of a dict must be whole numbers, or members of an enum")
-    by_number = {number_of(each): value for each, value in table.items()}
-    if key.constant in by_number:
-        return expressions.from_python(w, by_number[key.constant])
-    low, high = min(by_number), max(by_number)
-    _check_length(w, high - low + 1)
-    dense = tuple(by_number.get(number, by_number[low]) for number in range(low, high + 1))
-    return _constant_item(w, dense, terms.subtract(key, literal(low)))
-
-
-def _check_length(w: Writer, length: float) -> None:
+def check_length(w: Writer, length: float) -> None:
     if length > _LONGEST_TABLE:
         raise w.mistake(
             f"this would be a table of more than {_LONGEST_TABLE} items, at eight bytes each", "Work it out."
         )
 
 
-def _constant_item(w: Writer, values: Sequence[Any], index: Num) -> Term:
+def constant_item(w: Writer, values: Sequence[Any], index: Num) -> Term:
     if index.constant is not None and 0 <= index.constant < len(values):
         return expressions.from_python(w, values[index.constant])
     lengths: list[int] = []
@@ -74,7 +62,7 @@ def _constant_item(w: Writer, values: Sequence[Any], index: Num) -> Term:
     while all(isinstance(row, tuple | list) for row in flat) and len({len(row) for row in flat}) == 1 and flat[0]:
         lengths.append(len(flat[0]))
         flat = [each for row in flat for each in row]
-    _check_length(w, len(flat))
+    check_length(w, len(flat))
     if all(isinstance(each, str) for each in flat) and len(lengths) == 1:
         name = w.program.table([expressions.words(w, each).text for each in flat], lengths, "$")
         return terms.element(Array(name, (literal(len(flat)),), 0, 0, str), index)
@@ -126,8 +114,8 @@ def series(w: Writer, found: Term) -> Series:
             return Series(literal(len(items)), partial(_written_item, w, items))
         case Known(value=range() as span):
             return counting(w, literal(span.start), literal(span.stop), span.step)
-        case Known(value=values) if is_list(found):
-            return Series(literal(len(values)), partial(_constant_item, w, tuple(values)))
+        case Known(value=values) if is_list(found) or isinstance(values, Mapping):
+            return Series(literal(len(values)), partial(constant_item, w, tuple(values)))
     hint = "Write range(n) to count." if isinstance(found, Num) else None
     raise w.mistake(f"a list, a tuple or a range is needed here, and this is {expressions.describe(found)}", hint)
 
@@ -136,7 +124,7 @@ def _written_item(w: Writer, items: tuple[Term, ...], index: Num) -> Term:
     if index.constant is not None and 0 <= index.constant < len(items):
         return items[index.constant]
     if (values := constants(Items(items))) is not None:
-        return _constant_item(w, values, index)
+        return constant_item(w, values, index)
     return _array_item(w, _listed(w, items), index)
 
 
@@ -175,7 +163,7 @@ def lasting(w: Writer, found: Term) -> Series:
 def _fixed_length(w: Writer, items: Series) -> int:
     if items.length.constant is None or items.length.constant < 1:
         raise w.mistake("a new list must have a constant length, of 1 or more", "Loop over the items instead.")
-    _check_length(w, items.length.constant)
+    check_length(w, items.length.constant)
     return items.length.constant
 
 
@@ -482,7 +470,11 @@ def different(w: Writer, whole: Term) -> Num:
 def contains(w: Writer, needle: ast.expr, haystack: ast.expr) -> conditions.Test:
     if isinstance(haystack, ast.List | ast.Set):
         haystack = ast.copy_location(ast.Tuple(haystack.elts, ast.Load()), haystack)
-    first, whole = expressions.several(w, [needle, haystack])
+    if isinstance(haystack, ast.Subscript) and (table := _with_even_rows(w, haystack)):
+        first, place = expressions.several(w, [needle, haystack.slice])
+        whole = item(w, table, expressions.as_number(w, place, haystack.slice, enums=True))
+    else:
+        first, whole = expressions.several(w, [needle, haystack])
     value = expressions.as_number(w, first, needle, enums=True)
     if isinstance(whole, Items | Known) and (items := _few(w, whole)):
         value, choices = w.simple(value), [expressions.as_number(w, each, haystack, enums=True) for each in items]
@@ -494,3 +486,19 @@ def contains(w: Writer, needle: ast.expr, haystack: ast.expr) -> conditions.Test
         ends = zip((">=", "<="), whole.bounds[:2], strict=True)
         return conditions.every(w, [partial(conditions.compare, w, value, sign, end) for sign, end in ends])
     return conditions.nonzero(w, count(w, whole, value))
+
+
+def _with_even_rows(w: Writer, row: ast.Subscript) -> Known | None:
+    """The constant table that `row` is taken from, with its rows made equally long, as an array's must be.
+
+    A short row repeats its items, which makes no difference to `in`.
+    """
+    with w.trial():
+        found = expressions.term(w, row.value)
+    table = found.value if isinstance(found, Known) and not isinstance(row.slice, ast.Slice) else None
+    rows = list(table.values() if isinstance(table, Mapping) else table if isinstance(table, tuple | list) else ())
+    if not rows or not all(each and is_list(Known(each)) for each in rows):
+        return None
+    longest = max(map(len, rows))
+    even = [(tuple(each) * longest)[:longest] for each in rows]
+    return Known(dict(zip(table, even, strict=True)) if isinstance(table, Mapping) else tuple(even))

@@ -110,12 +110,15 @@ def _return(w: Writer, node: ast.expr | None) -> None:
 def _assign(w: Writer, targets: Sequence[ast.expr], node: ast.expr) -> None:
     value = expressions.term(w, node)
     shared_out = all(isinstance(target, ast.Tuple) for target in targets)
-    if (
-        isinstance(value, Array)
-        and (value.declared or isinstance(node, ast.Name) or len(targets) > 1)
-        and not shared_out
-    ):
-        raise w.mistake("a list cannot be given a second name", "Index it each time, or copy it with list(...).")
+    # A loop makes each of its new lists in the same array, so a second name would not keep the old one, as in Python.
+    made_here = isinstance(value, Array) and not value.declared
+    if made_here and (isinstance(node, ast.Name) or len(targets) > 1) and not shared_out:
+        raise w.mistake("this list cannot be given a second name", "Use its first name, or copy it with list(...).")
+    if isinstance(value, Known) and value.value is None and w.facts is not None:
+        if isinstance(node, ast.Call):
+            hint = "Call it on a line of its own. After roll(), read a face from the dice, as in self.dice[0]."
+            raise w.mistake(f"{ast.unparse(node.func)}() gives no value", hint, node)
+        raise w.mistake("a game has no None", "Let a number such as -1 stand for it.", node)
     calls_first = any(isinstance(part, ast.Call) for target in targets for part in ast.walk(target))
     if len(targets) > 1 or calls_first:
         value = expressions.steady(w, value)
