@@ -6,10 +6,11 @@ BIN := .venv/bin
 all: verify
 
 build: .venv/installed
-	$(BIN)/tigen build
+	$(BIN)/tigen build --cartridge
 
 verify: build
 	$(BIN)/tigen verify
+	$(BIN)/tigen verify --cartridge
 
 test: .venv/installed-dev
 	$(BIN)/ruff check .
