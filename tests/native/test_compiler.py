@@ -107,6 +107,11 @@ def test_what_a_cartridge_cannot_do_is_refused_at_its_line(statement, problem):
         compiled(numbered(f"STOP | {statement}"), "xb")
 
 
+def test_ti_basic_is_refused_what_only_a_module_gives_it():
+    with pytest.raises(TigenError, match="line 100: a cartridge cannot use CALL POKEV"):
+        compiled(["100 CALL POKEV(0,161)"])
+
+
 def test_a_program_that_needs_the_expansion_says_so():
     lines = numbered("DIM A(1800) | FOR I=0 TO 1800 | A(I)=I/4 | NEXT I | PRINT A(1799)")
     with pytest.raises(TigenError, match=r"(?s)bytes more than a console without.*--ram32k"):

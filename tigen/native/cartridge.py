@@ -120,7 +120,7 @@ def _unsupported(subject: Subject, statement: s.Statement) -> Iterator[str]:
     elif isinstance(statement, s.Run) and statement.file is not None:
         yield "RUN another program"
     elif isinstance(statement, s.Call) and statement.name not in (*subject.loaded.subs, *calls.SUPPORTED):
-        if statement.name in subprograms.BUILT_IN[subject.loaded.setup.dialect] or statement.name == "FILES":
+        if statement.name in (*subprograms.FROM_CARTRIDGES, *subprograms.SPEECH, "FILES"):
             yield f"{'speak, with' if statement.name in subprograms.SPEECH else 'use'} CALL {statement.name}"
     elif isinstance(statement, s.Print | s.Input | s.Restore) and statement.channel is not None:
         is_screen = constant(statement.channel.number) == 0 and statement.channel.record is None

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
-from tigen.machine.video import COLUMNS, ROWS
+from tigen.machine.video import COLUMNS
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
 from tigen.native.lowering import control, expressions, operators
@@ -20,13 +20,12 @@ FOR_GAMES = WAIT_FRAMES, ANIMATING, ANIMATED = "TIGEN_FRAMES", "TIGEN_ANIMATING"
 
 _CODE_OFFSET = 96
 _VERSION, _SEVERITY = 110, 9
-_SPRITES, _QUIETEST = 28, 30
 _WHOLE = between(0, LARGEST_WHOLE)
 
 
 class Arguments:
-    def __init__(self, w: Writer, nodes: Sequence[s.Expression]) -> None:
-        self._w, self._left = w, list(nodes)
+    def __init__(self, w: Writer, call: s.Call) -> None:
+        self._w, self._name, self._left = w, call.name, list(call.arguments)
 
     def __bool__(self) -> bool:
         return bool(self._left)
@@ -50,21 +49,32 @@ class Arguments:
     def string(self) -> Expression:
         return expressions.string(self._w, self._take()).word
 
-    def whole(self, low: int, high: int = LARGEST_WHOLE, cause: Cause = Cause.BAD_VALUE) -> Value:
+    def within(self, low: int, high: int, cause: Cause = Cause.BAD_VALUE) -> Value:
         return operators.as_whole(self._w, expressions.number(self._w, self._take()), low, high, cause)
 
-    def words(self, low: int, high: int, count: int = 1) -> list[Expression]:
-        return [self.whole(low, high).word for _ in range(count)]
+    def _range(self, what: str, subprogram: str = "") -> tuple[int, int]:
+        forms = subprograms.BUILT_IN[self._w.loaded.setup.dialect][subprogram or self._name].forms
+        return next(parameter.ranges[0] for form in forms for parameter in form if parameter.what == what)
+
+    def whole(self, what: str, cause: Cause = Cause.BAD_VALUE) -> Value:
+        """The next argument, for the parameter that the table of subprograms calls `what`."""
+        return self.within(*self._range(what), cause)
 
     def colour(self) -> Expression:
-        return self.whole(1, 16).word
+        return self.whole("colour").word
 
     def code(self, cause: Cause = Cause.BAD_VALUE) -> Expression:
-        return self.whole(32, 143 if self._w.extended else 159, cause).word
+        return self.whole("character code", cause).word
 
     def cell(self) -> Expression:
-        row = ir.binary("*", ir.binary("-", self.whole(1, ROWS).word, 1), COLUMNS)
-        return ir.binary("+", row, ir.binary("-", self.whole(1, COLUMNS).word, 1))
+        row = ir.binary("*", ir.binary("-", self.whole("row").word, 1), COLUMNS)
+        return ir.binary("+", row, ir.binary("-", self.whole("column").word, 1))
+
+    def dot(self) -> list[Expression]:
+        return [self.within(*self._range(what, "LOCATE")).word for what in ("dot row", "dot column")]
+
+    def velocity(self) -> list[Expression]:
+        return [self.whole("velocity").word for _ in range(2)]
 
     def at_sprite(self) -> bool:
         return bool(self._left) and isinstance(self._left[0], s.Sprite)
@@ -73,7 +83,7 @@ class Arguments:
         node = self._take()
         if not isinstance(node, s.Sprite):
             self._w.fail(Cause.SYNTAX)
-        return expressions.whole(self._w, node.number, 1, _SPRITES).word
+        return expressions.whole(self._w, node.number, *self._range("sprite number")).word
 
     def take_all(self) -> bool:
         """Pass over the word ALL, if it comes next."""
@@ -100,16 +110,14 @@ def call(w: Writer, statement: s.Call) -> None:
         control.call_sub(w, statement, w.loaded.subs[name])
     if not (special or name in subprograms.BUILT_IN[w.loaded.setup.dialect]) or name not in w.loaded.prescan.called:
         w.fail(Cause.NO_SUBPROGRAM)
-    arguments = Arguments(w, statement.arguments)
+    arguments = Arguments(w, statement)
     _BUILT_IN[name](w, arguments)
     arguments.end()
 
 
-def _simple(routine: str, low: int = 0, high: int = 0) -> Callable[[Writer, Arguments], None]:
-    """A subprogram of no argument, or of one in this range."""
-
+def _simple(routine: str, *parameters: str) -> Callable[[Writer, Arguments], None]:
     def lower(w: Writer, arguments: Arguments) -> None:
-        w.do(routine, *arguments.words(low, high, count=int(high > low)))
+        w.do(routine, *(arguments.whole(what).word for what in parameters))
 
     return lower
 
@@ -118,8 +126,8 @@ def _simple(routine: str, low: int = 0, high: int = 0) -> Callable[[Writer, Argu
 
 
 def _draw(w: Writer, arguments: Arguments, routine: str, price_name: str) -> None:
-    cell, code = arguments.cell(), arguments.whole(0)
-    count = arguments.whole(0) if arguments else w.number(1)
+    cell, code = arguments.cell(), arguments.whole("character code")
+    count = arguments.whole("count") if arguments else w.number(1)
     if count.word == 1:
         w.emit(ir.Store(Access.VIDEO_BYTE, cell, ir.binary("+", code.word, _CODE_OFFSET)))
     else:
@@ -157,7 +165,7 @@ def _color(w: Writer, arguments: Arguments) -> None:
         if of_sprites:
             w.call("sprites.set_colour", arguments.sprite(), arguments.colour())
         else:
-            group = arguments.whole(*((0, 14) if w.extended else (1, 16))).word
+            group = arguments.whole("colour set").word
             w.call("screen.colour", group, arguments.colour(), arguments.colour())
 
 
@@ -165,7 +173,7 @@ def _color(w: Writer, arguments: Arguments) -> None:
 
 
 def _key(w: Writer, arguments: Arguments) -> None:
-    unit = arguments.whole(0, 5).word
+    unit = arguments.whole("keyboard unit").word
     targets = arguments.place(), arguments.place()
     arguments.end()
     key, status = w.do("keys.scan", unit, results=2)
@@ -174,7 +182,7 @@ def _key(w: Writer, arguments: Arguments) -> None:
 
 
 def _joyst(w: Writer, arguments: Arguments) -> None:
-    unit = arguments.whole(1, 4)
+    unit = arguments.whole("joystick")
     for lever in w.do("keys.joystick", unit.word, results=2):
         arguments.give(lever, between(-4, 4 if unit.span.high <= 2 else 64))
 
@@ -183,7 +191,7 @@ def _sound(w: Writer, arguments: Arguments) -> None:
     w.do("sound.duration", arguments.number().word)
     first = True
     while first or arguments:
-        w.do("sound.voice", arguments.number().word, arguments.whole(0, _QUIETEST).word)
+        w.do("sound.voice", arguments.number().word, arguments.whole("volume").word)
         first = False
     w.do("sound.play")
 
@@ -201,6 +209,10 @@ def _version(w: Writer, arguments: Arguments) -> None:
     arguments.give(_VERSION, between(_VERSION, _VERSION), Cause.MISMATCH)
 
 
+def _wait_frames(w: Writer, arguments: Arguments) -> None:
+    w.do("system.wait_frames", arguments.within(0, LARGEST_WHOLE).word)
+
+
 def _animating(w: Writer, arguments: Arguments) -> None:
     w.call("probes.pause", 1)
     arguments.give(w.get("keys.may_animate"), between(0, 1))
@@ -216,19 +228,19 @@ def _animated(w: Writer, arguments: Arguments) -> None:
 def _sprite(w: Writer, arguments: Arguments) -> None:
     for _ in arguments.groups():
         number = w.keep(arguments.sprite())
-        w.call("sprites.create", number, arguments.code(), arguments.colour(), *arguments.words(1, 256, 2))
+        w.call("sprites.create", number, arguments.code(), arguments.colour(), *arguments.dot())
         if arguments and not arguments.at_sprite():
-            w.call("sprites.set_motion", number, *arguments.words(-128, 127, 2))
+            w.call("sprites.set_motion", number, *arguments.velocity())
 
 
 def _locate(w: Writer, arguments: Arguments) -> None:
     for _ in arguments.groups():
-        w.call("sprites.locate", arguments.sprite(), *arguments.words(1, 256, 2))
+        w.call("sprites.locate", arguments.sprite(), *arguments.dot())
 
 
 def _motion(w: Writer, arguments: Arguments) -> None:
     for _ in arguments.groups():
-        w.call("sprites.set_motion", arguments.sprite(), *arguments.words(-128, 127, 2))
+        w.call("sprites.set_motion", arguments.sprite(), *arguments.velocity())
 
 
 def _pattern(w: Writer, arguments: Arguments) -> None:
@@ -255,7 +267,7 @@ def _two_points(w: Writer, arguments: Arguments) -> list[Expression]:
     first = w.call("sprites.point", arguments.sprite(), results=2)
     if arguments.at_sprite():
         return [*first, *w.call("sprites.point", arguments.sprite(), results=2)]
-    return [*first, *arguments.words(1, 256, 2)]
+    return [*first, *arguments.dot()]
 
 
 def _distance(w: Writer, arguments: Arguments) -> None:
@@ -266,16 +278,17 @@ def _coinc(w: Writer, arguments: Arguments) -> None:
     if arguments.take_all():
         touching = w.get("sprites.any_touch")
     else:
-        touching = w.get("sprites.near", *_two_points(w, arguments), *arguments.words(0, 255), safe=True)
+        touching = w.get("sprites.near", *_two_points(w, arguments), arguments.within(0, 255).word, safe=True)
     arguments.give(touching, TRUTH, Cause.ARGUMENT_LIST)
 
 
 _BUILT_IN: dict[str, Callable[[Writer, Arguments], None]] = {
     "CHAR": _char, "CHARPAT": _charpat, "CHARSET": _simple("screen.charset"), "CLEAR": _simple("screen.clear"),
     "COINC": _coinc, "COLOR": _color, "DELSPRITE": _delsprite, "DISTANCE": _distance, "ERR": _err, "GCHAR": _gchar,
-    "HCHAR": _hchar, "JOYST": _joyst, "KEY": _key, "LOCATE": _locate, "MAGNIFY": _simple("sprites.magnify", 1, 4),
-    "MOTION": _motion, "PATTERN": _pattern, "POSITION": _position, "SCREEN": _simple("screen.backdrop", 1, 16),
+    "HCHAR": _hchar, "JOYST": _joyst, "KEY": _key, "LOCATE": _locate,
+    "MAGNIFY": _simple("sprites.magnify", "magnification"), "MOTION": _motion, "PATTERN": _pattern,
+    "POSITION": _position, "SCREEN": _simple("screen.backdrop", "colour"),
     "SOUND": _sound, "SPRITE": _sprite, "VCHAR": _vchar, "VERSION": _version,
-    WAIT_FRAMES: _simple("system.wait_frames", 0, LARGEST_WHOLE), ANIMATING: _animating, ANIMATED: _animated,
+    WAIT_FRAMES: _wait_frames, ANIMATING: _animating, ANIMATED: _animated,
 }  # fmt: skip
 SUPPORTED = _BUILT_IN.keys()

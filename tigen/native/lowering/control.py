@@ -39,11 +39,16 @@ def goto(w: Writer, statement: s.Goto) -> NoReturn:
 
 
 def gosub(w: Writer, statement: s.Gosub) -> NoReturn:
-    _call_line(w, w.line_node(statement.target))
+    _call_line(w, statement.target)
 
 
-def _call_line(w: Writer, target: Node) -> NoReturn:
+def _call_line(w: Writer, line: s.Target) -> NoReturn:
     back = w.subject.after(w.node)
+    if w.subject.handlers and line not in w.loaded.lines:
+        # The console notes the way back before it looks for the line, and a handler may yet take it.
+        w.do("flow.push", THIS_BANK, w.address_of(back))
+        w.edge("jump", back)
+    target = w.line_node(line)
     if (returns := w.subject.returns.get(target)) is None:
         w.do("flow.push", THIS_BANK, w.address_of(back))
     elif back in returns.backs:
@@ -108,7 +113,7 @@ def on_jump(w: Writer, statement: s.OnJump) -> None:
     for label, target in zip(labels, statement.targets[first - 1 :], strict=False):
         with w.case(label):
             if statement.gosub:
-                _call_line(w, w.line_node(target))
+                _call_line(w, target)
             w.go(w.line_node(target))
 
 
