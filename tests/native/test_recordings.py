@@ -15,7 +15,7 @@ DIFFERENT = {
     "ti/corners/2",  # key 0 of a split keyboard
     *("ti/corners/10", "xb/corners/11", "ti/probes-2/key-clear-breaks", "xb/probes-2/key-clear-breaks"),
     *("ti/corners/337", "xb/corners/338", "ti/probes-3/sound-then-key"),  # the scans of a waiting SOUND
-    *("ti/corners/335", "xb/corners/336", "xb/corners/578", "xb/corners/584"),  # which of two errors comes first
+    *("ti/corners/335", "xb/corners/336"),  # which of two errors comes first
 }
 FRAMES = [recording for suite in SUITES.values() for recording in suite if "frame" in recording]
 
