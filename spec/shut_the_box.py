@@ -1,23 +1,7 @@
 """Shut the Box: shut tiles that add up to each roll, and leave as little open as you can."""
 
-from tigen.rules import (
-    At,
-    Box,
-    Colour,
-    Dice,
-    Die,
-    Game,
-    Ink,
-    List,
-    Note,
-    Number,
-    PerPlayer,
-    Rules,
-    Scores,
-    Show,
-    ShowDice,
-    move,
-)
+from tigen import rules
+from tigen.rules import At, Colour, Dice, Die, Ink, List, Note, Number, PerPlayer, Rules, move
 
 INSTRUCTIONS = """
     ROLL THE DICE, THEN SHUT ANY TILES THAT ADD UP TO THE ROLL. FOR AN 8, SHUT THE 8, OR 5 AND 3, OR 1, 3 AND 4.
@@ -34,15 +18,10 @@ STUCK = (Note(180, 262), Note(360, 196))
 
 class ShutTheBox(Rules):
     tiles = List(Number(0, 9), 9, start=range(1, 10))  # 0 when shut
-    left = Number(0, 45)  # their sum
+    left = Number(0, 45, start=45)  # their sum
     dice = Dice(2)
     owed = Number(0, 12)  # the part of the roll that is still to be shut
     score = PerPlayer(Number(-1, 45, start=-1))
-
-    def start_turn(self) -> None:
-        self.tiles.reset()
-        self.dice.reset()
-        self.left = 45
 
     @move("SPACE", "ROLL")
     def roll(self) -> None:
@@ -54,16 +33,18 @@ class ShutTheBox(Rules):
             self.dice[1] = 0
         if self.tiles_make(sum(self.dice), 0):
             self.owed = sum(self.dice)
+            return
+        self.score[self.player] = self.left
+        self.announce("NO FIT", STUCK)
+        if self.player < self.players - 1:
+            self.pause(2)
+            self.tiles.reset()
+            self.left = 45
+            self.end_turn()
+        elif self.players > 1:
+            self.win_lowest(self.score)
         else:
-            self.score[self.player] = self.left
-            self.announce("NO FIT", STUCK)
-            if self.player < self.players - 1:
-                self.pause(2)
-                self.end_turn()
-            elif self.players > 1:
-                self.win_lowest(self.score)
-            else:
-                self.end_game()
+            self.end_game()
 
     @move("1-9", "SHUT")
     def shut(self, place: int) -> None:
@@ -72,9 +53,7 @@ class ShutTheBox(Rules):
         self.require(0 < tile <= self.owed)
         self.require(tile == self.owed or self.tiles_make(self.owed - tile, tile), "NO FIT")
         self.play_tune(CLACK)
-        self.tiles[place] = 0
-        self.owed -= tile
-        self.left -= tile
+        self.tiles[place], self.owed, self.left = 0, self.owed - tile, self.left - tile
         if self.left == 0:
             self.score[self.player] = 0
             self.announce("THE BOX IS SHUT!")
@@ -95,7 +74,7 @@ class ShutTheBox(Rules):
         return False
 
 
-SPEC = Game(
+SPEC = rules.Game(
     name="shut-the-box",
     title="SHUT THE BOX",
     file="SHUTBOX",
@@ -105,10 +84,10 @@ SPEC = Game(
     instructions=INSTRUCTIONS,
     screen_colour=Colour.DARK_GREEN,
     screen=(
-        ShowDice(At(3, 3), ShutTheBox.tiles, die=Die(9, Ink(Colour.LIGHT_YELLOW, Colour.BLACK)), size=1),
-        Box(At(7, 7), 20, 7),
-        ShowDice(At(8, 14), ShutTheBox.dice),
-        Show(At(12, 12), ShutTheBox.owed, "TO SHUT", blank=0),
-        Scores(At(16, 10), ShutTheBox.score, blank=-1),
+        rules.ShowDice(At(3, 3), ShutTheBox.tiles, die=Die(9, Ink(Colour.LIGHT_YELLOW, Colour.BLACK)), size=1),
+        rules.Box(At(7, 7), 20, 7),
+        rules.ShowDice(At(8, 14), ShutTheBox.dice),
+        rules.Show(At(12, 12), ShutTheBox.owed, "TO SHUT", blank=0),
+        rules.Scores(At(16, 10), ShutTheBox.score, blank=-1),
     ),
 )

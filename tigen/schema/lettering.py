@@ -38,7 +38,7 @@ _NARROW = {
     "W": ["#.#", "#.#", "###", "###", "#.#"],
 }
 # The widths in pixels of a brick and of the gap between letters, from the largest size to the smallest.
-_SIZES = ((CELL, CELL), (CELL, CELL // 2), (CELL // 2, CELL // 2))
+_SIZES = ((CELL, CELL), (CELL, CELL // 2), (CELL // 2, CELL), (CELL // 2, CELL // 2))
 
 
 @functools.lru_cache(maxsize=32)
