@@ -50,8 +50,7 @@ class ShutTheBox(Rules):
     def shut(self, place: int) -> None:
         self.require(self.owed > 0, "ROLL FIRST")
         tile = self.tiles[place]
-        self.require(0 < tile <= self.owed)
-        self.require(tile == self.owed or self.tiles_make(self.owed - tile, tile), "NO FIT")
+        self.require(tile == self.owed or (0 < tile < self.owed and self.tiles_make(self.owed - tile, tile)), "NO FIT")
         self.play_tune(CLACK)
         self.tiles[place], self.owed, self.left = 0, self.owed - tile, self.left - tile
         if self.left == 0:
@@ -64,8 +63,7 @@ class ShutTheBox(Rules):
         tile, taken = min(total, 9), 0  # the digits of `taken` are the tiles so far
         while tile > 0 or taken > 0:
             if tile <= 0:
-                tile, taken = taken % 10, taken // 10
-                total += tile
+                total, tile, taken = total + taken % 10, taken % 10, taken // 10
             elif self.tiles[tile - 1] and tile != without:
                 if tile == total:
                     return True
