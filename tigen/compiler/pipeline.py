@@ -117,7 +117,7 @@ def _compile(lines: list[Origin], file: str, dialect: Dialect, optimise: bool, p
 
 def _optimised(plain: Compiled, code: Code, profile: Sequence[float] | None) -> Compiled:
     code = optimiser.optimise(code, profile)
-    names = {source: code.names.get(legal, legal) for source, legal in plain.names.items()}
+    names = {source: final for source, legal in plain.names.items() if (final := code.names.get(legal, legal))}
     return replace(assemble(code), names=names, warnings=plain.warnings)
 
 

@@ -150,7 +150,10 @@ def renamed(code: Code, names: Mapping[str, str]) -> Code:
         unaffected = names.keys().isdisjoint(effects(statement).mentions) and not isinstance(statement, s.Def)
         return statement if unaffected else with_names(statement, lambda name: names.get(name, name))
 
-    history = {first: names.get(now, now) for first, now in code.names.items()}
+    # A name that is free to be given out may once have been that of a variable which is gone. That one now has "".
+    reused = set(names.values()).difference(all_names(code))
+    history = dict.fromkeys(sorted(reused), "")
+    history |= {first: "" if now in reused else names.get(now, now) for first, now in code.names.items()}
     earlier = set(code.names.values())
     history |= {old: new for old, new in names.items() if old not in earlier and old not in history}
     return replace(code.rewritten(change), names=history)
