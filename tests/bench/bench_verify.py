@@ -27,6 +27,9 @@ def measure(peer: Path | None) -> list[tuple[str, str]]:
         moves = sum(run["moves"] for run in report["runs"])
         verdict = "" if report["ok"] else ", FAILED"
         rows.append((f"tigen verify {game}, two cores", f"{seconds:.1f} s for {moves:,} moves{verdict}"))
+        seconds, report = _verify(game, "--cartridge")
+        verdict = "" if report["ok"] else ", FAILED"
+        rows.append(("the same with --cartridge", f"{seconds:.1f} s for {report['runs'][0]['moves']:,} moves{verdict}"))
     seconds, _ = _verify("dice-factory", "--program", "hang.bas")
     rows.append(("the verdict on a program that hangs", f"{seconds:.1f} s"))
     return rows
