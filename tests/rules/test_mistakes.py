@@ -79,6 +79,11 @@ def reports():
             "an item that the table does not have",
             2,
         ),
+        (
+            {"declared": "@move('A-C', '')\ndef look(self, n):\n    self.require(5 // (n - 2) > 9)  # here"},
+            "divides by 0",
+            2,
+        ),
         ({"rolled": "self.announce(f'{self.total} ' + 'X' * 26)  # here"}, "has 29 characters", 3),
         ({"declared": "@invariant  # here\ndef small(self): return self.total != 13"}, "invariant small is false", 4),
         (
@@ -117,6 +122,12 @@ def test_a_false_example_is_reported_beside_other_mistakes(written):
 
 def test_rolling_until_the_luck_turns_is_no_endless_loop(written):
     written(rolled="while self.dice[0] == 1:\n    self.dice.roll()")
+    assert plan.plan_of(load_spec("g.py"), False).reached.gaps == ()
+
+
+def test_a_move_that_takes_one_large_number_is_found(written):
+    bet = "@move(amount, '')\ndef bet(self, n):\n    self.require(n == 999_999_999)\n    self.win(0)"
+    written(declared=f"amount = Typed(999_999_999)\n{bet}")
     assert plan.plan_of(load_spec("g.py"), False).reached.gaps == ()
 
 

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
+from itertools import chain, islice
 from random import Random
 from typing import Any, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
@@ -33,6 +34,7 @@ COMPUTER_MOVE = "computer's move"
 REFUSAL = "refusal"
 
 _MOST_IN_A_ROW = 2000  # moves of the computer, or turns that nobody moves in, after one key
+_MOST_TYPED = 100_000  # numbers that are tried in looking for a legal one
 _STICK = {
     devices.STICK_LEFT: "LEFT",
     devices.STICK_RIGHT: "RIGHT",
@@ -266,18 +268,42 @@ class Play:
         """The moves of this phase, legal or not."""
         return [move for move in self.spec.rules.declared.moves if self._in_phase(move)]
 
+    def is_legal(self, move: Move, arguments: Sequence[int]) -> bool:
+        """Like `allows`. But a guard that has a mistake refuses nothing, so that making the move shows the mistake."""
+        try:
+            return self.allows(move, arguments)
+        except RuleError:
+            return True
+
     def legal_arguments(self, move: Move) -> Iterator[tuple[int, ...]]:
-        return (each for each in _arguments(move) if self.allows(move, each))
+        """Of the numbers that can be typed, the likely ones come first, and the very large are left out."""
+        places = _arguments(move)
+        if move.typed:
+            likely = self.likely_numbers(move)
+            others = (each for each in islice(places, _MOST_TYPED) if each[0] not in likely)
+            places = chain(zip(likely), others)
+        return (each for each in places if self.is_legal(move, each))
+
+    def likely_numbers(self, move: Move) -> list[int]:
+        """Those of a move's numbers at which its guard may well turn: the ends, and the values of variables."""
+        values = (
+            value for each in vars(self.state).values() for value in (each if isinstance(each, Array) else [each])
+        )
+        numbers = [0, 1, (choices := move.choices or 1) - 1, *(value for value in values if type(value) is int)]
+        return [number for number in dict.fromkeys(numbers) if 0 <= number < choices]
 
     def legal_moves(self) -> list[Decision]:
         """Every move that could be made now, with its arguments."""
         return [(move, each) for move in self.moves() for each in self.legal_arguments(move)]
 
-    def stuck(self) -> RuleError:
-        """The mistake of a turn in which no move is legal."""
+    def any_legal_move(self) -> Decision:
+        """Raises RuleError if there is none."""
+        for move in sorted(self.moves(), key=lambda move: move.typed):
+            for arguments in self.legal_arguments(move):
+                return move, arguments
         first = (self.moves() or self.spec.rules.declared.moves)[0]
         hint = "End the turn or the game before it comes to this, or add a move that passes."
-        return RuleError(f"{self.names[self.state.player]} has no legal move", place_of(first.method), hint)
+        raise RuleError(f"{self.names[self.state.player]} has no legal move", place_of(first.method), hint)
 
     def make(self, move: Move, arguments: Sequence[int]) -> None:
         """Make a legal move, without the computer's answer."""

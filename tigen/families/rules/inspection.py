@@ -33,8 +33,8 @@ class Inspector:
         for moment in game.moments:
             for panel in self._at_moments:
                 self._check(panel, game.shown(panel, moment.state))
-        if game.persons_move and all(next(game.legal_arguments(move), None) is None for move in game.moves()):
-            raise game.stuck()
+        if game.persons_move:
+            game.any_legal_move()
         return tuple(self._check(panel, game.shown(panel)) for panel in self.panels)
 
     def _check(self, panel: Panel, values: tuple[int, ...]) -> tuple[int, ...]:

@@ -94,7 +94,7 @@ def _input_states(spec: Game, targets: Targets) -> dict[str, Moves]:
         states[f"{Stage.COMPUTERS.value}, of {count}"] = (Move(players.opening(spec, count)[0]),)
     for step in sorted(targets.of_kind("keys"), key=lambda step: step.cost):
         game = step.game
-        legal = (move.name for move in game.moves() if next(game.legal_arguments(move), None) is not None)
+        legal = (move.name for move in game.moves() if move.typed or any(True for _ in game.legal_arguments(move)))
         name = f"{game.stage.value} with {', '.join(legal)}" if game.stage is Stage.PLAYING else game.stage.value
         states.setdefault(name, step.play())
     return states

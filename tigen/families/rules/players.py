@@ -9,10 +9,10 @@ from tigen.rules.game import Game
 from tigen.rules.moves import Action, Move
 from tigen.rules.reference import Decision, Play, Stage, fair
 from tigen.rules.state import Cursor, Typed
-from tigen.rules.values import Strategy
+from tigen.rules.values import RuleError, Strategy
 from tigen.schema.play import ENTER, pressed
 
-_GUESSES = 12  # at a legal number to type, before they are tried in order
+_GUESSES = 12  # at a legal number to type, before the likely ones are tried
 _PLACES_WEIGHED = 16  # of one move, by the greedy player
 
 
@@ -68,20 +68,20 @@ def random_move(game: Play, random: Random) -> Decision:
     """Any move that is legal, each as likely as another, and then any of its legal places or numbers."""
     moves = game.moves()
     for move in random.sample(moves, len(moves)):
-        if (arguments := _random_arguments(game, move, random)) is not None:
+        if (arguments := random_arguments(game, move, random)) is not None:
             return move, arguments
-    raise game.stuck()
+    return game.any_legal_move()
 
 
-def _random_arguments(game: Play, move: Move, random: Random) -> tuple[int, ...] | None:
+def random_arguments(game: Play, move: Move, random: Random) -> tuple[int, ...] | None:
+    """Arguments with which a move is legal, or None if none are found."""
     if move.choices is None:
-        return () if game.allows(move) else None
+        return () if game.is_legal(move, ()) else None
     if move.typed:
-        guesses = [some_number(move.choices - 1, random) for _ in range(_GUESSES)]
+        guesses = [some_number(move.choices - 1, random) for _ in range(_GUESSES)] + game.likely_numbers(move)
     else:
         guesses = random.sample(range(move.choices), move.choices)
-    guessed = next(((guess,) for guess in guesses if game.allows(move, (guess,))), None)
-    return guessed or (next(game.legal_arguments(move), None) if move.typed else None)
+    return next(((guess,) for guess in guesses if game.is_legal(move, (guess,))), None)
 
 
 def some_number(high: int, random: Random) -> int:
@@ -96,20 +96,23 @@ def greedy_move(game: Play, random: Random, lowest_wins: bool) -> Decision:
     def merit(decision: Decision) -> tuple[int, int]:
         after = game.copy()
         after.roll = fair(random)
-        after.make(*decision)
+        try:
+            after.make(*decision)
+        except RuleError:  # choose it, so that the mistake may show in a game that is really played
+            return 2, 0
         won = 1 if seat in after.winners else -bool(after.winners)
         return won, after.scores[seat] * (-1 if lowest_wins else 1)
 
     decisions = [(move, arguments) for move in game.moves() for arguments in _some_arguments(game, move, random)]
     if not decisions:
-        raise game.stuck()
+        return game.any_legal_move()
     random.shuffle(decisions)
     return max(decisions, key=merit) if len(decisions) > 1 else decisions[0]
 
 
 def _some_arguments(game: Play, move: Move, random: Random) -> Sequence[tuple[int, ...]]:
     if move.typed:
-        return [each for _ in range(3) if (each := _random_arguments(game, move, random)) is not None]
+        return [each for _ in range(3) if (each := random_arguments(game, move, random)) is not None]
     legal = list(game.legal_arguments(move))
     return legal if len(legal) <= _PLACES_WEIGHED else random.sample(legal, _PLACES_WEIGHED)
 

@@ -30,6 +30,7 @@ _RIVALS = 3  # targets that are drawn for each run, of which the one that was tr
 _VARIATIONS = 10  # of a play whose target is unfinished
 _SPLICES = 4  # of a turn, in each round
 _ROUNDS, _SPARE_ROUNDS = 6, 3
+_WORK_OF_A_MISTAKE = 100  # so that rules which go wrong at every turn, or loop for ever, are soon reported
 _LONGEST_REPEAT = 16  # steps
 _LONGEST_PLAY = 1500  # in cost
 
@@ -52,7 +53,7 @@ class Search:
         """Search for about so many keys and moves of the computer. It counts no time, so it is repeatable.
 
         While a statement or a branch is not reached, it goes on for half as long again. Otherwise it stops early
-        after a round that brings nothing nearer.
+        after a round that brings nothing nearer. With mistakes to report, it stops halfway.
         """
         for table in players.tables(self._spec):
             if start := self._step(self.root, players.opening(self._spec, *table), some_loading(self._random)):
@@ -63,6 +64,8 @@ class Search:
             self._pump()
             self._splice()
             self._mirror()
+            if self.mistakes and rounds >= _ROUNDS // 2:
+                return
             if not self.targets.missed() and (self.targets.gains == gains or rounds >= _ROUNDS):
                 return
 
@@ -109,7 +112,7 @@ class Search:
                     self._replay(start, path[first + 1 :])
 
     def _mirror(self) -> None:
-        """Look for a tie, by giving everybody the turns that the first player had in a game that is over."""
+        """Look for a tie, by giving everybody the turns that one player had in a game that is over."""
         spec = self._spec
         endings = [each.step for each in self.targets.nearest.values() if each.step.game.stage is Stage.OVER]
         if spec.seats == 1 or not endings or ("result", spec.words.tie) in self.targets.nearest:
@@ -137,7 +140,7 @@ class Search:
                 break
             step, times = further, times + 1
         for move in step.game.moves() if times > 1 and step.game.persons_move else ():
-            if (arguments := next(step.game.legal_arguments(move), None)) is not None:
+            if (arguments := players.random_arguments(step.game, move, self._random)) is not None:
                 self._decide(step, (move, arguments), fair_dice(self._random))
 
     def _promises(self, before: Step, after: Step) -> bool:
@@ -233,7 +236,7 @@ class Search:
             shown = self._inspector.inspect(game)
         except RuleError as error:
             self.mistakes.append((error, [*before.play(), *moves]))
-            self._work += 20
+            self._work += _WORK_OF_A_MISTAKE
             return None
         cost = before.cost + len(keys) + len(game.moments)
         step = Step(before, tuple(moves), game, shown, cost, decision, tuple(throws), self._style)

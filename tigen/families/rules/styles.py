@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tigen.families.rules import players
 from tigen.rules.base import Rules
+from tigen.rules.moves import Move
 from tigen.rules.reference import Decision, Play
 from tigen.rules.values import RuleError
 
@@ -41,8 +42,8 @@ def _manner(rules: type[Rules], random: Random) -> Manner:
         """The best liked move that is legal. A place is not chosen twice running, as that often undoes a move."""
         for move in liked:
             for _ in range(min(2 * (move.choices or 0), 12) or 1):
-                decision = move, () if move.choices is None else (_argument(game, move.choices, random),)
-                if decision not in made and game.allows(*decision):
+                decision = move, () if move.choices is None else (_argument(game, move, random),)
+                if decision not in made and game.is_legal(*decision):
                     if made and next(iter(made))[0] is not move:
                         made.clear()
                     made.update([decision] * (move.choices is not None))
@@ -62,10 +63,10 @@ def _manner(rules: type[Rules], random: Random) -> Manner:
     return random.choice([at_random, with_slips, by_habit, by_habit, *[as_the_computer] * declared.has_computer])
 
 
-def _argument(game: Play, choices: int, random: Random) -> int:
-    """A place or a number. The most that can be typed is often the value of some variable."""
-    values = [each for each in vars(game.state).values() if type(each) is int and 9 < each < choices]
-    return random.choice(values) if values and random.random() < 0.5 else random.randrange(choices)
+def _argument(game: Play, move: Move, random: Random) -> int:
+    if move.typed and random.random() < 0.6:
+        return random.choice(game.likely_numbers(move))
+    return random.randrange(move.choices or 1)
 
 
 def fair_dice(random: Random) -> Loading:
