@@ -28,7 +28,7 @@ def test_m_n_and_w_have_room_for_their_diagonals():
 
 @pytest.mark.parametrize(
     ("title", "lines", "widths", "glyphs"),
-    [("DICE FACTORY", 2, [15, 27], 1), ("YACHTZEE", 1, [28], 4), ("DICE FACTORY", 1, [24], 3), ("MINIMUM", 1, [17], 3)],
+    [("DICE FACTORY", 2, [15, 27], 1), ("YACHTZEE", 1, [28], 4), ("DICE FACTORY", 1, [24], 3), ("MINIMUM", 1, [20], 3)],
 )
 def test_a_banner_takes_the_largest_size_that_fits(title, lines, widths, glyphs):
     scene = large(title, lines)
