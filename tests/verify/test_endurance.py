@@ -10,25 +10,35 @@ from tigen.basic.dialect import Dialect
 from tigen.families.contract import Move, Touch
 from tigen.schema import Note
 from tigen.verify.checks.leaks import check_memory
+from tigen.verify.checks.plan import Effort, checks
 from tigen.verify.checks.trees import as_tree, check_tree
 from tigen.verify.failures import shrink
 from tigen.verify.failures.evidence import explain
 from tigen.verify.harness import rules
 from tigen.verify.harness.session import Harness
 from tigen.verify.reports.text import mismatch_rows
+from tigen.verify.verification import Examiner
 
 NEW_RACE = "PROC new_race\n"
-WAIT_ENDS = "LOOP UNTIL _s > 0"
+WAIT_ENDS = 'LOOP {{ "UNTIL _s > 0"'
 
 
 def edited_pig(folder, template, old, new):
     return built_subject(spec_of("pig"), Dialect.XB, edit_template(folder, template, old, new), optimise=False)
 
 
+def failures_in(name, subject):
+    """What one of the default checks finds. Playing those before it would only take time."""
+    examiner = Examiner(subject)
+    return examiner.perform(
+        next(each for each in checks(examiner.harness.referee, Effort()) if each.name == name)
+    ).failures
+
+
 def test_a_digit_that_is_left_of_a_wide_number_is_seen(tmp_path):
     wipe = "total.column, total.width - 1"
     subject = edited_pig(tmp_path, "pig/turn.bas.j2", wipe, "total.column + 1, total.width - 2")
-    assert first_mismatch(subject).rule == "turn total"
+    assert list(failures_in("numbers from widest to narrowest", subject)) == ["turn total"]
 
 
 @pytest.mark.parametrize(
@@ -40,9 +50,7 @@ def test_a_digit_that_is_left_of_a_wide_number_is_seen(tmp_path):
 )
 def test_memory_that_is_kept_from_each_game_is_found(keeping, kept, tmp_path):
     subject = edited_pig(tmp_path, "pig/race.bas.j2", NEW_RACE, f"DIM hoard$(99)\n{NEW_RACE}{keeping}\n")
-    mismatch = first_mismatch(subject)
-    assert (mismatch.rule, mismatch.moves) == (rules.LEAK, None)
-    assert f"keeps {kept} more bytes" in mismatch.message
+    assert f"keeps {kept} more bytes" in failures_in("the same game again", subject)[rules.LEAK].violation.message
 
 
 def test_memory_that_levels_off_is_no_leak(tmp_path):
