@@ -3,8 +3,8 @@ import pytest
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import type_in
 from tigen.errors import TigenError
+from tigen.machine.faults import BasicError
 from tigen.machine.files.drives import Drive, mount
-from tigen.machine.files.records import FileError
 from tigen.machine.files.statements import Files
 from tigen.machine.numbers import ignore
 from tigen.media.disk import Disk
@@ -22,9 +22,9 @@ def clauses(text):
 def write(files, path, *values, attributes="OUTPUT"):
     files.open(1, path, clauses(attributes))
     for value in values:
-        files.begin_print(1)
-        files.print_value(1, value)
-        files.end_print(1, pending=False)
+        file = files.begin_print(1)
+        file.put(value)
+        file.end_record()
     files.close(1)
 
 
@@ -40,9 +40,9 @@ def on(drive):
 
 
 def message(action):
-    with pytest.raises(FileError) as caught:
+    with pytest.raises(BasicError) as caught:
         action()
-    return caught.value.message
+    return f"{caught.value.cause.text(Dialect.XB)} {caught.value.detail}".rstrip()
 
 
 def test_append_adds_to_the_end():
@@ -54,9 +54,9 @@ def test_append_adds_to_the_end():
 def test_a_relative_file_grows_to_the_record_written():
     files = on(Drive())
     files.open(1, "DSK1.R", clauses("RELATIVE INTERNAL FIXED:20"))
-    files.begin_print(1, record=5)
-    files.print_value(1, 0.25)
-    files.end_print(1, pending=False)
+    file = files.begin_print(1, record=5)
+    file.put(0.25)
+    file.end_record()
     assert (files.rec(1), files.eof(1)) == (6, 1)
     assert read(files, "#", record=5) == [0.25]
 
@@ -167,9 +167,9 @@ def test_a_printer_takes_records_with_the_ending_that_its_switches_ask_for(path,
     files.paper = b""
     write(files, path, "A")
     files.open(2, path, [])
-    files.begin_print(2)
-    files.print_value(2, "B")
-    files.end_print(2, pending=False)
+    file = files.begin_print(2)
+    file.put("B")
+    file.end_record()
     assert files.printed() == paper
 
 

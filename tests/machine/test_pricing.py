@@ -1,7 +1,9 @@
 from tigen.basic.dialect import Dialect
-from tigen.basic.editor import tokenise
+from tigen.basic.editor import tokenise, type_in
 from tigen.basic.parser import parse_line
 from tigen.machine.clock import costs, pricing
+from tigen.machine.setup import Setup
+from tigen.machine.translation import Translation
 
 TI, XB = costs.rates(Dialect.TI), costs.rates(Dialect.XB)
 
@@ -15,7 +17,8 @@ def scan(rates, *lines):
 
 
 def test_a_name_costs_more_the_earlier_it_first_appears():
-    symbols = pricing.symbols_of(parsed("A=B(C)+A :: D$=E$"))
+    program, _ = type_in(["1 A=B(C)+A :: D$=E$"], Dialect.XB)
+    symbols = list(Translation(program, Setup(Dialect.XB)).prescan.scopes[0].symbols)
     assert symbols == ["A", "B", "C", "D$", "E$"]
     pricer = pricing.Pricer(TI, [1], symbols)
     assert pricer.statement(*parsed("A=1")) > pricer.statement(*parsed("C=1"))

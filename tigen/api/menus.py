@@ -120,7 +120,7 @@ class Menu:
         with located(path):
             self._require_room()
             context = {"title": self.title, "ink": self.ink, "paper": self.paper, "games": self.entries}
-            menu = compile_template(_TEMPLATE, context, Dialect.XB, optimise=False, templates=templates).program
+            menu = compile_template(_TEMPLATE, context, templates).program
             if not old:
                 refuse_foreign_extension(path)
                 disk = Disk(smallest_disk(ti_name(path.stem), [*self.files, _menu_file(menu, self.files)]))

@@ -421,6 +421,11 @@ class Malformed(Statement):
     partial: Statement | None = None
 
 
+def meant(statement: Statement) -> Statement:
+    """The statement, or as much of a malformed one as could be read."""
+    return statement.partial or statement if isinstance(statement, Malformed) else statement
+
+
 # Walking
 
 N = TypeVar("N", bound=Node)

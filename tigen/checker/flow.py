@@ -24,16 +24,12 @@ def _nodes(statements: Iterable[s.Statement]) -> Iterator[s.Statement]:
             yield from _nodes(statement.then + statement.otherwise)
 
 
-def _meant(statement: s.Statement) -> s.Statement:
-    return statement.partial or statement if isinstance(statement, s.Malformed) else statement
-
-
 @by_identity()
 def _shape(statement: s.Statement) -> tuple[type[s.Statement], tuple[s.Target, ...], bool]:
     """The statement's kind, with every jump a GOTO and every call a GOSUB; its targets; whether it falls through."""
     if has_branches(statement):
         return s.If, (), True
-    meant = _meant(statement)
+    meant = s.meant(statement)
     jumps = is_jump(meant) or isinstance(meant, s.Return | s.Run)
     return s.Gosub if is_call(meant) else s.Goto if jumps else type(meant), targets_of(meant), falls_through(meant)
 
@@ -111,10 +107,10 @@ class FlowGraph:
 
     def meant(self, i: int) -> s.Statement:
         """The statement, or as much of a malformed one as could be read."""
-        return _meant(self.statements[i])
+        return s.meant(self.statements[i])
 
     def where(self, kind: type[s.Statement]) -> list[int]:
-        return [i for i, statement in enumerate(self.statements) if isinstance(_meant(statement), kind)]
+        return [i for i, statement in enumerate(self.statements) if isinstance(s.meant(statement), kind)]
 
     def trips(self, start: int) -> range | None:
         """What the variable of a FOR goes through, if the loop's numbers are whole constants."""

@@ -8,14 +8,12 @@ from dataclasses import dataclass
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
-from tigen.basic.dialect import MOST_DIMENSIONS, Dialect
+from tigen.basic.dialect import DEFAULT_BOUND, MOST_DIMENSIONS, Dialect
 from tigen.checker import calls
 from tigen.checker.findings import Flaw, Kind
 from tigen.checker.statements import assigned, own_nodes
 from tigen.checker.values import constant
 from tigen.machine.numbers import nearest
-
-_UNDECLARED_BOUND = 10
 
 Found = tuple[int, Flaw]  # with the index of its statement
 
@@ -59,10 +57,8 @@ class _SymbolTable:
 
     def visit(self, index: int, statement: s.Statement) -> Iterator[Flaw]:
         match statement:
-            case s.Malformed(partial=partial):
-                self._assigned.update(
-                    node.name for node in s.walk(partial or statement) if isinstance(node, s.Variable)
-                )
+            case s.Malformed():
+                self._assigned.update(node.name for node in s.walk(s.meant(statement)) if isinstance(node, s.Variable))
             case s.OptionBase(base):
                 if self._has_option or any(symbol.kind == "an array" for symbol in self._symbols.values()):
                     yield Flaw(Kind.PLACEMENT, "OPTION BASE comes once, and before every array", statement)
@@ -124,7 +120,7 @@ class _SymbolTable:
         subscripts = node.subscripts if isinstance(node, s.Element) else ()
         count = node.dimensions if isinstance(node, s.WholeArray) else len(subscripts)
         if node.name not in self._symbols:
-            self._symbols[node.name] = _plain_symbol(count, _UNDECLARED_BOUND)
+            self._symbols[node.name] = _plain_symbol(count, DEFAULT_BOUND)
             yield from self._too_many(node, count)
         symbol = self._symbols[node.name]
         if count != len(symbol.bounds):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
 from tigen.cli.options import (
@@ -24,16 +26,7 @@ from tigen.cli.options import (
 @seed_option
 @jobs_option
 @json_option
-def command(
-    game: str,
-    other: str | None,
-    games: int | None,
-    players: int | None,
-    strategies: tuple[str, ...],
-    seed: int,
-    jobs: int | None,
-    as_json: bool,
-) -> None:
+def command(game: str, other: str | None, seed: int, as_json: bool, **options: Any) -> None:
     """Play thousands of games by the rules, to see how they balance.
 
     One player moves at random, and another takes what is best one move ahead. A game of your own rules adds its
@@ -54,9 +47,7 @@ def command(
 
     specs = (game, other) if other else (game,)
     with progress("Playing") as advance:
-        results = simulate(
-            *specs, games=games, seed=seed, players=players, strategies=strategies, jobs=jobs, progress=advance
-        )
+        results = simulate(*specs, seed=seed, progress=advance, **options)
     if as_json:
         click.echo(json.dumps({"seed": seed, "results": [result.as_json() for result in results]}, indent=2))
     else:

@@ -48,21 +48,13 @@ def compile_game(
     """
     family = family_of(spec)
     context = {"spec": spec, "on_menu": on_menu, **family.tables(spec, dialect)}
-    return compile_template(
-        family.template, context, dialect, optimise=optimise, profiler=profiler, templates=templates
-    )
+    lines = render_template(family.template, context, dialect, templates)
+    return _compile(lines, family.template, dialect, optimise, profiler)
 
 
-def compile_template(
-    name: str,
-    context: Mapping[str, object],
-    dialect: Dialect,
-    *,
-    optimise: bool = True,
-    profiler: Profiler | None = None,
-    templates: Path | None = None,
-) -> Compiled:
-    return _compile(render_template(name, context, dialect, templates), name, dialect, optimise, profiler)
+def compile_template(name: str, context: Mapping[str, object], templates: Path | None) -> Compiled:
+    """Unoptimised Extended BASIC from a template that is no game's, such as a disk's menu."""
+    return _compile(render_template(name, context, Dialect.XB, templates), name, Dialect.XB, False, None)
 
 
 def compile_for_cartridge(source: Spec | tuple[str, str], templates: Path | None = None) -> Compiled:

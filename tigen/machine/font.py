@@ -1,6 +1,6 @@
 """tigen's own font, which stands in for the console's. As there, lower case is small capitals."""
 
-from tigen.machine.video import CURSOR
+from tigen.machine.video import CURSOR, Video
 
 # Codes 32 to 126, twelve to a band. In its cell, a character has a blank row above and a blank column to the left.
 _ART = """
@@ -84,3 +84,8 @@ _PATTERNS = {CURSOR: bytes([0, *[0x7E] * 7]), **dict(enumerate(_characters(), 32
 def pattern(code: int) -> bytes:
     """The eight rows of pixels of a character that no program has redefined."""
     return _PATTERNS.get(code, bytes(8))
+
+
+def shape(video: Video, code: int) -> bytes:
+    """A character's eight rows of pixels, as the screen shows it now."""
+    return video.patterns.get(code) or pattern(code)

@@ -82,10 +82,6 @@ class Keyboard:
         twin.joystick_read_at = self.joystick_read_at
         return twin
 
-    @property
-    def pending(self) -> int:
-        return len(self.queue)
-
     def press(self, key: str | int, down: int = 1, up: int = 1) -> None:
         """Queue a key for so many scans, and then so many scans without it. A newline is ENTER."""
         code = key if isinstance(key, int) else ENTER if key == "\n" else ord(key)

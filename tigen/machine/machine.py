@@ -8,13 +8,12 @@ from dataclasses import replace
 from tigen.machine.console import State as State
 from tigen.machine.faults import BasicError, Cause, Halt
 from tigen.machine.files.drives import Drive
-from tigen.machine.files.records import FileError
 from tigen.machine.files.statements import Files
 from tigen.machine.keyboard import CLEAR, Keyboard
 from tigen.machine.memory import Memory, capacity
 from tigen.machine.numbers import BadArgument, BadPower, rnd
 from tigen.machine.numbers.randomness import Randomness
-from tigen.machine.runtime import ending, filing, messages, sprites, starting
+from tigen.machine.runtime import ending, messages, sprites, starting
 from tigen.machine.runtime.functions import Overtime
 from tigen.machine.runtime.state import MachineState
 from tigen.machine.setup import Watch
@@ -107,8 +106,6 @@ class Machine(MachineState):
             self._run_blocks(self.translation.single_steps if stepping else self.translation.blocks)
         except BasicError as error:
             self.address = ending.fail(self, error)
-        except FileError as fault:
-            self.address = ending.fail(self, filing.as_basic_error(fault))
         except BadArgument as error:
             cause = Cause.BAD_POWER if isinstance(error, BadPower) else Cause.BAD_ARGUMENT
             self.address = ending.fail(self, BasicError(cause))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import struct
+import wave
 
 from tigen.errors import TigenError
 from tigen.media.tifile import pad
@@ -51,7 +53,7 @@ def tape_bytes(image: bytes) -> bytes:
 def to_wav(image: bytes) -> bytes:
     """A mono, 16-bit recording at 44,100 Hz."""
     bits = "".join(f"{byte:08b}" for byte in tape_bytes(image)) + "00"  # so that the last bit has a closing edge
-    high, low = (struct.pack("<h", level) * _HALF_CELL_SAMPLES for level in (_AMPLITUDE, -_AMPLITUDE))
+    high, low = (struct.pack("h", level) * _HALF_CELL_SAMPLES for level in (_AMPLITUDE, -_AMPLITUDE))
     halves: list[bytes] = []
     for bit in bits:  # the level flips at the start of every cell, and again in the middle of a 1
         if bit == "1":
@@ -59,13 +61,8 @@ def to_wav(image: bytes) -> bytes:
         else:
             halves += (high, high)
             high, low = low, high
-    samples = b"".join([*halves, _SILENCE])
-    form = struct.pack("<4sI2H2I2H", b"fmt ", 16, 1, 1, _RATE, 2 * _RATE, 2, 16)
-    return b"".join(
-        [
-            struct.pack("<4sI4s", b"RIFF", 36 + len(samples), b"WAVE"),
-            form,
-            struct.pack("<4sI", b"data", len(samples)),
-            samples,
-        ]
-    )
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as recording:
+        recording.setparams((1, 2, _RATE, 0, "NONE", ""))
+        recording.writeframes(b"".join([*halves, _SILENCE]))
+    return buffer.getvalue()

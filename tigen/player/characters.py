@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from tigen.families import reading
 from tigen.families.contract import Cell
+from tigen.machine.font import shape
 from tigen.machine.video import COLUMNS, ROWS, SPACE, TRANSPARENT, Video
 from tigen.player.palette import cell_colours
-from tigen.player.picture import shape, sprite_top
+from tigen.player.picture import sprite_top
 
 _BRAILLE = 0x2800
 _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # by row and column

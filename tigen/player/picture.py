@@ -9,12 +9,11 @@ from functools import lru_cache
 from PIL import Image
 
 from tigen.machine import font
+from tigen.machine.collisions import END_OF_LIST, MOST_ON_A_ROW, pixel_rows
 from tigen.machine.video import COLUMNS, CURSOR, TRANSPARENT, Video
 from tigen.player.palette import PALETTE, cell_colours
 
 WIDTH, HEIGHT = 256, 192
-_SPRITES_ON_A_ROW = 4
-_LAST_SPRITE_ROW = 210  # the chip takes a sprite on this row for the end of its list
 _SHORTEST_FRAME = 20  # milliseconds; browsers slow down anything shorter
 _LONGEST_FRAME = 600_000  # the format's limit is a little more
 
@@ -24,7 +23,7 @@ def render(video: Video, scale: int = 1) -> Image.Image:
     cells = bytearray(video.cells)
     if video.cursor is not None:
         cells[video.cursor] = CURSOR
-    tiles = {code: _tile(shape(video, code), *cell_colours(video, code)) for code in set(cells)}
+    tiles = {code: _tile(font.shape(video, code), *cell_colours(video, code)) for code in set(cells)}
     pixels = bytearray()
     for start in range(0, len(cells), COLUMNS):
         for row in zip(*(tiles[code] for code in cells[start : start + COLUMNS]), strict=True):
@@ -41,14 +40,9 @@ def png_bytes(picture: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def shape(video: Video, code: int) -> bytes:
-    """A character's eight rows of pixels."""
-    return video.patterns.get(code) or font.pattern(code)
-
-
 def sprite_top(row: int) -> int:
     """A sprite's first row of pixels, from 0. Rows near 256 hang in from above."""
-    return row - 1 - (256 if row > _LAST_SPRITE_ROW else 0)
+    return row - 1 - (256 if row > END_OF_LIST else 0)
 
 
 @lru_cache(maxsize=2048)
@@ -57,31 +51,23 @@ def _tile(pattern: bytes, ink: int, paper: int) -> tuple[bytes, ...]:
 
 
 def _draw_sprites(video: Video, pixels: bytearray) -> None:
-    zoom = 2 if video.magnification in (2, 4) else 1
     on_row = [0] * HEIGHT
     covered: set[int] = set()
     for _, sprite in sorted(video.sprites.items()):  # the lowest number is in front
-        if sprite.row == _LAST_SPRITE_ROW:
+        if sprite.row == END_OF_LIST:
             break
         top = sprite_top(sprite.row)
-        rows = _sprite_rows(video, sprite.code)
-        for y in range(max(top, 0), min(top + len(rows) * zoom, HEIGHT)):
+        rows = pixel_rows(video, sprite.code)
+        for y in range(max(top, 0), min(top + len(rows), HEIGHT)):
             on_row[y] += 1
-            if on_row[y] > _SPRITES_ON_A_ROW or sprite.colour == TRANSPARENT:
+            if on_row[y] > MOST_ON_A_ROW or sprite.colour == TRANSPARENT:
                 continue
-            row = rows[(y - top) // zoom]
-            for x in range(min(len(row) * zoom, WIDTH - sprite.column + 1)):
+            row = f"{rows[y - top]:032b}"
+            for x in range(min(len(row), WIDTH - sprite.column + 1)):
                 at = y * WIDTH + sprite.column - 1 + x
-                if row[x // zoom] == "1" and at not in covered:
+                if row[x] == "1" and at not in covered:
                     covered.add(at)
                     pixels[at] = sprite.colour - 1
-
-
-def _sprite_rows(video: Video, code: int) -> list[str]:
-    if video.magnification <= 2:
-        return [f"{row:08b}" for row in shape(video, code)]
-    quarters = b"".join(shape(video, code // 4 * 4 + quarter) for quarter in range(4))
-    return [f"{left:08b}{right:08b}" for left, right in zip(quarters[:16], quarters[16:], strict=True)]
 
 
 def gif_bytes(frames: Iterable[tuple[Image.Image, float]]) -> bytes:

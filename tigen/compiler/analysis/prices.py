@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from math import fsum
 
@@ -131,11 +131,6 @@ class Prices:
             return True
         old = limits if instead_of is None else self._demands(instead_of)
         return all(need <= max(limit, was) for need, limit, was in zip(new, limits, old, strict=True))
-
-    def line_fits(self, statements: Sequence[s.Statement]) -> bool:
-        size = sum(len(tokens(statement)) + 1 for statement in statements) - 1
-        typed = sum(typed_length(statement, self._code.digits) + len(" :: ") for statement in statements) - len(" :: ")
-        return size <= MAX_TYPED_BYTES and typed <= self.width
 
     def _demands(self, statement: s.Statement) -> tuple[int, int, int]:
         depth = levels(statement, Dialect.XB)  # which needs more than TI BASIC, and may have to run its programs

@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from tigen.basic import syntax as ast
 from tigen.machine.clock.costs import Rates
-from tigen.machine.clock.scan_pricing import Lookup, count_tokens, names_in, prescan
+from tigen.machine.clock.scan_pricing import Lookup, count_tokens, prescan
 
-__all__ = ["Pricer", "prescan", "symbols_of"]
+__all__ = ["Pricer", "prescan"]
 
 _OPERATORS = {
     "+": "add",
@@ -26,11 +26,6 @@ _OPERATORS = {
     "XOR": "logic",
 }
 _DISPLAY_CLAUSES = {"AT": "display_at", "SIZE": "display_size", "ERASE ALL": "display_erase", "BEEP": "display_beep"}
-
-
-def symbols_of(statements: Iterable[ast.Statement]) -> list[str]:
-    """The names in the order in which the pre-scan meets them."""
-    return list(dict.fromkeys(name for statement in statements for name in names_in(statement)))
 
 
 class Pricer:

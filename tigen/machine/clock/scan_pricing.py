@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from tigen.basic import syntax as ast
 from tigen.basic.dialect import DEFAULT_BOUND, Dialect
@@ -12,10 +12,6 @@ from tigen.machine.clock.costs import Rates
 
 _NAMED = (ast.Name, ast.Element, ast.WholeArray, ast.Def)
 _LARGEST_ARRAY = 32768
-
-
-def names_in(statement: ast.Statement) -> Iterator[str]:
-    return (node.name for node in ast.walk(statement) if isinstance(node, _NAMED))
 
 
 def _search(rates: Rates, name: str, passed: Sequence[str]) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
+from tigen.machine.faults import BasicError, Cause
 from tigen.machine.numbers import Value, from_bytes, replies, to_bytes, to_text
 
 _ZONE = 14
@@ -35,19 +36,9 @@ class Reason(IntEnum):
     FILE = 7
 
 
-class FileError(Exception):
-    """An error for the console to report: its `message`, and the `number` of the file if it is an I/O ERROR.
-
-    `absent` is the device, if the error comes because it is not attached.
-    """
-
-    def __init__(self, message: str = "FILE ERROR", number: int = 0, absent: str = "") -> None:
-        super().__init__(message, number, absent)
-        self.message, self.number, self.absent = message, number, absent
-
-
-def io_error(operation: Operation, reason: Reason, number: int = 0, absent: str = "") -> FileError:
-    return FileError(f"I/O ERROR {operation}{reason}", number, absent)
+def io_error(operation: Operation, reason: Reason, number: int = 0, absent: str = "") -> BasicError:
+    """`number` is the file's, and `absent` is the device if the error comes because it is not attached."""
+    return BasicError(Cause.DEVICE, f"{operation}{reason}", number, absent)
 
 
 def internal_item(value: Value | str) -> bytes:
@@ -121,7 +112,7 @@ class OpenFile:
             item = internal_item(value)
             if self.column + len(item) > self.length:
                 self.output = None
-                raise FileError
+                raise BasicError(Cause.FILE)
             self._add(item)
         elif isinstance(value, str):
             self._put_text(value)
@@ -137,18 +128,18 @@ class OpenFile:
                 self.end_record()
             self._add(data[start : start + self.length])
 
-    def separate(self, symbol: str) -> None:
+    def comma(self) -> None:
         zone = (self.column // _ZONE + 1) * _ZONE
-        if symbol == ";" or (symbol == "," and self.internal):
+        if self.internal:
             return
-        if symbol == "," and zone < self.length:
+        if zone < self.length:
             self._add(b" " * (zone - self.column))
         else:
             self.end_record()
 
     def tab(self, column: int) -> None:
         if self.internal:
-            raise FileError
+            raise BasicError(Cause.FILE)
         wanted = (max(column, 1) - 1) % self.length
         if wanted < self.column:
             self.end_record()
@@ -169,7 +160,7 @@ class OpenFile:
     def take_internal(self, string: bool) -> Value | str:
         record = self.rest_of_record()
         if not record or record[0] >= len(record) or not (string or record[0] == _NUMBER_BYTES):
-            raise FileError
+            raise BasicError(Cause.FILE)
         item, self.unread = record[1 : 1 + record[0]], record[1 + record[0] :] or None
         return item.decode("latin-1") if string else from_bytes(item)
 
@@ -178,7 +169,7 @@ class OpenFile:
         text = record.decode("latin-1")
         found = replies.item_at(text, 0)
         if found is None or replies.split(text) is None:
-            raise FileError("INPUT ERROR")
+            raise BasicError(Cause.INPUT)
         item, end = found
         self.unread = record[end + 1 :] if end < len(record) else None
         return item

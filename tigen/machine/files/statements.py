@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.errors import TigenError
+from tigen.machine.faults import BasicError, Cause
 from tigen.machine.files.drives import Drive
-from tigen.machine.files.records import FileError, OpenFile, Operation, Reason, io_error
+from tigen.machine.files.records import OpenFile, Operation, Reason, io_error
 from tigen.machine.numbers import Value, Warn
 from tigen.media.names import is_legal
 from tigen.media.programs import read_program
@@ -63,9 +65,9 @@ class Files:
 
     def _file(self, number: int, lowest: int = 0) -> OpenFile:
         if not lowest <= number <= _BYTE_MAX:
-            raise FileError("BAD VALUE")
+            raise BasicError(Cause.BAD_VALUE)
         if number not in self.open_files:
-            raise FileError
+            raise BasicError(Cause.FILE)
         return self.open_files[number]
 
     def _locate(self, path: str, operation: Operation, number: int = 0) -> tuple[Drive, str]:
@@ -89,9 +91,9 @@ class Files:
 
     def open(self, number: int, path: str, clauses: Clauses) -> None:
         if abs(number) > _BYTE_MAX:
-            raise FileError("BAD VALUE")
+            raise BasicError(Cause.BAD_VALUE)
         if number < 1 or number in self.open_files:
-            raise FileError
+            raise BasicError(Cause.FILE)
         file = self._described(number, path, clauses)
         if self._is_printer(file):
             file.length, file.room = file.length or _DEFAULT_LENGTH, _PAPER
@@ -105,23 +107,22 @@ class Files:
 
     def _described(self, number: int, path: str, clauses: Clauses) -> OpenFile:
         """A file with the attributes that OPEN asks for. A length of 0 leaves that to the disk."""
-        bad_syntax = FileError("INCORRECT STATEMENT" if self.dialect is Dialect.TI else "SYNTAX ERROR")
         chosen: dict[str, str] = {}
         length = 0
         for word, size in clauses:
             if size is not None and abs(size) > _WORD_MAX:
-                raise FileError("BAD VALUE")
+                raise BasicError(Cause.BAD_VALUE)
             group = _GROUPS[word]
             largest = _BYTE_MAX if group == "records" else _WORD_MAX
             if group in chosen or (size is not None and not 0 < size <= largest):
-                raise bad_syntax
+                raise BasicError(Cause.SYNTAX)
             chosen[group] = word
             if group == "records":
                 length = size or 0
         relative = chosen.get("organisation") == "RELATIVE"
         variable = chosen.get("records", "FIXED" if relative else "VARIABLE") == "VARIABLE"
         if relative and variable:
-            raise bad_syntax if self.dialect is Dialect.TI else FileError()
+            raise BasicError(Cause.SYNTAX if self.dialect is Dialect.TI else Cause.FILE)
         internal = chosen.get("type") == "INTERNAL"
         return OpenFile(number, path, chosen.get("mode", "UPDATE"), internal, variable, relative, length, room=0)
 
@@ -145,10 +146,8 @@ class Files:
     def close_all(self) -> None:
         """When the program stops. The console reports no error here."""
         for number in list(self.open_files):
-            try:
+            with suppress(BasicError):
                 self.close(number)
-            except FileError:
-                continue
 
     def delete(self, path: str) -> None:
         drive, name = self._locate(path, Operation.DELETE)
@@ -186,34 +185,21 @@ class Files:
 
     # PRINT
 
-    def begin_print(self, number: int, record: int | None = None, using: bool = False) -> None:
+    def begin_print(self, number: int, record: int | None = None, using: bool = False) -> OpenFile:
         file = self._file(number)
         if file.mode == "INPUT" or (using and file.internal):
-            raise FileError
+            raise BasicError(Cause.FILE)
         file.unread = None
         if record is not None:
             file.seek(_checked_record(file, record))
-
-    def print_value(self, number: int, value: Value | str) -> None:
-        self._file(number).put(value)
-
-    def print_separator(self, number: int, symbol: str) -> None:
-        self._file(number).separate(symbol)
-
-    def print_tab(self, number: int, column: int) -> None:
-        self._file(number).tab(column)
-
-    def end_print(self, number: int, pending: bool) -> None:
-        """`pending` is a list that ends in a separator, which leaves the record open."""
-        if not pending:
-            self._file(number).end_record()
+        return file
 
     # INPUT and LINPUT
 
     def begin_input(self, number: int, record: int | None = None) -> None:
         file = self._file(number)
         if file.mode in ("OUTPUT", "APPEND"):
-            raise FileError
+            raise BasicError(Cause.FILE)
         file.flush()
         if record is not None:
             file.seek(_checked_record(file, record))
@@ -227,10 +213,10 @@ class Files:
         if overflows:
             warn()
             if self.dialect is Dialect.TI:
-                raise FileError("INPUT ERROR")
+                raise BasicError(Cause.INPUT)
             warn()  # Extended BASIC converts the number twice: to check it, and to assign it.
         if value is None:
-            raise FileError("INPUT ERROR")
+            raise BasicError(Cause.INPUT)
         return value
 
     def end_input(self, number: int, pending: bool) -> None:
@@ -241,15 +227,15 @@ class Files:
     def input_line(self, number: int) -> str:
         file = self._file(number)
         if file.internal:
-            raise FileError
+            raise BasicError(Cause.FILE)
         return file.rest_of_record().decode("latin-1")
 
 
 def _checked_record(file: OpenFile, record: int) -> int:
     if not file.relative:
-        raise FileError
+        raise BasicError(Cause.FILE)
     if not 0 <= record <= _WORD_MAX:
-        raise FileError("BAD VALUE")
+        raise BasicError(Cause.BAD_VALUE)
     return record
 
 

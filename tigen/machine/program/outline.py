@@ -33,9 +33,7 @@ class OutlinedStatement(NamedTuple):
 
     @property
     def meant(self) -> s.Statement:
-        """The statement, or as much as could be read of a malformed one."""
-        statement = self.statement
-        return statement.partial or statement if isinstance(statement, s.Malformed) else statement
+        return s.meant(self.statement)
 
 
 class Outline(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
-from tigen.basic.dialect import DEFAULT_BOUND
+from tigen.basic.dialect import DEFAULT_BOUND, MOST_DIMENSIONS
 from tigen.basic.tokens import codes
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause, Message
@@ -216,7 +216,7 @@ class Prescan:
             raise BasicError(Cause.NAME_CONFLICT)
 
     def _make_array(self, name: str, bounds: tuple[int, ...]) -> None:
-        if len(bounds) > (7 if self._setup.extended else 3):
+        if len(bounds) > MOST_DIMENSIONS[self._setup.dialect]:
             raise BasicError(Cause.SYNTAX)
         array = Array(len(self.values), self._base or 0, bounds)
         if name.endswith("$"):

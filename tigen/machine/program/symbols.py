@@ -9,8 +9,6 @@ from math import prod
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import Range, between
 
-"""The last subscript of an array that has no DIM."""
-
 
 @dataclass(frozen=True)
 class Scalar:

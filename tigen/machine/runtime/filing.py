@@ -4,25 +4,11 @@ from __future__ import annotations
 
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause
-from tigen.machine.files.records import FileError
+from tigen.machine.files.records import OpenFile
 from tigen.machine.files.statements import Clauses
 from tigen.machine.numbers import Value
 from tigen.machine.runtime.printing import Output, Printer
 from tigen.machine.runtime.state import MachineState
-
-_CAUSES = {
-    "BAD VALUE": Cause.BAD_VALUE,
-    "FILE ERROR": Cause.FILE,
-    "INCORRECT STATEMENT": Cause.SYNTAX,
-    "INPUT ERROR": Cause.INPUT,
-    "SYNTAX ERROR": Cause.SYNTAX,
-}
-
-
-def as_basic_error(fault: FileError) -> BasicError:
-    if fault.message in _CAUSES:
-        return BasicError(_CAUSES[fault.message])
-    return BasicError(Cause.DEVICE, fault.message.rpartition(" ")[2], fault.number, fault.absent)
 
 
 def open_file(m: MachineState, number: int, path: str, clauses: Clauses) -> None:
@@ -42,32 +28,32 @@ def output(m: MachineState, number: int, record: int | None, using: bool) -> Out
         raise BasicError(Cause.SYNTAX)
     if not number:
         return Printer(m)
-    m.files.begin_print(number, record, using)
-    return _FileOutput(m, number)
+    return _FileOutput(m.files.begin_print(number, record, using))
 
 
 class _FileOutput:
-    def __init__(self, m: MachineState, number: int) -> None:
-        self._files, self._number = m.files, number
+    def __init__(self, file: OpenFile) -> None:
+        self._file = file
 
     def room(self) -> int:
-        file = self._files.open_files[self._number]
-        return file.length - file.column
+        return self._file.length - self._file.column
 
     def text(self, text: str) -> None:
-        self._files.print_value(self._number, text)
+        self._file.put(text)
 
     def number(self, number: Value) -> None:
-        self._files.print_value(self._number, number)
+        self._file.put(number)
 
     def comma(self) -> None:
-        self._files.print_separator(self._number, ",")
+        self._file.comma()
 
     def colon(self) -> None:
-        self._files.print_separator(self._number, ":")
+        self._file.end_record()
 
     def tab(self, column: int) -> None:
-        self._files.print_tab(self._number, column)
+        self._file.tab(column)
 
     def end(self, pending: bool) -> None:
-        self._files.end_print(self._number, pending)
+        """A list that ends in a separator leaves the record open."""
+        if not pending:
+            self._file.end_record()

@@ -101,12 +101,8 @@ def _pattern(digits: str) -> bytes:
     return bytes.fromhex(digits.ljust(_PATTERN_DIGITS, "0"))
 
 
-def pattern_of(m: MachineState, code: int) -> bytes:
-    return m.video.patterns.get(code) or font.pattern(code)
-
-
 def pattern_digits(m: MachineState, code: int) -> str:
-    return pattern_of(m, code).hex().upper()
+    return font.shape(m.video, code).hex().upper()
 
 
 def restore_characters(m: MachineState, last: int) -> None:

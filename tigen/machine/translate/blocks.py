@@ -120,7 +120,7 @@ class _Builder:
             w.go(w.address)
         self._budget -= 1
         malformed = w.malformed = isinstance(statement, s.Malformed)
-        meant = (statement.partial or statement) if isinstance(statement, s.Malformed) else statement
+        meant = s.meant(statement)
         if self._resuming:
             self._resuming = False
             w.emit(f"m.at = {w.address}")

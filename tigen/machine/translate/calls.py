@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from itertools import cycle
 
 from tigen.basic import subprograms
@@ -33,7 +34,7 @@ def call(w: Writer, statement: s.Call) -> None:
         w.fail(Cause.NO_SUBPROGRAM, absent=f"CALL {name}")
     if name not in w.translation.prescan.called:
         w.fail(Cause.NO_SUBPROGRAM)
-    if _BUILT_IN[name] not in _TIMELESS:
+    if name not in _TIMELESS:
         w.settle()
     arguments = Arguments(w, statement.arguments)
     _BUILT_IN[name](w, arguments)
@@ -69,14 +70,6 @@ def _draw(w: Writer, arguments: Arguments, repeat: Callable[..., None]) -> None:
         w.do(screen.write_cell, cell, code)
     else:
         w.emit(f"m.video.cells[{cell}] = {code}")
-
-
-def _hchar(w: Writer, arguments: Arguments) -> None:
-    _draw(w, arguments, screen.hchar)
-
-
-def _vchar(w: Writer, arguments: Arguments) -> None:
-    _draw(w, arguments, screen.vchar)
 
 
 def _gchar(w: Writer, arguments: Arguments) -> None:
@@ -286,11 +279,12 @@ def _coinc(w: Writer, arguments: Arguments) -> None:
 
 _BUILT_IN: dict[str, Callable[[Writer, Arguments], None]] = {
     "CHAR": _char, "CHARPAT": _charpat, "CHARSET": _charset, "CLEAR": _clear, "COINC": _coinc, "COLOR": _color,
-    "DELSPRITE": _delsprite, "DISTANCE": _distance, "ERR": _err, "GCHAR": _gchar, "HCHAR": _hchar, "INIT": _init,
+    "DELSPRITE": _delsprite, "DISTANCE": _distance, "ERR": _err, "GCHAR": _gchar, "INIT": _init,
     "JOYST": _joyst, "KEY": _key, "LINK": _link, "LOAD": _load, "LOCATE": _locate, "MAGNIFY": _magnify,
     "MOTION": _motion, "PATTERN": _pattern, "PEEK": _peek, "POSITION": _position, "SAY": _say, "SCREEN": _screen,
-    "SOUND": _sound, "SPGET": _spget, "SPRITE": _sprite, "VCHAR": _vchar, "VERSION": _version,
+    "SOUND": _sound, "SPGET": _spget, "SPRITE": _sprite, "VERSION": _version,
+    "HCHAR": partial(_draw, repeat=screen.hchar), "VCHAR": partial(_draw, repeat=screen.vchar),
 }  # fmt: skip
 
 # These do not read the clock, so it need not be brought up to date for them.
-_TIMELESS = (_hchar, _vchar, _gchar, _key, _color)
+_TIMELESS = ("HCHAR", "VCHAR", "GCHAR", "KEY", "COLOR")
