@@ -46,7 +46,7 @@ _FIRST_RECEIPT_LINE = 32000
 _RECEIPT = re.compile(rb"\x9a TIGEN PUT (\S+) ([0-9A-F]{8})")
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     """One choice of the menu, as its template sees it."""
 
     title: str
@@ -62,7 +62,7 @@ class Menu:
     title: str
     ink: Colour
     paper: Colour
-    entries: list[Entry]
+    entries: list[MenuEntry]
     files: list[TIFile]
 
     @classmethod
@@ -73,7 +73,7 @@ class Menu:
     def add(self, title: str, files: Sequence[TIFile], *, runs: bool = True) -> None:
         """An entry that starts the last of `files`."""
         returns = runs and _starts(AUTOSTART, b"".join(line.tokens for line in read_program(files[-1]).lines))
-        self.entries.append(Entry(title[:_LONGEST_ENTRY], files[-1].name, runs, returns))
+        self.entries.append(MenuEntry(title[:_LONGEST_ENTRY], files[-1].name, runs, returns))
         self.files += files
 
     def add_existing(self, argument: StrPath, disk: Path) -> Iterator[Diagnostic]:

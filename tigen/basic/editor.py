@@ -50,7 +50,7 @@ _NUMBER = {
 }
 
 
-class Cause(Enum):
+class RefusalCause(Enum):
     """Why a line is refused: in plain words, then as TI BASIC and Extended BASIC put it."""
 
     LINE_NUMBER = ("a line number must be from 1 to 32767", "BAD LINE NUMBER", "BAD LINE NUMBER")
@@ -68,7 +68,7 @@ class Cause(Enum):
 class Refusal(Exception):
     """The editor would not take a line. `message` is the console's; `column` counts from 1."""
 
-    def __init__(self, cause: Cause, dialect: Dialect, column: int) -> None:
+    def __init__(self, cause: RefusalCause, dialect: Dialect, column: int) -> None:
         super().__init__(cause, dialect, column)
         self.cause = cause
         self.reason: str = cause.value[0]
@@ -143,7 +143,7 @@ class _Tokeniser:
 
     def line(self) -> Line:
         if not self.text.isascii() and (foreign := re.search("[^\0-\xff]", self.text)):
-            raise self.refusal(Cause.CHARACTER, foreign.start())
+            raise self.refusal(RefusalCause.CHARACTER, foreign.start())
         self.skip_spaces()
         number = self.line_number()
         while self.skip_spaces():
@@ -161,31 +161,31 @@ class _Tokeniser:
             self.word(word.upper(), start)
         elif number := self.take(_NUMBER[self.dialect]):
             if "EE" in number or (self.after_operand and not self.extended):
-                raise self.refusal(Cause.NO_OPERATOR, start)
+                raise self.refusal(RefusalCause.NO_OPERATOR, start)
             self.store_text(UNQUOTED, start, number)
             self.after_operand |= not self.extended
         elif char == '"':
             self.string()
         else:
-            raise self.refusal(Cause.CHARACTER, start)
+            raise self.refusal(RefusalCause.CHARACTER, start)
 
     def word(self, word: str, start: int) -> None:
         if word in self.keywords:
             self.keyword(word, start)
             return
         if len(word) > MAX_NAME_LENGTH:
-            raise self.refusal(Cause.LONG_NAME, start)
+            raise self.refusal(RefusalCause.LONG_NAME, start)
         if word in COMMANDS[self.dialect]:
-            raise self.refusal(Cause.RESERVED if self.tokens else Cause.COMMAND, start)
+            raise self.refusal(RefusalCause.RESERVED if self.tokens else RefusalCause.COMMAND, start)
         if self.after_operand:
-            raise self.refusal(Cause.NO_OPERATOR, start)
+            raise self.refusal(RefusalCause.NO_OPERATOR, start)
         self.store(NAME, start, word.encode())
         self.after_operand = True
 
     def keyword(self, word: str, start: int) -> None:
         after_go = self.previous == _GO
         if word in ("DATA", "IMAGE") and self.extended and self.tokens:
-            raise self.refusal(Cause.NOT_FIRST, start)
+            raise self.refusal(RefusalCause.NOT_FIRST, start)
         self.store(TOKENS[word], start)
         if after_go and word in ("TO", "SUB"):
             self.expects_line_number = True
@@ -196,7 +196,7 @@ class _Tokeniser:
         elif word == "IMAGE":
             self.item(len(self.text))
             if self.skip_spaces():
-                raise self.refusal(Cause.NO_OPERATOR, self.at)
+                raise self.refusal(RefusalCause.NO_OPERATOR, self.at)
         elif word == "CALL" or (word == "SUB" and self.extended):
             self.subprogram_name()
 
@@ -204,7 +204,7 @@ class _Tokeniser:
         start = self.at
         symbol = "::" if self.extended and self.text.startswith("::", start) else self.text[start]
         if symbol not in self.keywords:
-            raise self.refusal(Cause.CHARACTER, start)
+            raise self.refusal(RefusalCause.CHARACTER, start)
         # TI BASIC looks for the comma of a list of lines only directly after the digits.
         in_list = self.previous == LINE_NUMBER and symbol == "," and self.text[start - 1] != " "
         self.at += len(symbol)
@@ -217,14 +217,14 @@ class _Tokeniser:
         start = self.at
         digits = self.take(_DIGITS).lstrip("0")
         if not digits or len(digits) > 5 or int(digits) > MAX_LINE_NUMBER:
-            raise self.refusal(Cause.LINE_NUMBER, start)
+            raise self.refusal(RefusalCause.LINE_NUMBER, start)
         return int(digits)
 
     def string(self) -> None:
         start = self.at
         string = self.take(_STRING)
         if not string:
-            raise self.refusal(Cause.OPEN_STRING, start)
+            raise self.refusal(RefusalCause.OPEN_STRING, start)
         self.store_text(QUOTED, start, string[1:-1].replace('""', '"'))
 
     def remark(self) -> None:
@@ -241,7 +241,7 @@ class _Tokeniser:
                 self.store(_COMMA, self.at)
                 self.at += 1
             elif self.extended and self.previous == QUOTED:
-                raise self.refusal(Cause.NO_OPERATOR, self.at)
+                raise self.refusal(RefusalCause.NO_OPERATOR, self.at)
             else:
                 comma = self.text.find(",", self.at)
                 self.item(comma if comma >= 0 else len(self.text))
@@ -261,9 +261,9 @@ class _Tokeniser:
         start = self.at
         name = self.take(_WORD if self.extended else _UP_TO_BRACKET).rstrip(" ")
         if self.extended and not name:
-            raise self.refusal(Cause.NO_NAME, start)
+            raise self.refusal(RefusalCause.NO_NAME, start)
         if self.extended and name.endswith("$"):
-            raise self.refusal(Cause.CHARACTER, self.at - 1)
+            raise self.refusal(RefusalCause.CHARACTER, self.at - 1)
         self.store_text(UNQUOTED, start, name.encode("latin-1").upper().decode("latin-1"))
 
     def store(self, code: int, start: int, data: bytes = b"") -> None:
@@ -272,7 +272,7 @@ class _Tokeniser:
             self.tokens.append(code)
         self.tokens += data
         if len(self.tokens) > self.limit:
-            raise self.refusal(Cause.TOO_LONG, start)
+            raise self.refusal(RefusalCause.TOO_LONG, start)
         self.previous = code
         self.after_operand &= self.extended and code in (QUOTED, UNQUOTED)
         still_expected = self.expects_line_number and self.extended and code in _AMONG_LINE_NUMBERS
@@ -280,7 +280,7 @@ class _Tokeniser:
 
     def store_text(self, code: int, start: int, text: str) -> None:
         if len(text) > 255:
-            raise self.refusal(Cause.TOO_LONG, start)
+            raise self.refusal(RefusalCause.TOO_LONG, start)
         self.store(code, start, bytes([len(text)]) + text.encode("latin-1"))
 
     def take(self, pattern: re.Pattern[str]) -> str:
@@ -296,5 +296,5 @@ class _Tokeniser:
             self.at += 1
         return self.at < len(self.text)
 
-    def refusal(self, cause: Cause, index: int) -> Refusal:
+    def refusal(self, cause: RefusalCause, index: int) -> Refusal:
         return Refusal(cause, self.dialect, index + 1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
-from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS, Cause, Refusal, tokenise_with_starts
+from tigen.basic.editor import MAX_TYPED_BYTES, MAX_TYPED_CHARACTERS, Refusal, RefusalCause, tokenise_with_starts
 from tigen.basic.escapes import split_tail, unescape
 from tigen.basic.parser import parse_line
 from tigen.basic.program import Line
@@ -73,7 +73,7 @@ def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: boo
         if tail:
             line = Line(line.number, line.tokens + tail)
         if len(line.tokens) > MAX_LINE_BYTES:
-            raise Refusal(Cause.TOO_LONG, dialect, len(text.string))
+            raise Refusal(RefusalCause.TOO_LONG, dialect, len(text.string))
     except Refusal as refusal:
         return LineReading(text, None, {}, [*findings, _refused(refusal, text, dialect)])
     reading = LineReading(text, line, starts, findings, raw=tail is not None)
@@ -104,9 +104,9 @@ def skipped_lines(lines: Sequence[Line], dialect: Dialect) -> set[int]:
 
 def _refused(refusal: Refusal, text: Text, dialect: Dialect) -> Notice:
     reason, index = refusal.reason, refusal.column - 1
-    if refusal.cause is Cause.TOO_LONG:
+    if refusal.cause is RefusalCause.TOO_LONG:
         reason = f"a line holds at most {MAX_LINE_BYTES} bytes of tokens"
-    elif refusal.cause is Cause.NO_OPERATOR and (word := _ONE_WORD.fullmatch(text.string, 0, index)):
+    elif refusal.cause is RefusalCause.NO_OPERATOR and (word := _ONE_WORD.fullmatch(text.string, 0, index)):
         reason, index = _not_a_statement(word[1].upper()), word.start(1)
     return Notice("error", reason, text.origins[index], f"{dialect.full_name} answers {refusal.message}.")
 

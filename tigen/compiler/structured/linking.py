@@ -14,7 +14,7 @@ from tigen.compiler.analysis.effects import effects
 from tigen.compiler.ir import Step
 from tigen.compiler.problems import Origin, Problems, place_of
 from tigen.compiler.structured import nodes as n
-from tigen.compiler.structured.lowering import Declaration, Lowering, Shared
+from tigen.compiler.structured.lowering import Declaration, Lowering, LoweringContext
 from tigen.compiler.structured.scopes import Routines, resolve, statements_in
 
 
@@ -23,7 +23,7 @@ def link(program: n.Block, dialect: Dialect, problems: Problems) -> list[Step]:
     routines = resolve(program, problems)
     problems.stop_on_errors()
     tables_may_read = not _reads_from_the_top(routines, problems)
-    shared = Shared(routines, dialect, problems, itertools.count(1), tables_may_read)
+    shared = LoweringContext(routines, dialect, problems, itertools.count(1), tables_may_read)
     main = Lowering(routines.main, shared)
     procedures = {name: Lowering(routine, shared) for name, routine in routines.procedures.items()}
     needed = _called_from(main, procedures, problems)

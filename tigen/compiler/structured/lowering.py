@@ -24,7 +24,7 @@ Declaration = s.Dim | s.Def | s.OptionBase
 
 
 @dataclass(frozen=True)
-class Shared:
+class LoweringContext:
     """What the lowering of each routine shares with the others."""
 
     routines: Routines
@@ -44,7 +44,7 @@ class _OpenLoop:
 class Lowering:
     """Lowers a routine at once. The results are `steps`, `declarations` to hoist, and the PROCs that it `calls`."""
 
-    def __init__(self, routine: Routine, shared: Shared) -> None:
+    def __init__(self, routine: Routine, shared: LoweringContext) -> None:
         self.routine = routine
         self.declarations: list[Declaration] = []
         self.calls: dict[str, s.Statement] = {}

@@ -49,7 +49,7 @@ class BadPower(BadArgument):
 
 
 @dataclass(slots=True)
-class Effort:
+class ArithmeticEffort:
     """The arithmetic inside a function. The console's time follows it, so SIN(PI/10) is quicker than SIN(1)."""
 
     steps: int = 0
@@ -57,12 +57,12 @@ class Effort:
     divisor_digits: int = 0
 
 
-_effort: ContextVar[Effort] = ContextVar("effort")
+_effort: ContextVar[ArithmeticEffort] = ContextVar("effort")
 
 
-def with_effort(function: Callable[..., Value], *arguments: object) -> tuple[Value, Effort]:
+def with_effort(function: Callable[..., Value], *arguments: object) -> tuple[Value, ArithmeticEffort]:
     """Call one of this module's functions, and count its arithmetic."""
-    effort = Effort()
+    effort = ArithmeticEffort()
     token = _effort.set(effort)
     try:
         return function(*arguments), effort

@@ -11,7 +11,7 @@ LARGEST_WHOLE = 32_767
 _MOST_FRACTIONS = 2048
 
 
-class Range(dict[Value, int]):
+class CheckedRange(dict[Value, int]):
     """Maps a number from `low` to `high` to `origin + step * number`, and raises `cause` for any other.
 
     It remembers its answers, so that rounding, checking and scaling cost translated code one look-up.
@@ -33,5 +33,5 @@ class Range(dict[Value, int]):
 
 
 @cache
-def between(low: int, high: int, cause: Cause = Cause.BAD_VALUE, origin: int = 0, step: int = 1) -> Range:
-    return Range(low, high, cause, origin, step)
+def between(low: int, high: int, cause: Cause = Cause.BAD_VALUE, origin: int = 0, step: int = 1) -> CheckedRange:
+    return CheckedRange(low, high, cause, origin, step)

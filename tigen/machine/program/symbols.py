@@ -7,7 +7,7 @@ from functools import cached_property
 from math import prod
 
 from tigen.machine.faults import Cause
-from tigen.machine.numbers.ranges import Range, between
+from tigen.machine.numbers.ranges import CheckedRange, between
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Array:
         return prod(bound + 1 - self.base for bound in self.bounds)
 
     @cached_property
-    def subscripts(self) -> tuple[Range, ...]:
+    def subscripts(self) -> tuple[CheckedRange, ...]:
         """One range a dimension. What they make of an element's subscripts adds up to its slot."""
         ranges, step, start = [], 1, self.slot
         for bound in reversed(self.bounds):

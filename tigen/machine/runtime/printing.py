@@ -114,7 +114,7 @@ class Display(Printer):
             self.blank_rest()
 
 
-class Field(Printer):
+class SizedDisplay(Printer):
     """DISPLAY with SIZE: one blanked row of that width, after which nothing more is shown."""
 
     __slots__ = ("_ends_at",)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from tigen.machine import memory, numbers
 from tigen.machine.clock.costs import Rates
 from tigen.machine.numbers import Value
-from tigen.machine.numbers.functions import Effort, with_effort
+from tigen.machine.numbers.functions import ArithmeticEffort, with_effort
 from tigen.machine.numbers.values import digits
 from tigen.machine.runtime.state import MachineState
 
@@ -46,7 +46,7 @@ def series(m: MachineState, function: Callable[..., Value], argument: Value) -> 
 _remembered = lru_cache(maxsize=1 << 14)(with_effort)
 
 
-def effort_ticks(rates: Rates, effort: Effort) -> int:
+def effort_ticks(rates: Rates, effort: ArithmeticEffort) -> int:
     multiplying, dividing = effort.digit_pairs * rates.series_digit, effort.divisor_digits * rates.series_divisor
     return effort.steps * rates.series_step + multiplying + dividing
 

@@ -9,8 +9,8 @@ from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import sprites
 from tigen.machine.translate import expressions
-from tigen.machine.translate.expressions import Place
-from tigen.machine.translate.values import IDLE, Load, Value, as_whole, push, total
+from tigen.machine.translate.expressions import Assignable
+from tigen.machine.translate.values import IDLE, StackLoad, Value, as_whole, push, total
 from tigen.machine.translate.writer import Writer
 from tigen.machine.video import COLUMNS, ROWS
 
@@ -43,10 +43,10 @@ class Arguments:
             yield
 
     def number(self, levels: int = _USUAL) -> Value:
-        return expressions.number(self._w, self._take(), Load(levels))
+        return expressions.number(self._w, self._take(), StackLoad(levels))
 
     def string(self) -> str:
-        return expressions.string(self._w, self._take(), Load(_STRING)).code
+        return expressions.string(self._w, self._take(), StackLoad(_STRING)).code
 
     def whole(self, low: int, high: int, cause: Cause = Cause.BAD_VALUE, levels: int = _USUAL) -> Value:
         return as_whole(self._w, self.number(levels), low, high, cause)
@@ -72,7 +72,7 @@ class Arguments:
         node = self._take()
         if not isinstance(node, s.Sprite):
             self._w.fail(Cause.SYNTAX)
-        return expressions.whole(self._w, node.number, 1, sprites.COUNT, Load(_USUAL)).code
+        return expressions.whole(self._w, node.number, 1, sprites.COUNT, StackLoad(_USUAL)).code
 
     def take_keyword(self, word: str) -> bool:
         """Pass over the word, if it comes next."""
@@ -81,8 +81,8 @@ class Arguments:
             del self._left[0]
         return found
 
-    def place(self, wrong_type: Cause = Cause.MISUSED_NAME, string: bool = False) -> Place:
-        target = expressions.place(self._w, self._take(), Load(_USUAL))
+    def place(self, wrong_type: Cause = Cause.MISUSED_NAME, string: bool = False) -> Assignable:
+        target = expressions.place(self._w, self._take(), StackLoad(_USUAL))
         self._targets = push(self._w, self._targets)
         if target.string != string:
             self._w.fail(wrong_type)

@@ -19,7 +19,7 @@ from tigen.machine.translate import calls
 from tigen.machine.translate.expressions import evaluate, number
 from tigen.machine.translate.source import Block, Unreachable
 from tigen.machine.translate.statements import RESUMERS, TRANSLATORS, executes
-from tigen.machine.translate.values import ARGUMENT, CALLER_LEVELS, Load, check_depth
+from tigen.machine.translate.values import ARGUMENT, CALLER_LEVELS, StackLoad, check_depth
 from tigen.machine.translate.writer import Writer
 from tigen.machine.watch import END, RESUME, address_of, site_of
 
@@ -54,8 +54,8 @@ def _function(w: Writer, definition: s.Def, malformed: bool) -> Block:
                 w.fail(Cause.MISMATCH)
         w.owed += w.pricer.expression(definition.body)
         if w.extended:
-            check_depth(w, Load(_XB_DEF_LEVELS))
-        value = evaluate(w, definition.body, Load(levels=1))
+            check_depth(w, StackLoad(_XB_DEF_LEVELS))
+        value = evaluate(w, definition.body, StackLoad(levels=1))
         if malformed:
             w.fail(Cause.SYNTAX)
         if value.string != definition.name.endswith("$"):

@@ -10,8 +10,8 @@ from tigen.machine.faults import Cause
 from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope, Symbol
 from tigen.machine.runtime import ending, flow, starting
 from tigen.machine.translate import operators
-from tigen.machine.translate.expressions import Place, evaluate, number, place, store, string, symbol_of, whole
-from tigen.machine.translate.values import Load, Value, constant, push
+from tigen.machine.translate.expressions import Assignable, evaluate, number, place, store, string, symbol_of, whole
+from tigen.machine.translate.values import StackLoad, Value, constant, push
 from tigen.machine.translate.writer import Writer
 from tigen.machine.watch import END, RESUME, address_of, line_of
 
@@ -70,7 +70,7 @@ def return_(w: Writer, statement: s.Return) -> NoReturn:
     w.leave(w.call(flow.return_address, "m"))
 
 
-def _counter(w: Writer, variable: s.Variable, misuse: Cause) -> tuple[int, Place]:
+def _counter(w: Writer, variable: s.Variable, misuse: Cause) -> tuple[int, Assignable]:
     """The slot by which a loop is known, and its variable."""
     symbol = symbol_of(w, variable)
     if not isinstance(symbol, Scalar | Parameter) or variable.name.endswith("$"):
@@ -83,7 +83,7 @@ def for_(w: Writer, statement: s.For) -> NoReturn:
     size = memory.loop_frame(w.setup)
     search = f"m.ticks += (len(m.stack) - 1) * {w.rates.for_frame}"
     w.emit(f"if len(m.stack) > 1: {search}; {w.call(flow.forget_loop, 'm', key, size)}")
-    load = push(w, Load(size=size - memory.ENTRY))
+    load = push(w, StackLoad(size=size - memory.ENTRY))
     start, limit = (w.keep(number(w, each, load).code) for each in (statement.start, statement.limit))
     step = constant(1) if statement.step is None else number(w, statement.step, load)
     if w.malformed:
@@ -117,7 +117,7 @@ def next_(w: Writer, statement: s.Next) -> None:
 
 def call_sub(w: Writer, statement: s.Call, sub: Scope) -> NoReturn:
     w.do(flow.check_not_running, repr(sub.name))
-    load = Load(size=memory.SUB_FRAME)
+    load = StackLoad(size=memory.SUB_FRAME)
     for name, argument in zip(sub.parameters, statement.arguments, strict=False):
         _pass(w, argument, name.endswith("$"), sub.symbols[name], load)
     if len(sub.parameters) != len(statement.arguments):
@@ -128,7 +128,7 @@ def call_sub(w: Writer, statement: s.Call, sub: Scope) -> NoReturn:
     w.leave(sub.header | RESUME)
 
 
-def _pass(w: Writer, argument: s.Expression, is_string: bool, parameter: Symbol, load: Load) -> None:
+def _pass(w: Writer, argument: s.Expression, is_string: bool, parameter: Symbol, load: StackLoad) -> None:
     """Variables, elements and arrays go by reference, and all else by value."""
     if isinstance(parameter, ArrayParameter):
         _pass_array(w, argument, is_string, parameter)
@@ -141,7 +141,7 @@ def _pass(w: Writer, argument: s.Expression, is_string: bool, parameter: Symbol,
         if shared.string != is_string:
             w.fail(Cause.ARGUMENT_LIST)
     else:
-        shared = Place(str(parameter.slot + 1), is_string)
+        shared = Assignable(str(parameter.slot + 1), is_string)
         value = evaluate(w, argument, load)
         push(w, push(w, load))
         store(w, shared, value, load)

@@ -10,7 +10,7 @@ from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import asking, editor, filing, printing, screen, sound
-from tigen.machine.translate.expressions import Place, evaluate, number, place, store, string, whole
+from tigen.machine.translate.expressions import Assignable, evaluate, number, place, store, string, whole
 from tigen.machine.translate.values import IDLE, Value, new_string, push
 from tigen.machine.translate.writer import Writer
 from tigen.machine.video import PRINT_WIDTH, ROWS
@@ -110,7 +110,7 @@ def _output(w: Writer, statement: s.Print, options: _Options) -> str:
     if statement.channel is not None:
         return w.call(filing.output, "m", *_channel(w, statement.channel), statement.using is not None)
     if options.size is not None:
-        return w.call(printing.Field, "m", options.row, options.column, options.size)
+        return w.call(printing.SizedDisplay, "m", options.row, options.column, options.size)
     if options.row is not None:
         return w.call(printing.Display, "m", options.row, options.column)
     return w.call(printing.Printer, "m")
@@ -182,7 +182,7 @@ def _ask(w: Writer, statement: s.Input) -> NoReturn:
     w.leave(w.address | RESUME)
 
 
-def _input_place(w: Writer, statement: s.Input, node: s.Variable) -> Place:
+def _input_place(w: Writer, statement: s.Input, node: s.Variable) -> Assignable:
     target = place(w, node)
     if statement.whole_line and not target.string:
         w.fail(Cause.MISUSED_NAME)
@@ -214,7 +214,7 @@ def resume_accept(w: Writer, statement: s.Accept) -> None:
     reply = w.keep(w.call(asking.accepted, "m", is_string))
     with w.branch(f"if {reply} is None:"):
         w.leave(w.address | RESUME)
-    store_new(w, Place(f"{reply}[0]", is_string), f"{reply}[1]")
+    store_new(w, Assignable(f"{reply}[0]", is_string), f"{reply}[1]")
 
 
 def _edit(w: Writer) -> None:
@@ -222,7 +222,7 @@ def _edit(w: Writer) -> None:
         w.leave(w.address | RESUME)
 
 
-def store_new(w: Writer, target: Place, code: str) -> None:
+def store_new(w: Writer, target: Assignable, code: str) -> None:
     """Assign a value that came from outside the program's variables."""
     load = push(w, IDLE)
     store(w, target, new_string(w, code, load) if target.string else Value(code))

@@ -16,7 +16,7 @@ from tigen.machine.translate.values import (
     ARGUMENT,
     CALLER_LEVELS,
     IDLE,
-    Load,
+    StackLoad,
     Value,
     as_whole,
     charge_copy,
@@ -42,14 +42,14 @@ _SERIES: dict[str, Callable[..., numbers.Value]] = {
 _BYTE = (0, 255)
 
 
-class Place(NamedTuple):
+class Assignable(NamedTuple):
     """A variable that can be assigned. `slot` is code."""
 
     slot: str
     string: bool
 
 
-def evaluate(w: Writer, node: s.Expression, load: Load = IDLE) -> Value:
+def evaluate(w: Writer, node: s.Expression, load: StackLoad = IDLE) -> Value:
     check_depth(w, load)
     match node:
         case s.Name() | s.Element():
@@ -71,21 +71,21 @@ def evaluate(w: Writer, node: s.Expression, load: Load = IDLE) -> Value:
     return w.fail(Cause.SYNTAX)
 
 
-def number(w: Writer, node: s.Expression, load: Load = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
+def number(w: Writer, node: s.Expression, load: StackLoad = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
     value = evaluate(w, node, load)
     if value.string:
         w.fail(cause)
     return value
 
 
-def string(w: Writer, node: s.Expression, load: Load = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
+def string(w: Writer, node: s.Expression, load: StackLoad = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
     value = evaluate(w, node, load)
     if not value.string:
         w.fail(cause)
     return value
 
 
-def whole(w: Writer, node: s.Expression, low: int, high: int = LARGEST_WHOLE, load: Load = IDLE) -> Value:
+def whole(w: Writer, node: s.Expression, low: int, high: int = LARGEST_WHOLE, load: StackLoad = IDLE) -> Value:
     return as_whole(w, number(w, node, load), low, high)
 
 
@@ -96,7 +96,7 @@ def _literal(w: Writer, text: str) -> Value:
     return constant(value) if isinstance(value, int) else Value(f"({value!r})")
 
 
-def _operands(w: Writer, node: s.Binary, load: Load) -> tuple[Value, Value, Load]:
+def _operands(w: Writer, node: s.Binary, load: StackLoad) -> tuple[Value, Value, StackLoad]:
     left = evaluate(w, node.left, load)
     levels = 2 if node.operator in operators.RELATIONS else 1
     waiting = push(w, load.nested(levels), left.length)
@@ -117,7 +117,7 @@ def symbol_of(w: Writer, node: s.Variable) -> Symbol:
     return symbol
 
 
-def _variable(w: Writer, node: s.Variable, load: Load) -> Value:
+def _variable(w: Writer, node: s.Variable, load: StackLoad) -> Value:
     is_string = node.name.endswith("$")
     if isinstance(node, s.Name) and w.definition and node.name == w.definition.parameter:
         return Value(ARGUMENT, is_string)
@@ -127,7 +127,7 @@ def _variable(w: Writer, node: s.Variable, load: Load) -> Value:
     return Value(f"v[{_slot(w, node, symbol, load)}]", is_string)
 
 
-def _defined(w: Writer, node: s.Variable, symbol: Function, load: Load) -> Value:
+def _defined(w: Writer, node: s.Variable, symbol: Function, load: StackLoad) -> Value:
     """Call a DEF."""
     is_string = node.name.endswith("$")
     written = node.subscripts if isinstance(node, s.Element) else ()
@@ -145,7 +145,7 @@ def _defined(w: Writer, node: s.Variable, symbol: Function, load: Load) -> Value
     return Value(result, string=True, length=f"len({result})")
 
 
-def _slot(w: Writer, node: s.Variable, symbol: Symbol, load: Load) -> str:
+def _slot(w: Writer, node: s.Variable, symbol: Symbol, load: StackLoad) -> str:
     if isinstance(symbol, Scalar):
         return str(symbol.slot)
     if isinstance(symbol, Parameter):
@@ -163,7 +163,7 @@ def _slot(w: Writer, node: s.Variable, symbol: Symbol, load: Load) -> str:
     return total(parts)
 
 
-def place(w: Writer, node: s.Expression, load: Load = IDLE) -> Place:
+def place(w: Writer, node: s.Expression, load: StackLoad = IDLE) -> Assignable:
     if not isinstance(node, s.Name | s.Element):
         if isinstance(node, s.SyntaxFault) and isinstance(node.after, s.Name | s.Element):
             place(w, node.after, load)
@@ -172,10 +172,10 @@ def place(w: Writer, node: s.Expression, load: Load = IDLE) -> Place:
     if isinstance(symbol, Function):
         w.fail(Cause.MISUSED_NAME)
     slot = _slot(w, node, symbol, load.nested(-1))
-    return Place(w.keep(slot) if isinstance(node, s.Element) and "v[" in slot else slot, node.name.endswith("$"))
+    return Assignable(w.keep(slot) if isinstance(node, s.Element) and "v[" in slot else slot, node.name.endswith("$"))
 
 
-def store(w: Writer, target: Place, value: Value, load: Load = IDLE) -> None:
+def store(w: Writer, target: Assignable, value: Value, load: StackLoad = IDLE) -> None:
     """A variable adopts a temporary string and copies any other, and only then gives up its old one."""
     if value.string != target.string:
         w.fail(Cause.MISMATCH)
@@ -191,7 +191,7 @@ def store(w: Writer, target: Place, value: Value, load: Load = IDLE) -> None:
 # Functions
 
 
-def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: Load) -> Value:
+def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: StackLoad) -> Value:
     if name == "PI":
         return Value(repr(numbers.PI))
     if name == "RND":
@@ -209,7 +209,7 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: Loa
     return _of_number(w, name, number(w, arguments[0], inner), load)
 
 
-def _floored(w: Writer, result: Value, load: Load) -> Value:
+def _floored(w: Writer, result: Value, load: StackLoad) -> Value:
     if w.extended:
         _room_for_series(w, load)
     else:
@@ -217,17 +217,17 @@ def _floored(w: Writer, result: Value, load: Load) -> Value:
     return result
 
 
-def _room_for_series(w: Writer, load: Load) -> None:
+def _room_for_series(w: Writer, load: StackLoad) -> None:
     check_depth(w, load.nested(operators.POWER_LEVELS))
     w.require(load.size + memory.SERIES_RESERVE[w.extended], load.lengths)
 
 
-def _room_to_parse(w: Writer, text: str, load: Load) -> None:
+def _room_to_parse(w: Writer, text: str, load: StackLoad) -> None:
     """To read a number, the console copies its text and adds a space."""
     new_string(w, text, load._replace(size=load.size + 1))
 
 
-def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
+def _of_number(w: Writer, name: str, value: Value, load: StackLoad) -> Value:
     code = value.code
     match name:
         case "INT":
@@ -247,7 +247,7 @@ def _of_number(w: Writer, name: str, value: Value, load: Load) -> Value:
     return Value(w.keep(w.call(work.series, "m", w.name(_SERIES[name]), code)))
 
 
-def _of_string(w: Writer, name: str, text: Value, others: Sequence[s.Expression], load: Load) -> Value:
+def _of_string(w: Writer, name: str, text: Value, others: Sequence[s.Expression], load: StackLoad) -> Value:
     match name:
         case "LEN":
             return Value(f"len({text.code})", span=_BYTE)

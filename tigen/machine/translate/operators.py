@@ -11,8 +11,8 @@ from tigen.machine.runtime import functions, work
 from tigen.machine.translate import charges
 from tigen.machine.translate.values import (
     TRUTH,
-    Load,
     Span,
+    StackLoad,
     Value,
     as_whole,
     charge_copy,
@@ -52,7 +52,7 @@ def unary(w: Writer, sign: str, value: Value) -> Value:
     return _pure(w, f"(-{value.code})", value.span and (-value.span[1], -value.span[0]))
 
 
-def binary(w: Writer, sign: str, left: Value, right: Value, load: Load) -> Value:
+def binary(w: Writer, sign: str, left: Value, right: Value, load: StackLoad) -> Value:
     """`load` includes the waiting left operand."""
     if left.string != right.string or (sign not in RELATIONS and left.string != (sign == "&")):
         w.fail(Cause.MISMATCH)
@@ -127,7 +127,7 @@ def _logic(w: Writer, sign: str, left: Value, right: Value) -> Value:
     return _pure(w, f"({as_whole(w, left, *_WORD).code} {bitwise} {as_whole(w, right, *_WORD).code})", _WORD)
 
 
-def _joined(w: Writer, left: Value, right: Value, load: Load) -> Value:
+def _joined(w: Writer, left: Value, right: Value, load: StackLoad) -> Value:
     load = push(w, load, right.length)
     result = w.keep(f"{left.code} + {right.code}")
     w.emit(f"if len({result}) > {LONGEST_STRING}: {result} = {w.call(functions.truncated, 'm', result)}")

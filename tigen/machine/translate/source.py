@@ -16,7 +16,7 @@ class Unreachable(Exception):
     """Control has left by the line just written, so the rest of this path need not be translated."""
 
 
-class Source:
+class BlockSource:
     """`owed` is ticks that have passed but are not yet on the clock; `assured` is room that is known to be free."""
 
     def __init__(self) -> None:

@@ -45,36 +45,36 @@ def constant(number: int) -> Value:
     return Value(f"({number})" if number < 0 else str(number), span=(number, number))
 
 
-class Load(NamedTuple):
+class StackLoad(NamedTuple):
     """Levels of nesting in use, bytes of memory held, and the code for the lengths of further strings held."""
 
     levels: int = 0
     size: int = 0
     lengths: tuple[str, ...] = ()
 
-    def nested(self, levels: int) -> Load:
-        return Load(self.levels + levels, self.size, self.lengths)
+    def nested(self, levels: int) -> StackLoad:
+        return StackLoad(self.levels + levels, self.size, self.lengths)
 
-    def holding(self, length: int | str | None) -> Load:
+    def holding(self, length: int | str | None) -> StackLoad:
         """With a temporary string of this length alive, if there is one."""
         if length is None:
             return self
         if isinstance(length, int):
-            return Load(self.levels, self.size + memory.STRING_HEADER + length, self.lengths)
-        return Load(self.levels, self.size + memory.STRING_HEADER, (*self.lengths, length))
+            return StackLoad(self.levels, self.size + memory.STRING_HEADER + length, self.lengths)
+        return StackLoad(self.levels, self.size + memory.STRING_HEADER, (*self.lengths, length))
 
 
-IDLE = Load()
+IDLE = StackLoad()
 
 
-def push(w: Writer, load: Load, length: int | str | None = None) -> Load:
+def push(w: Writer, load: StackLoad, length: int | str | None = None) -> StackLoad:
     """Put an entry on the value stack, perhaps for a temporary string."""
     levels, size, lengths = load.holding(length)
     w.require(memory.STACK_RESERVE + size + memory.ENTRY, lengths)
-    return Load(levels, size + memory.ENTRY, lengths)
+    return StackLoad(levels, size + memory.ENTRY, lengths)
 
 
-def check_depth(w: Writer, load: Load) -> None:
+def check_depth(w: Writer, load: StackLoad) -> None:
     if load.levels > DEEPEST:
         w.fail(Cause.TOO_DEEP)
     if w.definition is not None and load.levels > w.deepest:
@@ -83,7 +83,7 @@ def check_depth(w: Writer, load: Load) -> None:
             w.fail(Cause.TOO_DEEP)
 
 
-def new_string(w: Writer, code: str, load: Load, length: int | None = None) -> Value:
+def new_string(w: Writer, code: str, load: StackLoad, length: int | None = None) -> Value:
     """A temporary string, for which there must be room."""
     value = Value(code, string=True, length=f"len({code})" if length is None else length)
     _, size, lengths = load.holding(value.length)

@@ -8,11 +8,11 @@ from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
 from tigen.machine.program.loaded import LoadedProgram
 from tigen.machine.setup import Watch
-from tigen.machine.translate.source import Source
+from tigen.machine.translate.source import BlockSource
 from tigen.machine.watch import RESUME, address_of, scope_of, site_of
 
 
-class Writer(Source):
+class Writer(BlockSource):
     """`address` is the statement being translated, and `following` the one that comes next if it does not jump."""
 
     def __init__(self, translation: LoadedProgram, entry: int) -> None:
