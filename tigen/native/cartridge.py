@@ -22,7 +22,7 @@ from tigen.native.layout import TooBig
 from tigen.native.linker import Linked, link
 from tigen.native.lowering import calls
 from tigen.native.lowering.pieces import Mark, StatementTooLong, lower_program
-from tigen.native.lowering.subject import Subject, meant_by
+from tigen.native.lowering.subject import Subject
 
 Locate = Callable[[Site], Place | None]
 
@@ -107,7 +107,7 @@ def _refuse_unsupported(subject: Subject, locate: Locate) -> None:
     found = [
         Diagnostic(f"line {site.line}: a cartridge cannot {what}", locate(site))
         for site, (statement, _) in subject.statements.items()
-        for what in list(_unsupported(subject, meant_by(statement)))[:1]
+        for what in list(_unsupported(subject, s.meant(statement)))[:1]
     ]
     if found:
         hint = "Take that out, or keep the program in BASIC."

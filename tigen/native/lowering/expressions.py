@@ -19,7 +19,7 @@ from tigen.native.ir import Access, Expression
 from tigen.native.language import BOXES, SMALLEST_WHOLE
 from tigen.native.lowering import operators
 from tigen.native.lowering.intervals import ANY, BYTE, LARGEST_WHOLE, TRUTH, WORD, Interval, between
-from tigen.native.lowering.subject import Binding, Cell, Table, TooLong, Variable, key_of, meant_by
+from tigen.native.lowering.subject import Binding, Cell, Table, TooLong, Variable, key_of
 from tigen.native.lowering.writer import CAUSES, Definition, Value, Writer
 from tigen.tms9900.assembly import Sym
 
@@ -242,7 +242,7 @@ def _defined(w: Writer, node: s.Variable, symbol: Function) -> Value:
     """A DEF is written out wherever it is used."""
     site, outer = site_of(symbol.address), w.definitions
     statement = w.subject.statements[site][0]
-    definition = meant_by(statement)
+    definition = s.meant(statement)
     assert isinstance(definition, s.Def)
     argument = None
     if isinstance(node, s.Element):

@@ -18,7 +18,7 @@ from tigen.native.lowering import operators
 from tigen.native.lowering.analysis import CLOSED, LOOP, Node, initial
 from tigen.native.lowering.expressions import Place, held, hidden, load, number, place, store, symbol_of
 from tigen.native.lowering.intervals import LARGEST_WHOLE, Interval, between
-from tigen.native.lowering.subject import Variable, key_of, meant_by
+from tigen.native.lowering.subject import Variable, key_of
 from tigen.native.lowering.writer import Value, Writer
 
 _SINCE = "since "
@@ -171,7 +171,7 @@ def _ends(w: Writer, key: str, loops: Sequence[int]) -> tuple[Value, Value]:
         known, *others = set(map(constant, nodes))
         return load(w, hidden(purpose, key))._replace(key=None) if known is None or others else w.number(known)
 
-    statements = (meant_by(w.subject.statements[site_of(loop)][0]) for loop in loops)
+    statements = (s.meant(w.subject.statements[site_of(loop)][0]) for loop in loops)
     fors = [each for each in statements if isinstance(each, s.For)]
     return end("limit", (each.limit for each in fors)), end("step", (each.step or s.Number("1") for each in fors))
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from tigen.basic import syntax as s
 from tigen.native.lowering.analysis import FINISH, START, Edge, Node
 from tigen.native.lowering.intervals import Interval
-from tigen.native.lowering.subject import Returns, Subject, meant_by
+from tigen.native.lowering.subject import Returns, Subject
 
 _FOR_HEAT, _GOTO_HEAT, _HOTTEST = 8.0, 3.0, 1e5
 _CALL_DEPTH = 6
@@ -32,7 +32,7 @@ class Shape:
         return [(node, edge) for node in self.nodes for edge in self.effects[node].edges if edge.kind == kind]
 
     def _statement(self, node: Node) -> s.Statement | None:
-        return None if node.part else meant_by(self._subject.statement_at(node)[0])
+        return None if node.part else s.meant(self._subject.statement_at(node)[0])
 
     @cached_property
     def loops(self) -> Mapping[Node, Sequence[Node]]:

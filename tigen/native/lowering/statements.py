@@ -13,7 +13,7 @@ from tigen.native import ir
 from tigen.native.lowering import calls, control, dialogue, loops
 from tigen.native.lowering.analysis import FINISH, Node, initial
 from tigen.native.lowering.expressions import evaluate, fixed, number, place, store
-from tigen.native.lowering.subject import Subject, meant_by
+from tigen.native.lowering.subject import Subject
 from tigen.native.lowering.writer import THIS_BANK, Unreachable, Writer, label_of
 from tigen.native.runtime.pace import UNITS_PER_FRAME
 from tigen.tms9900.assembly import Sym
@@ -84,7 +84,7 @@ def lower(subject: Subject, node: Node, hot: bool = False) -> Writer:
 
 def _statement(w: Writer) -> None:
     statement, _ = w.subject.statement_at(w.node)
-    meant = meant_by(statement)
+    meant = s.meant(statement)
     w.site, w.following = Site(w.node.line, statement.at), w.subject.following(w.node)
     w.malformed = isinstance(statement, s.Malformed)
     if not w.node.at:
@@ -108,7 +108,7 @@ def _prologue(w: Writer) -> list[ir.Statement]:
         first += [ir.Branch("<", room, min(w.string_room, _LARGEST_RESERVE), short), ir.Place(enough)]
         w.routine.aside += [ir.Place(short), ir.Set(ir.LINE, w.node.line), ir.Call("strings.collect"), ir.Jump(enough)]
     if not w.node.part and (speed := subject.pace.get(w.site)):
-        rates, statement = w.loaded.rates, meant_by(subject.statement_at(w.node)[0])
+        rates, statement = w.loaded.rates, s.meant(subject.statement_at(w.node)[0])
         ticks = (
             w.price
             + w.search_price
@@ -156,7 +156,7 @@ def _enter_sub(w: Writer) -> None:
 
 
 def _come_back(w: Writer) -> None:
-    statement = meant_by(w.subject.statement_at(w.node)[0])
+    statement = s.meant(w.subject.statement_at(w.node)[0])
     assert isinstance(statement, s.Call)
     control.come_back(w, statement)
     w.go(w.subject.following(w.node))

@@ -80,17 +80,12 @@ def key_of(name: str, slot: int) -> str:
 def _with_rest(statements: Sequence[s.Statement]) -> Iterator[tuple[s.Statement, s.Statement | None]]:
     for statement, following in zip(statements, [*statements[1:], None], strict=False):
         yield statement, following
-        meant = meant_by(statement)
+        meant = s.meant(statement)
         if isinstance(meant, s.If):
             yield from _with_rest(meant.then)
             yield from _with_rest(meant.otherwise)
         elif isinstance(meant, s.StrayElse):
             yield from _with_rest(meant.skipped)
-
-
-def meant_by(statement: s.Statement) -> s.Statement:
-    """The statement, or as much as could be read of a malformed one."""
-    return statement.partial or statement if isinstance(statement, s.Malformed) else statement
 
 
 class Subject:
@@ -108,7 +103,7 @@ class Subject:
         for number, line in loaded.lines.items():
             for statement, following in _with_rest(line.statements):
                 self.statements.setdefault(Site(number, statement.at), (statement, following))
-        meant = [meant_by(statement) for statement, _ in self.statements.values()]
+        meant = [s.meant(statement) for statement, _ in self.statements.values()]
         targets = (each.target for each in meant if isinstance(each, s.OnEvent))
         self.handlers = sorted({target for target in targets if isinstance(target, int) and target in loaded.lines})
         self.has_defs = self.extended and any(isinstance(each, s.Def) for each in meant)
@@ -174,7 +169,7 @@ class Subject:
         """For each SUB, those that it can lead to, itself included."""
         reach: dict[str, set[str]] = {"": set()}
         current = ""
-        for statement in (meant_by(each) for each, _ in self.statements.values()):
+        for statement in (s.meant(each) for each, _ in self.statements.values()):
             if isinstance(statement, s.Sub):
                 reach[current := statement.name] = {statement.name}
             elif isinstance(statement, s.Call) and statement.name in self.loaded.subs:
