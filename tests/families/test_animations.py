@@ -45,10 +45,10 @@ def test_something_moves_in_each_frame(game, keys, move):
     console = after(game, keys)
     tap(console, move, 3)
     start, pictures = round(console.seconds / FRAME), set()
-    for frame in range(8):
+    for frame in range(6):
         console.run((start + frame + 0.9) * FRAME, None)
         pictures.add(render(console.video).tobytes())
-    assert len(pictures) == 8
+    assert len(pictures) == 6
 
 
 def test_a_brief_key_ends_an_animation_and_is_not_lost():

@@ -20,18 +20,18 @@ MANY = None  # the fault needs more than five moves
 IN_TEMPLATES = {
     "double time at 50": (
         XB, "conveyor/gauges.bas.j2",
-        "spec.meter.double_time_above", "(spec.meter.double_time_above - 1)", "double time", MANY,
+        "spec.meter.double_time_above", "(spec.meter.double_time_above - 1)", "the belt", MANY,
     ),
     "scan from the left": (
         XB, "conveyor/board_xb.bas.j2",
-        "range(spec.columns - 1, 1, -1) | batch(4)", "[range(2, spec.columns)]", "the scan", 5,
+        "range(spec.columns - 1, 1, -1) | batch(4)", "[range(2, spec.columns)]", "the top row", 5,
     ),
     "Chance not restored": (
         XB, "conveyor/pages.bas.j2",
         "chances = {{ spec.chances }}", "IF score = 0 THEN chances = 1", "the lights and the dot", MANY,
     ),
     "a stale digit in the score": (
-        TI, "conveyor/gauges.bas.j2", "IF rise <= figure THEN RETURN", "RETURN", "the points of 2 PAIR", 5,
+        TI, "conveyor/gauges.bas.j2", "IF rise <= figure THEN RETURN", "RETURN", "the points of Chance", MANY,
     ),
     "a die drawn with wrong pips": (
         TI, "conveyor/pages.bas.j2",
