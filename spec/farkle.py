@@ -24,7 +24,7 @@ INSTRUCTIONS = f"""
     PICK ALL SIX TO ROLL THEM AGAIN. A FIRST BANK NEEDS {FIRST_BANK}. AT {GOAL} THE OTHERS GET A LAST TURN.
 """
 PICK = (Note(40, 1175, 6),)
-BANK = (Note(150, 784), Note(160, 1047))
+BANK = (Note(250, (784, 1047)),)
 FARKLE = (Note(150, 220), Note(150, 185), Note(400, (147, -7)))
 
 
@@ -140,14 +140,14 @@ class Farkle(Rules):
 SPEC = rules.Game(
     name="farkle",
     title="FARKLE",
-    subtitle="ROLL AGAIN IF YOU DARE",
+    subtitle=f"THE RACE TO {GOAL}",
     instructions=INSTRUCTIONS,
     rules=Farkle,
     players=(2, 4),
     screen_colour=Colour.BLACK,
     accent_colour=Colour.LIGHT_RED,
     screen=(
-        rules.Box(At(3, 6), 22, 6, f" FIRST TO {GOAL} "),
+        rules.Box(At(3, 6), 22, 6),
         rules.Scores(At(4, 9), Farkle.score),
         rules.ShowDice(At(10, 8), Farkle.dice, held=True, keys="1-6", cursor=Farkle.pointer),
         rules.Show(At(18, 9), Farkle.total, "THIS TURN"),
