@@ -100,7 +100,7 @@ NAMES = tuple(
 # What is safe whatever the flow, for code with a hazard in it.
 _CAREFUL_PASSES = (_of(short_names),)
 _MOST_ROUNDS = 20
-_COMPACT_BYTE_PRICE = 0.3  # seconds
+_COMPACT_BYTE_PRICE = 0.7  # seconds
 
 
 def optimise(code: Code, profile: Sequence[float] | None = None, *, without: Collection[str] = ()) -> Code:
