@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from tigen.families.rules.lowering import terms
 from tigen.families.rules.lowering.program import Program, StaleFlag
@@ -39,7 +40,7 @@ class Display:
         self.value = self._value(first + self.indexes)
         self.reads = self.value.reads - {index.text for index in self.indexes} - {players.text, "people"}
 
-    def _number(self, declared: Variable[int], indexes: Sequence[Num] = ()) -> Num:
+    def _number(self, declared: Variable[Any], indexes: Sequence[Num] = ()) -> Num:
         found: object = self.program.term_of(declared)
         for index in indexes:
             assert isinstance(found, Array)

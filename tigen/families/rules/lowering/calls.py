@@ -58,7 +58,7 @@ def call(w: Writer, node: ast.Call) -> Term:
         return _choose(w, declared, node)
     if hasattr(function, "tabulated"):
         return tabulating.looked_up(w, function.tabulated, expressions.several(w, node.args))
-    if owner is GAME and function is getattr(Rules, name, None):
+    if owner is GAME and name in vars(Rules) and function is vars(Rules)[name]:
         return NOTHING if name in HOOKS else _of_rules(w, name, _arguments(w, function, node, 1))
     if inspect.isfunction(function) and not function.__module__.startswith(("tigen.rules", "tigen.schema", "random")):
         is_method = owner is GAME and inspect.isfunction(inspect.getattr_static(w.program.rules, name, function))
@@ -310,8 +310,8 @@ def _can(w: Writer, node: ast.expr, arguments: Sequence[ast.expr]) -> Num:
     if (move := move_of(found.value) if isinstance(found, Known) else None) is None:
         raise w.mistake("can() takes a move", "Write self.can(self.hold), with no brackets after the move.")
     argument = _move_argument(w, move, arguments)
-    tests = [partial(is_open, w, move), lambda: passes(w, w.program.guard(w, move), argument)]
-    return conditions.as_flag(w, conditions.every(w, tests))
+    test = conditions.every(w, [partial(is_open, w, move), lambda: passes(w, w.program.guard(w, move), argument)])
+    return conditions.as_flag(w, test)
 
 
 def is_open(w: Writer, move: Move) -> conditions.Test:

@@ -369,7 +369,8 @@ def _numbers_in(argument: Term) -> Iterator[Num | Array]:
             for item in items:
                 yield from _numbers_in(item)
         case Array(indexes=indexes):
-            yield from (argument, *indexes)
+            yield argument
+            yield from indexes
 
 
 def _received(
@@ -397,7 +398,7 @@ def _received(
 def _functions(source: str) -> dict[int, ast.FunctionDef]:
     """By the line that Python gives as a function's first, which is that of its first decorator."""
     found = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
-    return {min(part.lineno for part in (node, *node.decorator_list)): node for node in found}
+    return {min([node.lineno, *(each.lineno for each in node.decorator_list)]): node for node in found}
 
 
 def _syntax(function: Callable[..., Any]) -> ast.FunctionDef:

@@ -88,7 +88,7 @@ def sliced(w: Writer, whole: Term, part: ast.Slice) -> Term:
     ends = [None if end is None else expressions.number(w, end) for end in (part.lower, part.upper, part.step)]
     if any(end is not None and end.constant is None for end in ends):
         raise w.mistake("the ends of a slice must be constants", "Loop over range(first, end).")
-    cut = slice(*(end and end.constant for end in ends))
+    cut = slice(*(end.constant if end else None for end in ends))
     if isinstance(whole, Items):
         return Items(whole.items[cut])
     if isinstance(whole, Known) and isinstance(whole.value, tuple | list):
@@ -132,7 +132,9 @@ def constants(found: Term) -> Any:
     """The Python value of a term that is constant, or else None."""
     match found:
         case Num(constant=int(value), kind=kind):
-            return next(each for each in kind if number_of(each) == value) if issubclass(kind, Enum) else kind(value)
+            if issubclass(kind, Enum):
+                return next(each for each in kind if number_of(each) == value)
+            return bool(value) if kind is bool else value
         case Text(words=words):
             return words
         case Known(value=value):
