@@ -57,7 +57,7 @@ def test_hazard(dialect):
     assert "CRABS! YOU LOSE 20" in "".join(play.screen)
     play.press("5\n6 ", dice=[6, 6])
     assert play.scores == [-15]
-    finish(play, ["30\n7", " ", " "])
+    finish(play, ["5\n7", " ", " "])
 
 
 @pytest.mark.parametrize("dialect", Dialect)
@@ -76,3 +76,9 @@ def test_goose(dialect):
 
 def test_a_chart_of_scores_below_zero_can_be_read():
     assert "-100 to -" in balance.report(tigen.simulate(GAMES / "hazard.py", games=20))
+
+
+def test_a_game_that_saves_its_best_score_can_be_a_cartridge(tmp_path):
+    tigen.build(GAMES / "hazard.py", out=tmp_path, dialect=Dialect.XB, cartridge=True)
+    assert "OPEN" in (tmp_path / "hazard" / "xb.bas").read_text()
+    assert "PRESS SPACE TO PLAY" in "".join(tigen.run(tmp_path / "hazard" / "hazard8.bin", polls=400).screen)
