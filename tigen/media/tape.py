@@ -24,6 +24,7 @@ _EXCERPTS, _EXCERPT = 8, 2048
 _TURNS = (0, 45, 90, 135)
 _TONES = ((250, 0), (500, 0), (250, 1))
 _SIGNAL = 0.8  # an openness that noise does not reach
+_OPENING = 0.05  # seconds: the first eight bytes of a record
 _CLEAR = 0.2  # wrong bits to be expected in a clear copy
 
 
@@ -73,6 +74,10 @@ def _by_file(copies: Iterable[RecordCopy]) -> Iterator[list[RecordCopy]]:
     """Each header with the copies after it. A group may lack its header."""
     group: list[RecordCopy] = []
     for copy in copies:
+        # After a spoilt header, another hearing may take the first record's own opening bytes for one.
+        just_begun = (each for each in group[-3:] if not each.header and copy.seconds - each.seconds < _OPENING)
+        if copy.header and any(map(_is_good, just_begun)):
+            continue
         if group and (copy.header or len(group) > _LARGEST_GROUP):
             yield group
             group = []
