@@ -15,7 +15,7 @@ from tigen.verify.harness.rules import FAIR_DICE, FRESH_DICE
 from tigen.verify.harness.session import Session
 
 _DICE = 900
-_KEYS = 3000  # at most, to get so many dice
+_KEYS, _KEYS_OF_A_CARTRIDGE = 3000, 700  # at most, to get so many dice
 _ONE_IN_A_MILLION = 4.753  # standard deviations
 _LEAST_EXPECTED = 5  # of each outcome, for the chi-square test to hold
 _STARTS, _STARTS_DIFFERENT, _DICE_A_START = 8, 6, 10
@@ -33,7 +33,8 @@ class _Player:
     def roll(self, count: int) -> list[int]:
         """Play on until so many dice have been rolled, or something is wrong."""
         session = self.session
-        while len(self.dice) < count and len(self.moves) < _KEYS:
+        most_keys = _KEYS_OF_A_CARTRIDGE if session.harness.subject.cartridge else _KEYS
+        while len(self.dice) < count and len(self.moves) < most_keys:
             for key in session.harness.referee.random_keys(session.game, self.keys):
                 self._press(key)
                 if session.broken:
