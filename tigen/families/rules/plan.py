@@ -16,7 +16,7 @@ from tigen.families.rules.mistakes import Mistake, RecordedPlay, as_error, expla
 from tigen.families.rules.probes import Kind
 from tigen.families.rules.rewriting import with_loops_counted
 from tigen.families.rules.search import Search
-from tigen.families.rules.targets import ENDS, Step, Targets
+from tigen.families.rules.targets import ENDS, Targets, Waypoint
 from tigen.rules.game import Game
 from tigen.rules.moves import Action
 from tigen.rules.reference import Play, Stage
@@ -65,7 +65,7 @@ def plan_of(spec: Game, thorough: bool, /) -> Plan:
     )
 
 
-def _plays(steps: Iterable[Step]) -> tuple[Moves, ...]:
+def _plays(steps: Iterable[Waypoint]) -> tuple[Moves, ...]:
     return tuple(step.play() for step in sorted(dict.fromkeys(steps), key=lambda step: step.cost))
 
 

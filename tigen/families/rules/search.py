@@ -17,7 +17,7 @@ from tigen.families.rules import players
 from tigen.families.rules.inspection import Inspector
 from tigen.families.rules.probes import Probes
 from tigen.families.rules.styles import Loading, Manner, Style, fair_dice, given_dice, some_loading
-from tigen.families.rules.targets import ENDS, Nearest, Step, Targets
+from tigen.families.rules.targets import ENDS, Nearest, Targets, Waypoint
 from tigen.rules.game import Game
 from tigen.rules.reference import Decision, Stage
 from tigen.rules.state import number_of
@@ -41,11 +41,11 @@ class Search:
     def __init__(self, spec: Game, seed: str) -> None:
         self._probes = Probes(spec)
         self.mistakes: list[tuple[RuleError, list[Move]]] = []
-        self.root = Step(None, (), self._probes.new_game())
+        self.root = Waypoint(None, (), self._probes.new_game())
         self._spec, self._random = self._probes.spec, Random(seed)
         self._inspector = Inspector(self._spec)
         self.targets = Targets(self._probes, self._inspector.panels)
-        self._pumped: set[Step] = set()
+        self._pumped: set[Waypoint] = set()
         self._work = 0
         self._style: Style | None = None
 
@@ -120,7 +120,7 @@ class Search:
         path = min(self._random.choices(endings, k=2), key=lambda step: step.cost).path()
         moves = [(step.before.game.state.player, step) for step in path if step.before and step.decision]
         seat = self._random.choice([*path[-1].game.winners, 0])
-        turns: list[list[Step]] = [[]]
+        turns: list[list[Waypoint]] = [[]]
         for step in (step for player, step in moves if player == seat):
             turns[-1].append(step)
             turns += [[]] * (TURN in step.game.events)
@@ -129,7 +129,7 @@ class Search:
         for turn in [turn for turn in turns for _ in range(people)] * 2:
             last = last and self._replay(last, turn)
 
-    def _repeat(self, start: Step, stretch: Sequence[Step]) -> None:
+    def _repeat(self, start: Waypoint, stretch: Sequence[Waypoint]) -> None:
         """Repeat for as long as that gains, or promises to take a number to its end. Then try each move once."""
         step, times = start, 0
         while step.cost < _LONGEST_PLAY:
@@ -143,7 +143,7 @@ class Search:
             if (arguments := players.random_arguments(step.game, move, self._random)) is not None:
                 self._decide(step, (move, arguments), fair_dice(self._random))
 
-    def _promises(self, before: Step, after: Step) -> bool:
+    def _promises(self, before: Waypoint, after: Waypoint) -> bool:
         """Whether, at this rate, a number will soon come to an end of its range that it has never had."""
         repeats = (_LONGEST_PLAY // 2 - after.cost) // max(after.cost - before.cost, 1)
         for (scalar, name), (end, sign) in product(self.targets.variables.items(), ENDS.items()):
@@ -156,11 +156,11 @@ class Search:
 
     # Runs
 
-    def _go_on(self, start: Step, patience: int, limit: int) -> None:
+    def _go_on(self, start: Waypoint, patience: int, limit: int) -> None:
         """Play on in one manner, with one loading of the dice: new ones, or those that led here."""
         kept = start.style if self._random.random() < 0.4 else None
         self._style = manner, loading = kept or Style.at_random(self._spec.rules, self._random)
-        step: Step | None = start
+        step: Waypoint | None = start
         idle = 0
         while step and idle < patience and step.cost < _LONGEST_PLAY and self._work < limit:
             gains = self.targets.gains
@@ -169,14 +169,14 @@ class Search:
             if step and step.game.stage is Stage.OVER:
                 return
 
-    def _next(self, step: Step, manner: Manner, loading: Loading) -> Step | None:
+    def _next(self, step: Waypoint, manner: Manner, loading: Loading) -> Waypoint | None:
         game = step.game
         if game.stage is Stage.PLAYING:
             return self._decide(step, manner(game), loading)
         start = players.opening(self._spec, *self._random.choice(players.tables(self._spec)))
         return self._step(step, players.keys_to_a_turn(game, start), loading)
 
-    def _decide(self, step: Step, decision: Decision, loading: Loading) -> Step | None:
+    def _decide(self, step: Waypoint, decision: Decision, loading: Loading) -> Waypoint | None:
         return self._step(step, players.keys_for(step.game, decision, self._random), loading, decision)
 
     def _vary(self, nearest: Nearest) -> None:
@@ -197,9 +197,9 @@ class Search:
         changed = replace(old, moves=(*old.moves[:-1], Move(old.moves[-1].key, tuple(dice))), decision=decision)
         self._replay(old.before or self.root, [changed, *path[first + 1 :]])
 
-    def _replay(self, start: Step, stretch: Sequence[Step]) -> Step | None:
+    def _replay(self, start: Waypoint, stretch: Sequence[Waypoint]) -> Waypoint | None:
         """Make the same moves with the same dice from another place, as far as they fit."""
-        step: Step | None = start
+        step: Waypoint | None = start
         for old in stretch:
             if step is None or step.game.stage is not (old.before or old).game.stage:
                 return None
@@ -212,7 +212,7 @@ class Search:
 
     # Steps
 
-    def _step(self, before: Step, keys: str, loading: Loading, decision: Decision | None = None) -> Step | None:
+    def _step(self, before: Waypoint, keys: str, loading: Loading, decision: Decision | None = None) -> Waypoint | None:
         """Press the keys, and note what they reach. None if they show a mistake in the rules."""
         game, moves, readings = before.game.copy(), list[Move](), self._probes.readings
         throws: list[Throw] = []
@@ -239,7 +239,7 @@ class Search:
             self._work += _WORK_OF_A_MISTAKE
             return None
         cost = before.cost + len(keys) + len(game.moments)
-        step = Step(before, tuple(moves), game, shown, cost, decision, tuple(throws), self._style)
+        step = Waypoint(before, tuple(moves), game, shown, cost, decision, tuple(throws), self._style)
         game.moments = ()
         self.targets.add(step, in_the_move, readings)
         return step

@@ -29,10 +29,10 @@ Reading = tuple[Hashable, int]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Step:
+class Waypoint:
     """The keys of one move, or of the way to a game, and the game after them."""
 
-    before: Step | None
+    before: Waypoint | None
     moves: tuple[Move, ...]
     game: Play
     shown: Shown = ()
@@ -41,7 +41,7 @@ class Step:
     throws: tuple[Throw, ...] = ()  # of the last key
     style: Style | None = None  # of the run that it was found in
 
-    def path(self) -> list[Step]:
+    def path(self) -> list[Waypoint]:
         steps = [self]
         while before := steps[-1].before:
             steps.append(before)
@@ -54,7 +54,7 @@ class Step:
 class Nearest(NamedTuple):
     distance: int
     cost: int
-    step: Step
+    step: Waypoint
 
 
 class Targets:
@@ -68,7 +68,7 @@ class Targets:
         self.tries: Counter[Hashable] = Counter()
         self._targets_of = cache(self._find_targets)
 
-    def of_kind(self, *kind: Hashable) -> list[Step]:
+    def of_kind(self, *kind: Hashable) -> list[Waypoint]:
         """The plays for the targets whose names start so."""
         nearest = self.nearest.items()
         return [each.step for target, each in nearest if isinstance(target, tuple) and target[: len(kind)] == kind]
@@ -93,14 +93,14 @@ class Targets:
             [target for target in numbered if probes[target[0]].place.line in lines],
         )
 
-    def add(self, step: Step, in_the_move: Iterable[Reading], for_the_screen: Iterable[Reading]) -> None:
+    def add(self, step: Waypoint, in_the_move: Iterable[Reading], for_the_screen: Iterable[Reading]) -> None:
         """Take note of a step, with the readings of the probes."""
         by_computer = COMPUTER_MOVE in step.game.events
         self._note(step, [pair for each in in_the_move for pair in self._targets_of(each, False, by_computer)])
         self._note(step, [pair for each in for_the_screen for pair in self._targets_of(each, True, by_computer)])
         self._note(step, self._outcomes(step))
 
-    def _note(self, step: Step, reached: Iterable[tuple[Hashable, int]]) -> None:
+    def _note(self, step: Waypoint, reached: Iterable[tuple[Hashable, int]]) -> None:
         nearest, cost, new = self.nearest, step.cost, []
         for target, distance in reached:
             if (known := nearest.get(target)) is None:
@@ -133,7 +133,7 @@ class Targets:
             return [((source, (value > 0) - (value < 0), for_the_screen), max(abs(value) - 1, 0))]
         return [((source, int(value), for_the_screen), 0)]
 
-    def _outcomes(self, step: Step) -> Iterator[tuple[Hashable, int]]:
+    def _outcomes(self, step: Waypoint) -> Iterator[tuple[Hashable, int]]:
         """The targets that can be seen from outside the rules."""
         game, before = step.game, step.before or step
         if game.stage not in (Stage.PLAYING, Stage.OVER):
