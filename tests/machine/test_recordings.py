@@ -49,7 +49,8 @@ def test_small_slices_of_copies_give_the_same_screen_and_time():
             sliced = sliced.copy()
         assert sliced.video == whole.video, recording["id"]
         assert sliced.memory() == whole.memory(), recording["id"]
-        if whole.error is None and not any("ERROR" in line for line in recording["program"]):
+        # A slice can end before the time that moving sprites take has all been charged.
+        if whole.error is None and not whole.last_moving and not any("ERROR" in line for line in recording["program"]):
             assert sliced.ticks == whole.ticks, recording["id"]
 
 
