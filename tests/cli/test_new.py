@@ -1,4 +1,5 @@
 import dataclasses
+import importlib
 
 import pytest
 from click.testing import CliRunner
@@ -16,9 +17,8 @@ def new(tmp_path, monkeypatch):
 @pytest.mark.parametrize("game", bundled_games())
 def test_a_new_spec_is_its_model_under_another_name(new, game):
     assert "tigen build my-game.py" in new("my-game", "--like", game).stdout
-    assert load_spec("my-game.py") == dataclasses.replace(
-        load_spec(game), name="my-game", title="MY GAME", file="MYGAME"
-    )
+    model = importlib.import_module(f"tigen.spec.{game.replace('-', '_')}").SPEC
+    assert load_spec("my-game.py") == dataclasses.replace(model, name="my-game", title="MY GAME", file="MYGAME")
 
 
 def test_the_points_of_a_full_house_are_there_to_change(new, tmp_path):

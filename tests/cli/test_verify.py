@@ -39,7 +39,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def failed(tmp_path_factory):
     """One verification of a listing in which a hold banks a point too many, with every report."""
     folder = tmp_path_factory.mktemp("a folder é")
-    edit_template(folder, "pig/race.bas.j2", "score(player) + turn_total", "score(player) + turn_total + 1")
+    edit_template(folder, "pig/race.bas.j2", "score(player) + points", "score(player) + points + 1")
     program = compile_target("pig", Dialect.XB, templates=folder).program
     program = replace(program, lines=(tokenise(f"1 REM {MARKUP}", Dialect.XB), *program.lines))
     save(program, folder / "wrong.bas", Dialect.XB)

@@ -27,7 +27,7 @@ class G(Rules):
     @move("R", "ROLL")
     def roll(self):
         self.dice.roll()
-        self.pause(1)
+        self.pause(2)
         if self.dice[0] == 2 and self.dice[1] == 5:
             self.announce("RARE", (Note(100, 440),))
             self.total -= 3
@@ -83,7 +83,7 @@ def test_the_right_program_passes(spec, dialect):
         (">= 17", "> 17", "the key hints", "the hint for stop"),
         ("self.dice[1] == 5", "self.dice[1] >= 5", "tunes", "should be silence"),
         ("Note(100, 440)", "Note(100, 466)", "tunes", "should be 440 Hz"),
-        ("self.pause(1)", "self.pause(0.2)", "total", "at pause 1"),
+        ("self.pause(2)", "self.pause(0.2)", "total", "at pause 1"),
         ("-9, 40, capped", "-9, 39, capped", "total", "7 full, 1 empty"),
         ("G.total, 8)", "G.total, 8, high=41)", "total", "full"),
         ("saved=True", "saved=False", "best", "but is 0"),
