@@ -44,6 +44,8 @@ def _merged(code: Code) -> Code:
             dropped, shared = range(end - length, end + 1), range(other - length, other + 1)
             if not length or not busy.isdisjoint(dropped) or any(i in edits for i in shared):
                 continue
+            if not code.foreign and _joins_loop_end(code, dropped[0]):
+                continue
             jump = steps[end].doing(s.Goto(label := next(labels)))
             detour = 0 if _arrives(code, end, other) else jump.runs * (prices.jump + prices.time(jump.statement))
             new_line = LINE_BYTES * prices.byte if code.dialect is Dialect.XB else 0
@@ -55,6 +57,15 @@ def _merged(code: Code) -> Code:
                 steps[shared[0]] = steps[shared[0]].labelled(*steps[shared[0]].labels, label)
                 busy.update(shared)
     return code.with_steps(steps).edited(edits) if edits else code
+
+
+def _joins_loop_end(code: Code, i: int) -> bool:
+    """Whether jumps and the end of a loop both lead here.
+
+    A GOTO in this place would serve the loop alone, since the jumps would pass it by. If the loop is always left early,
+    that GOTO would never run, and the verifier would report a gap in a program that has none.
+    """
+    return bool(code.steps[i].labels) and isinstance(code.steps[i - 1].statement, s.Next)
 
 
 def _arrives(code: Code, end: int, other: int) -> bool:
