@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, dataclass_transform
 
 from tigen.errors import Place
 
@@ -19,8 +19,16 @@ Target = int | str
 """A line number, or, inside the compiler, a label."""
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class _Frozen:
+    """Every class below this one is a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` is slow to make one up, at every start of tigen
+        dataclass(frozen=True)(cls)
+
+
+class Node(_Frozen):
     """`at` is the offset of the node's first token in its line, or its column in structured BASIC."""
 
     at: int = field(default=0, kw_only=True, compare=False, repr=False)
@@ -29,31 +37,26 @@ class Node:
 # Expressions
 
 
-@dataclass(frozen=True, slots=True)
 class Expression(Node):
     pass
 
 
-@dataclass(frozen=True, slots=True)
 class Number(Expression):
     """An unsigned literal, as it was typed."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
 class String(Expression):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
 class Name(Expression):
     """A variable, or a DEF without a parameter. String names end in `$`."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
 class Element(Expression):
     """An array's element, or a call of a DEF: only the pre-scan can tell which."""
 
@@ -61,7 +64,6 @@ class Element(Expression):
     subscripts: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class WholeArray(Expression):
     """`A()` or `A(,)` in the parameters of a SUB or the arguments of a CALL."""
 
@@ -69,7 +71,6 @@ class WholeArray(Expression):
     dimensions: int
 
 
-@dataclass(frozen=True, slots=True)
 class Function(Expression):
     """A built-in function, such as `SEG$`. RND and PI have no arguments."""
 
@@ -77,7 +78,6 @@ class Function(Expression):
     arguments: tuple[Expression, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
 class Unary(Expression):
     """`-`, `+` or `NOT`."""
 
@@ -85,7 +85,6 @@ class Unary(Expression):
     operand: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Binary(Expression):
     """One of `^ * / + - = <> < <= > >= & XOR AND OR`."""
 
@@ -94,21 +93,18 @@ class Binary(Expression):
     right: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Brackets(Expression):
     """Brackets as written. The printer adds those that the tree's shape needs, so a pass may drop them."""
 
     inner: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Sprite(Expression):
     """`#n` among the arguments of a CALL."""
 
     number: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Keyword(Expression):
     """A word that stands as an argument: ALL in a CALL; UALPHA, DIGIT or NUMERIC in VALIDATE.
 
@@ -118,7 +114,6 @@ class Keyword(Expression):
     word: str
 
 
-@dataclass(frozen=True, slots=True)
 class SyntaxFault(Expression):
     """Where a line stops making sense. What precedes it in the tree is evaluated before the error is raised."""
 
@@ -142,14 +137,12 @@ def is_string(node: Node) -> bool:
 # Parts of statements
 
 
-@dataclass(frozen=True, slots=True)
 class Separator(Node):
     """`;`, `,` or `:` in a print list."""
 
     symbol: str
 
 
-@dataclass(frozen=True, slots=True)
 class Tab(Node):
     column: Expression
 
@@ -157,7 +150,6 @@ class Tab(Node):
 PrintItem = Expression | Separator | Tab
 
 
-@dataclass(frozen=True, slots=True)
 class Clause(Node):
     """An option of DISPLAY, ACCEPT or OPEN, such as `AT(1,2)`, `ERASE ALL` or `FIXED 80`."""
 
@@ -165,7 +157,6 @@ class Clause(Node):
     arguments: tuple[Expression, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
 class Channel(Node):
     """`#number`, with `,REC record`."""
 
@@ -173,7 +164,6 @@ class Channel(Node):
     record: Expression | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class DataItem(Node):
     """An item of DATA, or the text of an IMAGE. An empty item is unquoted and has no text."""
 
@@ -184,21 +174,18 @@ class DataItem(Node):
 # Statements
 
 
-@dataclass(frozen=True, slots=True)
 class Statement(Node):
     """`origin` is the template or source line that the compiler made the statement from."""
 
     origin: Place | None = field(default=None, kw_only=True, compare=False, repr=False)
 
 
-@dataclass(frozen=True, slots=True)
 class Assign(Statement):
     targets: tuple[Variable, ...]
     value: Expression
     let: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Goto(Statement):
     """`bare` is a line number alone after THEN or ELSE; `spaced` is GO TO."""
 
@@ -207,13 +194,11 @@ class Goto(Statement):
     spaced: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Gosub(Statement):
     target: Target
     spaced: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class OnJump(Statement):
     """ON ... GOTO, or ON ... GOSUB."""
 
@@ -223,7 +208,6 @@ class OnJump(Statement):
     spaced: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Return(Statement):
     """RETURN; in an error handler also `RETURN line` and `RETURN NEXT`."""
 
@@ -231,7 +215,6 @@ class Return(Statement):
     next: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class If(Statement):
     """Each branch runs to the end of its part of the line.
 
@@ -244,7 +227,6 @@ class If(Statement):
     otherwise: tuple[Statement, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
 class For(Statement):
     variable: Variable
     start: Expression
@@ -252,18 +234,15 @@ class For(Statement):
     step: Expression | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class Next(Statement):
     variable: Variable
 
 
-@dataclass(frozen=True, slots=True)
 class Call(Statement):
     name: str
     arguments: tuple[Expression, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
 class Print(Statement):
     """PRINT, or DISPLAY with its clauses. `using` is a format string, or the line of an IMAGE."""
 
@@ -274,7 +253,6 @@ class Print(Statement):
     using: Expression | Target | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class Input(Statement):
     """INPUT, or LINPUT with `whole_line`. `pending` is a trailing comma, which keeps a file's record."""
 
@@ -285,66 +263,55 @@ class Input(Statement):
     pending: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Accept(Statement):
     target: Variable
     clauses: tuple[Clause, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
 class Read(Statement):
     targets: tuple[Variable, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class Data(Statement):
     items: tuple[DataItem, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class Image(Statement):
     format: DataItem
 
 
-@dataclass(frozen=True, slots=True)
 class Restore(Statement):
     target: Target | None = None
     channel: Channel | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class Dim(Statement):
     """Extended BASIC lets a plain Name stand among the arrays."""
 
     variables: tuple[Variable, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class OptionBase(Statement):
     base: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Def(Statement):
     name: str
     parameter: str | None
     body: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Sub(Statement):
     name: str
     parameters: tuple[Name | WholeArray, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
 class Simple(Statement):
     """A statement of one word: END, STOP, SUBEND, SUBEXIT, TRACE or UNTRACE."""
 
     word: str
 
 
-@dataclass(frozen=True, slots=True)
 class Breakpoints(Statement):
     """BREAK or UNBREAK."""
 
@@ -352,7 +319,6 @@ class Breakpoints(Statement):
     targets: tuple[Target, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
 class OnEvent(Statement):
     """ON ERROR, WARNING or BREAK. `action` is STOP, NEXT or PRINT, or None with a `target`."""
 
@@ -361,36 +327,30 @@ class OnEvent(Statement):
     target: Target | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class Randomize(Statement):
     seed: Expression | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class Run(Statement):
     target: Target | None = None
     file: Expression | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class Open(Statement):
     number: Expression
     file: Expression
     clauses: tuple[Clause, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
 class Close(Statement):
     number: Expression
     delete: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Delete(Statement):
     file: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Remark(Statement):
     """REM, or with `tail` an exclamation mark, `attached` if it follows a statement with no `::` between.
 
@@ -402,14 +362,12 @@ class Remark(Statement):
     attached: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class StrayElse(Statement):
     """An ELSE that no IF leads to. Reaching it ends the line, so `skipped` does not run."""
 
     skipped: tuple[Statement, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class Malformed(Statement):
     """A statement that does not parse, kept as its tokens.
 

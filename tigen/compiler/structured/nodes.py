@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from tigen.basic.syntax import Expression, For, Name, Statement, Sub, Variable
 
 Block = tuple[Statement, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class Label(Statement):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
 class Constant(Statement):
     name: str
     value: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Row(Expression):
     """The bracketed values of one row of a TABLE that has two dimensions."""
 
     values: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class Table(Statement):
     """`first` is the first index of each dimension, if the source gives them."""
 
@@ -36,14 +30,12 @@ class Table(Statement):
     values: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class ForLoop(Statement):
     head: For
     body: Block
     tail: Statement
 
 
-@dataclass(frozen=True, slots=True)
 class LoopTest(Statement):
     """The WHILE or UNTIL at either end of a loop."""
 
@@ -51,7 +43,6 @@ class LoopTest(Statement):
     until: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Loop(Statement):
     """`word` is WHILE or DO, as EXIT and CONTINUE name it."""
 
@@ -61,7 +52,6 @@ class Loop(Statement):
     after: LoopTest | None
 
 
-@dataclass(frozen=True, slots=True)
 class Leave(Statement):
     """EXIT, or with `again` CONTINUE, of the innermost loop that begins with `word`."""
 
@@ -69,7 +59,6 @@ class Leave(Statement):
     again: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Span(Expression):
     """`low TO high` after CASE."""
 
@@ -77,7 +66,6 @@ class Span(Expression):
     high: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Is(Expression):
     """`IS > value` and the like after CASE."""
 
@@ -85,7 +73,6 @@ class Is(Expression):
     value: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Case(Statement):
     """CASE ELSE has no values."""
 
@@ -93,7 +80,6 @@ class Case(Statement):
     body: Block
 
 
-@dataclass(frozen=True, slots=True)
 class Select(Statement):
     """SELECT CASE, or with `indexed` SELECT ON."""
 
@@ -102,7 +88,6 @@ class Select(Statement):
     indexed: bool
 
 
-@dataclass(frozen=True, slots=True)
 class Procedure(Statement):
     """`word` is PROC or FUNCTION."""
 
@@ -112,19 +97,16 @@ class Procedure(Statement):
     body: Block
 
 
-@dataclass(frozen=True, slots=True)
 class Result(Statement):
     """RETURN with a FUNCTION's value."""
 
     value: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Local(Statement):
     names: tuple[Variable, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class Invoke(Statement):
     """A call of a PROC. Straight after THEN or ELSE it is `bare`, and may name a label instead."""
 
@@ -133,7 +115,6 @@ class Invoke(Statement):
     bare: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Subprogram(Statement):
     """Extended BASIC's SUB, with all up to its SUBEND."""
 
@@ -141,17 +122,14 @@ class Subprogram(Statement):
     body: Block
 
 
-@dataclass(frozen=True, slots=True)
 class Assert(Statement):
     condition: Expression
 
 
-@dataclass(frozen=True, slots=True)
 class Section(Statement):
     name: str
     body: Block
 
 
-@dataclass(frozen=True, slots=True)
 class Delay(Statement):
     body: Block
