@@ -59,7 +59,7 @@ def hundred_listings(folder, peer):
     names = [f"p{number}.bas" for number in range(100)]
     for number, name in enumerate(names):
         (folder / name).write_text(listing(10 + 290 * number // 99, 1000 + 61 * number))
-    ways = [[[TIGEN, "convert", *names, f"out{turn}/", "--to", "program"]] for turn in range(5)]
+    ways = [[[TIGEN, "convert", *names, f"out{turn}/", "--to", "program", "--jobs", "1"]] for turn in range(5)]
     ours = statistics.median(seconds(way, folder) for way in ways)
     figure = f"{ours:.2f} s"
     if peer:

@@ -270,6 +270,8 @@ def _refuse_foreign(data: bytes) -> None:
 
 
 def _refuse_cartridge(data: bytes, source: str) -> None:
+    if data.isascii() and not source.lower().endswith((".bin", ".rpk")):
+        return  # a plain listing need not wait for the assembler to be imported
     from tigen.media import cartridge
 
     if cartridge.is_cartridge(data, source):

@@ -16,7 +16,8 @@ LARGEST_TI_PROGRAM = 14_572  # what OLD has room for on a bare console, less the
 _XB_SUBPROGRAMS = BUILT_IN[Dialect.XB].keys() - BUILT_IN[Dialect.TI].keys()
 # Extended BASIC lets one call do the work of several.
 _TI_ARGUMENT_COUNTS = {name: len(BUILT_IN[Dialect.TI][name].forms[0]) for name in ("CHAR", "COLOR")}
-_TELLING = XB_ONLY | {TOKENS["CALL"]}
+_TELLING_CALLS = {name.encode() for name in (*_XB_SUBPROGRAMS, *_TI_ARGUMENT_COUNTS)}
+_CALL = bytes([TOKENS["CALL"], UNQUOTED])
 _REM, _DIM = bytes([TOKENS["REM"]]), bytes([TOKENS["DIM"]])
 
 
@@ -39,7 +40,7 @@ def listing_dialect(program: Program, dialect: Dialect) -> Dialect:
 
 
 def _needs_extended(program: Program, parsed: Container[int] = ()) -> bool:
-    suspects = (line.tokens for line in program.lines if not _TELLING.isdisjoint(line.tokens))
+    suspects = (line.tokens for line in program.lines if _may_have_extended_words(line.tokens))
     if any(_has_extended_words(scan(tokens)) for tokens in suspects):
         return True
     doubtful = (line.tokens for line in program.lines if line.number not in parsed or line.tokens.startswith(_DIM))
@@ -53,6 +54,12 @@ def _only_extended_parses(tokens: bytes) -> bool:
         return not any(isinstance(node, s.Malformed) for node in nodes)
     arrays = (item for statement in statements if isinstance(statement, s.Dim) for item in statement.variables)
     return any(isinstance(item, s.Element) and len(item.subscripts) > MOST_DIMENSIONS[Dialect.TI] for item in arrays)
+
+
+def _may_have_extended_words(tokens: bytes) -> bool:
+    """A glance at the bytes, which spares most lines a scan. After CALL come the name's length and its letters."""
+    called = tokens[3 : 3 + int.from_bytes(tokens[2:3])] if tokens.startswith(_CALL) else None
+    return called in _TELLING_CALLS or not XB_ONLY.isdisjoint(tokens)
 
 
 def _has_extended_words(tokens: list[Token]) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
@@ -37,17 +37,30 @@ _BEFORE_LINE_NUMBERS = {
     Dialect.XB: codes("GO GOTO GOSUB THEN ELSE RESTORE BREAK UNBREAK RUN USING RETURN ERROR"),
 }
 _AMONG_LINE_NUMBERS = codes(", TO") | {LINE_NUMBER, QUOTED}  # Extended BASIC goes on expecting them after these
-_GO, _COMMA = TOKENS["GO"], TOKENS[","]
+_GO, _TO, _SUB, _CALL, _COMMA, _DATA, _IMAGE = (
+    TOKENS[word] for word in ("GO", "TO", "SUB", "CALL", ",", "DATA", "IMAGE")
+)
+_BEFORE_TEXT = codes("REM ! DATA IMAGE")  # the rest of the line is not code
+_KEYWORDS = {each: {word.encode(): code for word, code in DIALECT_TOKENS[each].items()} for each in Dialect}
+_STARTS_NAME = frozenset(code for code in range(128) if re.match(NAME_PATTERN, chr(code)))
+_DIGITS, _POINT, _QUOTE = frozenset(b"0123456789"), ord("."), ord('"')
+_BYTE = [bytes([code]) for code in range(256)]
 
-_SYMBOLS = frozenset(spelling for spelling in TOKENS if len(spelling) == 1)
-_DIGITS = re.compile("[0-9]+")
-_WORD = re.compile(NAME_PATTERN, re.IGNORECASE | re.ASCII)
-_UP_TO_BRACKET = re.compile(".[^(]*", re.DOTALL)
-_STRING = re.compile(r'"((?:[^"]|"")*+)"')
-_NUMBER = {
-    Dialect.TI: re.compile(r"(?:[0-9]+\.?|\.)[0-9]*(?:E[-+]?[0-9]*)?"),
-    Dialect.XB: re.compile(r"[0-9.](?:[0-9.]|E[-+]?)*"),
-}
+_WORD = NAME_PATTERN.replace("A-Z", "A-Za-z")
+_STRING = '"(?:[^"]|"")*+"'
+_NUMBER = {Dialect.TI: r"(?:[0-9]+\.?|\.)[0-9]*(?:E[-+]?[0-9]*)?", Dialect.XB: r"[0-9.](?:[0-9.]|E[-+]?)*"}
+_SIGN = {Dialect.TI: ".", Dialect.XB: "::|."}
+
+
+def _after_spaces(pattern: str) -> re.Pattern[bytes]:
+    return re.compile(f" *+(?:{pattern})".encode(), re.DOTALL)
+
+
+_LEXEME = {each: _after_spaces(f"({_WORD}|{_NUMBER[each]}|{_STRING}|{_SIGN[each]})") for each in Dialect}
+_LINE_NUMBER = _after_spaces("0*([1-9][0-9]{0,4})(?![0-9])")
+_SUBPROGRAM = {Dialect.TI: _after_spaces("(.[^(]*|)"), Dialect.XB: _after_spaces(f"({_WORD}|)")}
+_DATA_ITEM = _after_spaces(f'({_STRING}|[,"]|[^,]+)')
+_IMAGE_ITEM = _after_spaces(f'({_STRING}|"|.+)')
 
 
 class RefusalCause(Enum):
@@ -96,8 +109,18 @@ def tokenise_with_starts(
 
     With `exact_remark`, a remark keeps its trailing spaces and gains none, which neither editor allows.
     """
-    tokeniser = _Tokeniser(text, dialect, limit, exact_remark)
-    return tokeniser.line(), tokeniser.starts
+    try:
+        tokeniser = _Tokeniser(text.encode("latin-1"), dialect, exact_remark)
+    except UnicodeEncodeError as error:
+        raise Refusal(RefusalCause.CHARACTER, dialect, error.start + 1) from None
+    number, at = tokeniser.line_number(0)
+    tokens, starts = b"", {}
+    for start, token in tokeniser.tokens(at):
+        starts[len(tokens)] = start
+        tokens += token
+        if len(tokens) > limit:
+            raise tokeniser.refusal(RefusalCause.TOO_LONG, start)
+    return Line(number, tokens), starts
 
 
 def type_in(lines: Iterable[str], dialect: Dialect) -> tuple[Program, list[Rejected]]:
@@ -126,175 +149,125 @@ def remark_padding(typed_length: int) -> int:
 
 
 class _Tokeniser:
-    def __init__(self, text: str, dialect: Dialect, limit: int, exact_remark: bool) -> None:
+    """Its generators give each token's bytes, after the index at which it was typed."""
+
+    def __init__(self, text: bytes, dialect: Dialect, exact_remark: bool) -> None:
         self.text = text
-        self.exact_remark = exact_remark
         self.dialect = dialect
-        self.keywords = DIALECT_TOKENS[dialect]
-        self.before_line_numbers = _BEFORE_LINE_NUMBERS[dialect]
         self.extended = dialect is Dialect.XB
-        self.limit = limit
-        self.at = 0
-        self.tokens = bytearray()
-        self.starts: dict[int, int] = {}
-        self.previous: int | None = None
-        self.after_operand = False
-        self.expects_line_number = False
+        self.exact_remark = exact_remark
 
-    def line(self) -> Line:
-        if not self.text.isascii() and (foreign := re.search("[^\0-\xff]", self.text)):
-            raise self.refusal(RefusalCause.CHARACTER, foreign.start())
-        self.skip_spaces()
-        number = self.line_number()
-        while self.skip_spaces():
-            self.token()
-        return Line(number, bytes(self.tokens))
+    def line_number(self, at: int) -> tuple[int, int]:
+        """The number, and the index after it."""
+        digits = _LINE_NUMBER.match(self.text, at)
+        if digits is None or (number := int(digits[1])) > MAX_LINE_NUMBER:
+            raise self.refusal(RefusalCause.LINE_NUMBER, len(self.text) - len(self.text[at:].lstrip(b" ")))
+        return number, digits.end()
 
-    def token(self) -> None:
-        start = self.at
-        char = self.text[start]
-        if char in _SYMBOLS:
-            self.symbol()
-        elif self.expects_line_number and char in "0123456789":
-            self.store(LINE_NUMBER, start, self.line_number().to_bytes(2))
-        elif word := self.take(_WORD):
-            self.word(word.upper(), start)
-        elif number := self.take(_NUMBER[self.dialect]):
-            if "EE" in number or (self.after_operand and not self.extended):
-                raise self.refusal(RefusalCause.NO_OPERATOR, start)
-            self.store_text(UNQUOTED, start, number)
-            self.after_operand |= not self.extended
-        elif char == '"':
-            self.string()
-        else:
-            raise self.refusal(RefusalCause.CHARACTER, start)
-
-    def word(self, word: str, start: int) -> None:
-        if word in self.keywords:
-            self.keyword(word, start)
-            return
-        if len(word) > MAX_NAME_LENGTH:
-            raise self.refusal(RefusalCause.LONG_NAME, start)
-        if word in COMMANDS[self.dialect]:
-            raise self.refusal(RefusalCause.RESERVED if self.tokens else RefusalCause.COMMAND, start)
-        if self.after_operand:
-            raise self.refusal(RefusalCause.NO_OPERATOR, start)
-        self.store(NAME, start, word.encode())
-        self.after_operand = True
-
-    def keyword(self, word: str, start: int) -> None:
-        after_go = self.previous == _GO
-        if word in ("DATA", "IMAGE") and self.extended and self.tokens:
-            raise self.refusal(RefusalCause.NOT_FIRST, start)
-        self.store(TOKENS[word], start)
-        if after_go and word in ("TO", "SUB"):
-            self.expects_line_number = True
-        elif word == "REM":
-            self.remark()
-        elif word == "DATA":
-            self.data()
-        elif word == "IMAGE":
-            self.item(len(self.text))
-            if self.skip_spaces():
-                raise self.refusal(RefusalCause.NO_OPERATOR, self.at)
-        elif word == "CALL" or (word == "SUB" and self.extended):
-            self.subprogram_name()
-
-    def symbol(self) -> None:
-        start = self.at
-        symbol = "::" if self.extended and self.text.startswith("::", start) else self.text[start]
-        if symbol not in self.keywords:
-            raise self.refusal(RefusalCause.CHARACTER, start)
-        # TI BASIC looks for the comma of a list of lines only directly after the digits.
-        in_list = self.previous == LINE_NUMBER and symbol == "," and self.text[start - 1] != " "
-        self.at += len(symbol)
-        self.store(TOKENS[symbol], start)
-        self.expects_line_number |= in_list
-        if symbol == "!":
-            self.remark()
-
-    def line_number(self) -> int:
-        start = self.at
-        digits = self.take(_DIGITS).lstrip("0")
-        if not digits or len(digits) > 5 or int(digits) > MAX_LINE_NUMBER:
-            raise self.refusal(RefusalCause.LINE_NUMBER, start)
-        return int(digits)
-
-    def string(self) -> None:
-        start = self.at
-        string = self.take(_STRING)
-        if not string:
-            raise self.refusal(RefusalCause.OPEN_STRING, start)
-        self.store_text(QUOTED, start, string[1:-1].replace('""', '"'))
-
-    def remark(self) -> None:
-        start, self.at = self.at, len(self.text)
-        text = self.text[start:]
-        if not self.exact_remark:
-            text = text.rstrip(" ") if self.extended else text + " " * remark_padding(len(self.text))
-        if text:
-            self.store(NAME, start, text.encode("latin-1"))
-
-    def data(self) -> None:
-        while self.skip_spaces():
-            if self.text[self.at] == ",":
-                self.store(_COMMA, self.at)
-                self.at += 1
-            elif self.extended and self.previous == QUOTED:
-                raise self.refusal(RefusalCause.NO_OPERATOR, self.at)
+    def tokens(self, at: int) -> Iterator[tuple[int, bytes]]:
+        """Every character of every listing passes through this loop, so it calls little."""
+        text, dialect, extended = self.text, self.dialect, self.extended
+        next_lexeme, keywords = _LEXEME[dialect].match, _KEYWORDS[dialect]
+        before_numbers = _BEFORE_LINE_NUMBERS[dialect]
+        code: int | None = None
+        after_operand = expects_line_number = False
+        while lexeme := next_lexeme(text, at):
+            start, at = lexeme.span(1)
+            spelling, previous = lexeme[1].upper(), code
+            if (code := keywords.get(spelling)) is not None:
+                if code in _BEFORE_TEXT:
+                    yield from self.rest_of_line(code, start, at, is_first=previous is None)
+                    return
+                yield start, _BYTE[code]
+                after_operand = False
+                # TI BASIC looks for the comma of a list of lines only directly after the digits.
+                in_list = previous == LINE_NUMBER and code == _COMMA and start == lexeme.start()
+                if in_list or (previous == _GO and code in (_TO, _SUB)):
+                    expects_line_number = True
+                    continue
+                if code == _CALL or (code == _SUB and extended):
+                    start, at, name = self.subprogram_name(at)
+                    yield start, name
+            elif (first := spelling[0]) in _STARTS_NAME:
+                if after_operand or len(spelling) > MAX_NAME_LENGTH or spelling.decode() in COMMANDS[dialect]:
+                    raise self.refusal(self.fault_of_name(spelling, is_first=previous is None), start)
+                yield start, spelling
+                code, after_operand = NAME, True
+            elif expects_line_number and first in _DIGITS:
+                number, at = self.line_number(start)
+                yield start, _BYTE[LINE_NUMBER] + number.to_bytes(2)
+                code, after_operand = LINE_NUMBER, False
+            elif first in _DIGITS or first == _POINT:
+                if (extended and b"EE" in spelling) or (after_operand and not extended):
+                    raise self.refusal(RefusalCause.NO_OPERATOR, start)
+                yield start, self.counted(UNQUOTED, spelling, start)
+                code, after_operand = UNQUOTED, after_operand or not extended
+            elif first == _QUOTE:
+                yield start, self.string(start, at)
+                code, after_operand = QUOTED, after_operand and extended
             else:
-                comma = self.text.find(",", self.at)
-                self.item(comma if comma >= 0 else len(self.text))
+                raise self.refusal(RefusalCause.CHARACTER, start)
+            still_expected = expects_line_number and extended and code in _AMONG_LINE_NUMBERS
+            expects_line_number = still_expected or code in before_numbers
 
-    def item(self, end: int) -> None:
-        """An item of DATA or IMAGE: a quoted string, or else the text up to `end`."""
-        if not self.skip_spaces():
-            return
-        if self.text[self.at] == '"':
-            self.string()
-        else:
-            start, self.at = self.at, end
-            self.store_text(UNQUOTED, start, self.text[start:end].rstrip(" "))
+    def fault_of_name(self, name: bytes, is_first: bool) -> RefusalCause:
+        if name.decode() in COMMANDS[self.dialect]:
+            return RefusalCause.COMMAND if is_first else RefusalCause.RESERVED
+        return RefusalCause.LONG_NAME if len(name) > MAX_NAME_LENGTH else RefusalCause.NO_OPERATOR
 
-    def subprogram_name(self) -> None:
-        self.skip_spaces()
-        start = self.at
-        name = self.take(_WORD if self.extended else _UP_TO_BRACKET).rstrip(" ")
+    def subprogram_name(self, at: int) -> tuple[int, int, bytes]:
+        """Where it starts and ends, and its token."""
+        match = _SUBPROGRAM[self.dialect].match(self.text, at)
+        assert match is not None  # the name may be empty
+        name, (start, end) = match[1].rstrip(b" "), match.span(1)
         if self.extended and not name:
             raise self.refusal(RefusalCause.NO_NAME, start)
-        if self.extended and name.endswith("$"):
-            raise self.refusal(RefusalCause.CHARACTER, self.at - 1)
-        self.store_text(UNQUOTED, start, name.encode("latin-1").upper().decode("latin-1"))
+        if self.extended and name.endswith(b"$"):
+            raise self.refusal(RefusalCause.CHARACTER, end - 1)
+        return start, end, self.counted(UNQUOTED, name.upper(), start)
 
-    def store(self, code: int, start: int, data: bytes = b"") -> None:
-        self.starts[len(self.tokens)] = start
-        if code != NAME:
-            self.tokens.append(code)
-        self.tokens += data
-        if len(self.tokens) > self.limit:
-            raise self.refusal(RefusalCause.TOO_LONG, start)
-        self.previous = code
-        self.after_operand &= self.extended and code in (QUOTED, UNQUOTED)
-        still_expected = self.expects_line_number and self.extended and code in _AMONG_LINE_NUMBERS
-        self.expects_line_number = still_expected or code in self.before_line_numbers
+    def rest_of_line(self, code: int, start: int, at: int, is_first: bool) -> Iterator[tuple[int, bytes]]:
+        """The keyword from `start` to `at`, and the remark or the items after it."""
+        has_items = code in (_DATA, _IMAGE)
+        if has_items and self.extended and not is_first:
+            raise self.refusal(RefusalCause.NOT_FIRST, start)
+        yield start, _BYTE[code]
+        if has_items:
+            yield from self.items(at, in_data=code == _DATA)
+        elif remark := self.remark(at):
+            yield at, remark
 
-    def store_text(self, code: int, start: int, text: str) -> None:
+    def remark(self, at: int) -> bytes:
+        text = self.text[at:]
+        if self.exact_remark:
+            return text
+        return text.rstrip(b" ") if self.extended else text + b" " * remark_padding(len(self.text))
+
+    def items(self, at: int, in_data: bool) -> Iterator[tuple[int, bytes]]:
+        """An item is a quoted string, or else the text up to DATA's next comma, or to the end of an IMAGE."""
+        after_string = False
+        while item := (_DATA_ITEM if in_data else _IMAGE_ITEM).match(self.text, at):
+            start, at = item.span(1)
+            is_string = item[1].startswith(b'"')
+            if in_data and item[1] == b",":
+                yield start, _BYTE[_COMMA]
+            elif self.extended and after_string:
+                raise self.refusal(RefusalCause.NO_OPERATOR, start)
+            elif is_string:
+                yield start, self.string(start, at)
+            else:
+                yield start, self.counted(UNQUOTED, item[1].rstrip(b" "), start)
+            after_string = is_string
+
+    def string(self, start: int, end: int) -> bytes:
+        if end - start == 1:
+            raise self.refusal(RefusalCause.OPEN_STRING, start)
+        return self.counted(QUOTED, self.text[start + 1 : end - 1].replace(b'""', b'"'), start)
+
+    def counted(self, code: int, text: bytes, start: int) -> bytes:
         if len(text) > 255:
             raise self.refusal(RefusalCause.TOO_LONG, start)
-        self.store(code, start, bytes([len(text)]) + text.encode("latin-1"))
-
-    def take(self, pattern: re.Pattern[str]) -> str:
-        match = pattern.match(self.text, self.at)
-        if match is None:
-            return ""
-        self.at = match.end()
-        return match[0]
-
-    def skip_spaces(self) -> bool:
-        """Whether anything is left after them."""
-        while self.text.startswith(" ", self.at):
-            self.at += 1
-        return self.at < len(self.text)
+        return _BYTE[code] + _BYTE[len(text)] + text
 
     def refusal(self, cause: RefusalCause, index: int) -> Refusal:
         return Refusal(cause, self.dialect, index + 1)

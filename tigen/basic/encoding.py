@@ -14,8 +14,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _END_OF_FILE = "\x1a"
-_LINE_END = re.compile("\r{0,2}\n|[\r\u2028\u2029]")
-_ROW_PADDING = re.compile("(?<!\0)\0++$", re.MULTILINE)
+_LINE_END = re.compile("\r(?:\r?\n)?|\u2028|\u2029")
+_ROW_PADDING = re.compile("\0(?<!\0\0)\0*+$", re.MULTILINE)
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1b-\x1f\ufffd]")
 
 # Windows-1252 is Latin-1 but for these codes. The five that it leaves undefined stand for themselves.

@@ -111,9 +111,9 @@ class _Reader:
 
     def read(self, text: Text) -> LineReading:
         key = text.origins[0], text.string
-        if key not in self._read:
-            self._read[key] = read_line(text, self.dialect, html=self.html, verbatim=self.verbatim)
-        return self._read[key]
+        if (reading := self._read.get(key)) is None:
+            reading = self._read[key] = read_line(text, self.dialect, html=self.html, verbatim=self.verbatim)
+        return reading
 
     def listing(self) -> Listing:
         self.enter(self.lines())
@@ -130,7 +130,7 @@ class _Reader:
 
     def lines(self) -> list[Text]:
         """The text of each line, without what stands around the listing, and with wrapped rows joined."""
-        rows = [self.bounded(row) for row in self.source.rows]
+        rows = [row if len(row.string) <= _LONGEST_ROW else self.shortened(row) for row in self.source.rows]
         self.html = any(has_entities_in_code(row.string) for row in rows if "&" in row.string)
         rows, fences, fence_notes = (rows, [], []) if self.verbatim else remove_fences(rows)
         rows, wrap_notes = unwrap(rows, self.read)
@@ -143,11 +143,11 @@ class _Reader:
             return [line.part(0, len(line.string.rstrip(" \t"))) for line in lines]
         return lines
 
-    def bounded(self, row: Text) -> Text:
+    def shortened(self, row: Text) -> Text:
         if row.string.lstrip()[:1].isdigit() and row.string[_LONGEST_ROW:].strip():
             self.findings.append(Notice("error", "this row is far too long to be a line", row.origins[0]))
             return row.part(0, 0)
-        return row.part(0, _LONGEST_ROW) if len(row.string) > _LONGEST_ROW else row
+        return row.part(0, _LONGEST_ROW)
 
     def enter(self, texts: Sequence[Text]) -> None:
         """Take each line as the editor would: a later one replaces or deletes an earlier one of its number."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 
@@ -22,7 +23,7 @@ class Program:
     hidden_bytes: int = field(default=0, compare=False)
     """How much of the memory that it was saved with belongs to no line. Loaders keep machine code there."""
 
-    @property
+    @cached_property
     def size(self) -> int:
         """Bytes of console memory: each line adds a table entry, a length byte and a final zero."""
         return sum(6 + len(line.tokens) for line in self.lines)

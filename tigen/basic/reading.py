@@ -18,7 +18,8 @@ from tigen.basic.tokens import LINE_NUMBER, MAX_LINE_BYTES, NAME, TOKENS, UNQUOT
 
 LIST_WIDTHS = (28, 80)  # where LIST wraps a line: on the screen, and in a file
 
-_MARKUP = re.compile(r"[\\`]|[\[<]/|<[Bb][Rr]|&[#a-z]")
+# A row that starts with a number, and has no trace of markup, of escapes or of another character set.
+_PLAIN = re.compile(r"[0-9](?:[ -%'-;=-Z\]-_a-~]++|\[(?!/)|<(?!/|[Bb][Rr])|&(?![#a-z]))*+")
 _IN_NAME_LISTS = codes(", ; : ( ) CALL") | {NAME, UNQUOTED}
 _ENDINGS = (s.Simple("END"), s.Simple("STOP"))
 _ONE_WORD = re.compile(r" *[0-9]+ *([A-Za-z]\w*) +")
@@ -55,16 +56,11 @@ def may_be_full_row(length: int) -> bool:
     return length in LIST_WIDTHS or length + 1 in LIST_WIDTHS
 
 
-def _is_plain(row: str) -> bool:
-    """Whether a row starts with a number and has no trace of markup, of escapes or of another character set."""
-    return row[:1].isdigit() and row.isascii() and row.isprintable() and not _MARKUP.search(row)
-
-
 def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: bool = False) -> LineReading:
     """`verbatim` is for text that the console itself wrote, which has neither damage nor escapes."""
     findings: list[Notice] = []
     tail = None
-    if not verbatim and not _is_plain(text.string):
+    if not verbatim and not _PLAIN.fullmatch(text.string):
         text, findings = repair(text, html=html)
         text, tail = split_tail(text)
         text = unescape(text)
@@ -76,11 +72,12 @@ def read_line(text: Text, dialect: Dialect, *, html: bool = False, verbatim: boo
             raise Refusal(RefusalCause.TOO_LONG, dialect, len(text.string))
     except Refusal as refusal:
         return LineReading(text, None, {}, [*findings, _refused(refusal, text, dialect)])
-    reading = LineReading(text, line, starts, findings, raw=tail is not None)
+    reading = LineReading(text, line, starts, findings, tail is not None)
     if reading.raw:
         return reading
     malformed = _malformed_statements(line.tokens, starts, dialect)
-    findings += _length_warning(reading, line, dialect)
+    if len(line.tokens) > MAX_TYPED_BYTES or len(text.string.rstrip(" ")) > MAX_TYPED_CHARACTERS[dialect]:
+        findings.append(_length_warning(reading, line, dialect))
     if not malformed:
         return reading
     findings += (_syntax_notice(reading, line, each) for each in malformed)
@@ -115,16 +112,12 @@ def _not_a_statement(word: str) -> str:
     return f"{word} is not a statement, and no = follows it"
 
 
-def _length_warning(reading: LineReading, line: Line, dialect: Dialect) -> Iterator[Notice]:
-    typed, most = len(reading.text.string.rstrip(" ")), MAX_TYPED_CHARACTERS[dialect]
+def _length_warning(reading: LineReading, line: Line, dialect: Dialect) -> Notice:
+    excess = f"{len(reading.text.string.rstrip(' '))} characters, and the editor takes {MAX_TYPED_CHARACTERS[dialect]}"
     if len(line.tokens) > MAX_TYPED_BYTES:
         excess = f"{len(line.tokens)} bytes of tokens, and the editor takes {MAX_TYPED_BYTES}"
-    elif typed > most:
-        excess = f"{typed} characters, and the editor takes {most}"
-    else:
-        return
     message = f"line {line.number} is too long to type: it has {excess}"
-    yield Notice("warning", message, reading.origin(), "It loads from a file and runs all the same.")
+    return Notice("warning", message, reading.origin(), "It loads from a file and runs all the same.")
 
 
 def _malformed_statements(tokens: bytes, offsets: Iterable[int], dialect: Dialect) -> list[s.Malformed]:

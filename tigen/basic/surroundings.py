@@ -14,7 +14,7 @@ from tigen.basic.tokens import TOKENS
 from tigen.basic.wrapping import leading_number, takes_anything
 
 _TAG = r"\[/?(?:code|pre|quote)(?:=[^\]]{0,40})?\]|</?(?:code|pre)(?: [^>]{0,80})?>"
-_IN_MARKUP = frozenset("[<`~\x1b")  # every tag, fence and colour code has one of these
+_IN_MARKUP = re.compile(r"[\[<`~\x1b]")  # every tag, fence and colour code has one of these
 _OPENING = re.compile(rf"{PROMPT.pattern}(?:(?:{_TAG})+|(?:```+|~~~+) ?(?:[A-Za-z][\w+-]*\s*$)?)", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:\[/(?:code|pre|quote)\]|(?:</code>)?</pre>|</code>|(?<!`)```|<br ?/?>)\s*$", re.IGNORECASE)
 _COLOUR = re.compile(r'("[^"]*")|\x1b\[[0-9;]*m')  # in a string, it may be meant for a printer
@@ -40,7 +40,7 @@ def remove_fences(rows: Sequence[Text]) -> tuple[list[Text], list[int], list[Not
     """The rows without the markup of forums and terminals, and the offsets at which it stood."""
     kept, offsets = [], []
     for marked in rows:
-        if _IN_MARKUP.isdisjoint(marked.string):
+        if not _IN_MARKUP.search(marked.string):
             kept.append(marked)
             continue
         row = marked.replaced(_COLOUR, lambda match: match[1] or "") if "\x1b" in marked.string else marked
@@ -101,7 +101,7 @@ class _Selector:
             if self.numbers[index] is None:
                 if _bare(row):
                     findings.append(self.judge_unnumbered(index, self.fence_between(latest, index)))
-            elif self.is_numbered_prose(index):
+            elif not self.first <= index <= self.last and self.is_numbered_prose(index):
                 message = f"took this for a title or a signature, and not for line {self.numbers[index]}"
                 findings.append(Notice("warning", message, row.origins[0]))
             else:
@@ -134,7 +134,7 @@ class _Selector:
 
     def is_numbered_prose(self, index: int) -> bool:
         """Whether a row like `1983 DICE GAME` is no line. Wherever it may be a mistyped one, it is not prose."""
-        if self.first <= index <= self.last or self.last < 0:
+        if self.last < 0:
             return False
         text, number = _bare(self.rows[index]), self.numbers[index] or 0
         if _reads_as_basic(text.lstrip("0123456789-/.:)',")):

@@ -32,7 +32,7 @@ def unwrap(rows: Sequence[Text], read: Callable[[Text], LineReading]) -> tuple[l
     """The rows with each wrapped line made whole."""
     rows, notices = _unwrap_list_output(rows, read)
     filled = [index for index, row in enumerate(rows) if row.string.strip()]
-    if all(leading_number(rows[index]) is not None and read(rows[index]).sound for index in filled):
+    if all(_NUMBERED.match(rows[index].string) and read(rows[index]).sound for index in filled):
         return rows, notices
     taken: set[int] = set()
     failures = 0
@@ -82,7 +82,7 @@ def _may_go_on(line: Text, piece: Text, read: Callable[[Text], LineReading]) -> 
 
 def _unwrap_list_output(rows: Sequence[Text], read: Callable[[Text], LineReading]) -> tuple[list[Text], list[Notice]]:
     """The rows with the lines that LIST wrapped made whole. It wrapped them only if no row is wider than its own."""
-    numbered = [index for index, row in enumerate(rows) if leading_number(row) is not None]
+    numbered = [index for index, row in enumerate(rows) if _NUMBERED.match(row.string)]
     # A title or a signature may start with a number, and be of any width.
     for first, last in ((0, -1), (1, -1), (0, -2), (1, -2)):
         left_out = numbered[:first] + numbered[len(numbered) + last + 1 :]
