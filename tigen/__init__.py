@@ -11,13 +11,22 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "api.builds": ("BuildResult", "build"),
-    "api.cartridges": ("CompileResult", "compile"),
     "api.disks": ("add_to_disk", "check_disk", "get_from_disk", "list_disk", "new_disk", "remove_from_disk"),
     "api.games": ("load_spec", "new_spec"),
     "api.inputs": ("Loaded", "load"),
     "api.outputs": ("save",),
     "api.performance": ("optimise", "profile"),
-    "api.programs": ("Batch", "CheckResult", "check", "check_all", "convert", "list_all", "list_program"),
+    "api.programs": (
+        "Batch",
+        "CheckResult",
+        "CompileResult",
+        "check",
+        "check_all",
+        "compile",
+        "convert",
+        "list_all",
+        "list_program",
+    ),
     "api.runs": ("RunResult", "play", "run"),
     "api.verification": ("playthrough", "simulate", "verify_game", "write_reports"),
     "basic.dialect": ("Dialect",),
@@ -29,8 +38,6 @@ _HOMES = {
 if TYPE_CHECKING:
     from tigen.api.builds import BuildResult as BuildResult
     from tigen.api.builds import build as build
-    from tigen.api.cartridges import CompileResult as CompileResult
-    from tigen.api.cartridges import compile as compile
     from tigen.api.disks import add_to_disk as add_to_disk
     from tigen.api.disks import check_disk as check_disk
     from tigen.api.disks import get_from_disk as get_from_disk
@@ -46,8 +53,10 @@ if TYPE_CHECKING:
     from tigen.api.performance import profile as profile
     from tigen.api.programs import Batch as Batch
     from tigen.api.programs import CheckResult as CheckResult
+    from tigen.api.programs import CompileResult as CompileResult
     from tigen.api.programs import check as check
     from tigen.api.programs import check_all as check_all
+    from tigen.api.programs import compile as compile
     from tigen.api.programs import convert as convert
     from tigen.api.programs import list_all as list_all
     from tigen.api.programs import list_program as list_program

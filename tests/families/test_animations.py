@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from tests.families.conveyor.specs import SMALL
-from tigen.api.cartridges import compile_cartridge
+from tigen.api.games import compile_cartridge
 from tigen.api.verification import cartridge_subject
 from tigen.emulator.cartridge import Cartridge
 from tigen.emulator.console import Emulator

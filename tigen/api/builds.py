@@ -14,11 +14,10 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from tigen.api import arguments
 from tigen.api.arguments import checked
+from tigen.api.disks import Menu
 from tigen.api.games import Source, Target, compile_target, edition_for, played, spec_or_source
 from tigen.api.inputs import AUTOSTART, StrPath, attempt, note
-from tigen.api.menus import Menu
-from tigen.api.overwriting import identity
-from tigen.api.rebuilds import BuildFolder, Changes
+from tigen.api.outputs import Changes, contents, identity, smallest_disk
 from tigen.atomic import locked, write_files
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
@@ -45,6 +44,8 @@ T = TypeVar("T")
 
 _TURNS_MEASURED = 60  # for the peak of memory: enough to finish a game and start another
 _RARE_NEEDS = 150  # bytes; the rarest moments of the bundled games need up to 100 more than those turns do
+
+_TEXT_SUFFIXES = (".bas", ".json", ".lst", ".asm", ".a99")
 
 
 @dataclass(frozen=True)
@@ -210,7 +211,7 @@ def _plan(folder: BuildFolder, subject: Spec | Source, fresh: Mapping[Dialect, P
 
 
 def _cartridge_files(task: _Task) -> dict[str, bytes]:
-    from tigen.api.cartridges import compile_cartridge
+    from tigen.api.games import compile_cartridge
 
     name, title = task.subject.name, task.subject.title
     files = compile_cartridge(task.subject, task.templates, task.ram32k).files(name)
@@ -376,3 +377,102 @@ def _earlier_product(folder: Path, earlier: manifest.Entry, dialect: Dialect) ->
         return None
     message = f"the {dialect.full_name} program here is kept from an earlier build"
     return Product.of(program, dialect, entry, [note(message, folder)]) if unchanged else None
+
+
+class BuildFolder:
+    """One game's folder as the build finds it, to be built over without losing what the user has put there since.
+
+    The earlier manifest has the hash of every file that tigen wrote, so each file in the way is one of three things.
+    One that is as tigen left it is replaced. One that was edited is replaced too, but a copy is kept. Any other is
+    foreign, and stops the build.
+    """
+
+    def __init__(self, path: Path, changes: Changes, *, replace: bool, manifest_name: str = manifest.FILE) -> None:
+        self.path = path
+        self._manifest_name = manifest_name
+        self.manifest = manifest.read(path, manifest_name)
+        # Windows and macOS take Demo.dsk and demo.dsk for one file.
+        self._hashes = {name.casefold(): digest for name, digest in self.manifest.get("files", {}).items()}
+        self._changes = changes
+        self._replace = replace
+        self._settled: set[str] = set()
+
+    def disk_with(self, name: str, files: Sequence[TIFile]) -> bytes:
+        """The image to write as `name`: `files`, and whatever was added to the one there, such as saved scores."""
+        path, fresh = self.path / name, smallest_disk(files[0].name, files)
+        old = contents(path)
+        if not old or old == fresh:
+            return fresh
+        self._settled.add(name)
+        self._require_ours(name)
+        new = {file.name: to_tifiles(file) for file in files}
+        try:
+            held = _files_on(old)
+            others = [file for file in held if not self._is_built(file) and to_tifiles(file) != new.get(file.name)]
+            added = [file for file in others if file.name not in new]
+            image = smallest_disk(files[0].name, [*files, *added])
+        except TigenError:  # it is damaged, or too full to share
+            self._changes.keep_copy(path, old, self.path, name)
+            return fresh
+        entries = self.manifest.get("programs", {}).values()
+        built = [AUTOSTART, *(entry.get("file") for entry in entries if isinstance(entry, dict))]
+        for file in others:
+            if file.name in new and file.name in built:
+                self._changes.keep_copy(f"{path}:{file.name}", to_tifiles(file), self.path, host_name(file.name))
+            elif file.name in new and not self._replace:
+                raise _foreign(f"{path}:{file.name}")
+        if added and len(held) == len(files) + len(added) and set(new.values()) <= set(map(to_tifiles, held)):
+            return old
+        if added:
+            self._changes.notes.append(note(f"kept on the disk: {', '.join(file.name for file in added)}", path))
+        return image
+
+    def plan(self, files: Mapping[str, bytes]) -> None:
+        """Add to the changes what it takes for the folder to hold `files`, each by its path within it."""
+        for name, data in files.items():
+            path = self.path / name
+            old = contents(path)
+            if old is not None and data in _readings(name, old):
+                continue
+            if old and name not in self._settled and not (name == self._manifest_name and self.manifest):
+                self._require_ours(name)
+                if name.casefold() in self._hashes and not self._is_unedited(name, old):
+                    self._changes.keep_copy(path, old, self.path, path.name)
+            self._changes.files[path] = data
+        wanted = {identity(self.path / name) for name in files}
+        for path in sorted([*self.path.glob("*"), *self.path.glob("DSK1/*")]):
+            if identity(path) not in wanted and self._is_left_over(path):
+                self._changes.leftovers.append(path)
+
+    def _require_ours(self, name: str) -> None:
+        if name.casefold() not in self._hashes and not self._replace:
+            raise _foreign(self.path / name)
+
+    def _is_unedited(self, name: str, data: bytes) -> bool:
+        return any(manifest.sha256(each) == self._hashes.get(name.casefold()) for each in _readings(name, data))
+
+    def _is_built(self, file: TIFile) -> bool:
+        """Whether a file on the disk is as the earlier build put it there, and in DSK1/."""
+        return manifest.sha256(to_tifiles(file)) in self._hashes.values()
+
+    def _is_left_over(self, path: Path) -> bool:
+        """Whether the earlier build wrote it, and nothing in it is the user's."""
+        name = path.relative_to(self.path).as_posix()
+        if name.casefold() not in self._hashes or not self._is_unedited(name, data := contents(path) or b""):
+            return False
+        return path.suffix != ".dsk" or all(map(self._is_built, _files_on(data)))
+
+
+def _files_on(image: bytes) -> list[TIFile]:
+    disk = Disk(image)
+    return [disk.read_entry(entry) for entry in disk.entries()]
+
+
+def _readings(name: str, data: bytes) -> tuple[bytes, ...]:
+    """Git on Windows gives text files other line ends, which is no edit."""
+    return (data, data.replace(b"\r\n", b"\n")) if name.endswith(_TEXT_SUFFIXES) else (data,)
+
+
+def _foreign(file: Path | str) -> TigenError:
+    hint = "Move it away, build into another folder with --out, or overwrite it with --replace."
+    return TigenError("the build would overwrite this file, which no earlier build wrote", Place(str(file)), hint)

@@ -1,4 +1,4 @@
-"""Finding the game or the structured BASIC that the user names, compiling it, and `tigen new`.
+"""Finding the game or the structured BASIC that the user names, compiling it to BASIC or a cartridge, and `tigen new`.
 
 The compiler and the interpreter take a while to import. They are imported only where they are used, so that a
 process which leaves the compiling to workers does not first make them wait for that.
@@ -18,13 +18,13 @@ from typing import TYPE_CHECKING
 from tigen.api import arguments
 from tigen.api.arguments import checked
 from tigen.api.inputs import MAX_LISTING, StrPath, located, note
-from tigen.api.overwriting import require_absent
+from tigen.api.outputs import require_absent
 from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode
 from tigen.basic.program import Program
 from tigen.compiler.folders import BUNDLED, EDITION_MARK, outdated_overrides
-from tigen.errors import Diagnostic, TigenError
+from tigen.errors import Diagnostic, Place, TigenError
 from tigen.families import family_of
 from tigen.media.names import NAME_LENGTH, ti_name
 from tigen.schema import Spec, loading
@@ -36,6 +36,8 @@ from tigen.schema.validation import fitted, validate
 
 if TYPE_CHECKING:
     from tigen.compiler.output import Compiled
+    from tigen.emulator.cartridge import SourceMap
+    from tigen.native.cartridge import Native
     from tigen.verify.timing import Timing
 
 Target = StrPath | Spec
@@ -207,3 +209,60 @@ def _first_valid(candidates: list[Spec], otherwise: Spec) -> Spec:
             continue
         return candidate
     return otherwise
+
+
+@dataclass(frozen=True)
+class GameCartridge:
+    """`compiled` is the BASIC that it was made from, whose lines the source map names."""
+
+    native: Native
+    compiled: Compiled
+
+    @property
+    def image(self) -> bytes:
+        return self.native.image
+
+    @property
+    def source_map(self) -> SourceMap:
+        return self.native.source
+
+    def files(self, name: str) -> dict[str, bytes]:
+        """What a build writes of it."""
+        from tigen.media import cartridge
+
+        return {
+            cartridge.file_name(name): self.image,
+            f"{name}.rpk": cartridge.rpk_bytes(self.image, name),
+            f"{name}.a99": self.native.listing.encode("ascii"),
+        }
+
+
+def cartridge_of_game(target: Target, dialect: Dialect | str | None, templates: StrPath | None) -> GameCartridge:
+    """What the option --cartridge means for a command that plays a game."""
+    if not names_a_game(target):
+        hint = "Make a cartridge of a program with `tigen compile`, and give that file to `tigen run` or `tigen play`."
+        raise TigenError("--cartridge is for a game or a spec", Place(str(target)), hint)
+    if dialect == Dialect.TI:
+        raise TigenError("a game has one cartridge, made from its xb templates", hint="Leave out --dialect ti.")
+    return compile_cartridge(target, Path(templates) if templates else None)
+
+
+def compile_cartridge(target: Target | Source, templates: Path | None = None, ram32k: bool = False) -> GameCartridge:
+    """The very cartridge that `tigen build --cartridge` ships, for a spec or for structured BASIC."""
+    from tigen.compiler.pipeline import compile_for_cartridge
+    from tigen.native.cartridge import compile_program
+
+    subject = target if isinstance(target, Source) else spec_or_source(target)
+    if not isinstance(subject, Source):
+        subject, _ = edition_for(subject, templates)
+    source = (subject.text, str(subject.path)) if isinstance(subject, Source) else subject
+    compiled = compile_for_cartridge(source, templates)
+    native = compile_program(
+        compiled.program,
+        compiled.dialect,
+        title=subject.title,
+        ram32k=ram32k,
+        game_delays={line for line, steps in compiled.lines.items() if steps[0].delay},
+        locate=lambda site: compiled.origin(*site),
+    )
+    return GameCartridge(native, compiled)

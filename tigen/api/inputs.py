@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -479,3 +479,12 @@ def raise_errors(findings: Sequence[Diagnostic]) -> None:
     if errors := [finding for finding in findings if finding.severity == "error"]:
         warnings = [finding for finding in findings if finding.severity == "warning"]
         raise TigenError(errors[0].message, errors[0].place, errors[0].hint, (*errors[1:], *warnings))
+
+
+def autostarted(source: StrPath, dialect: Dialect | None) -> tuple[StrPath, Dialect | None]:
+    """For a whole disk with a LOAD, that file in Extended BASIC, which would run it. Anything else stays as it is."""
+    with suppress(TigenError, OSError):
+        is_file = os.fspath(source) != STANDARD_STREAM and split_source(source)[0].is_file()  # a pipe is read only once
+        if is_file and AUTOSTART in open_disk(Path(source)).names():
+            return f"{os.fspath(source)}:{AUTOSTART}", dialect or Dialect.XB
+    return source, dialect

@@ -12,11 +12,10 @@ from random import Random
 from typing import NamedTuple
 
 from tigen.api.arguments import checked, game, whole
-from tigen.api.cartridges import GameCartridge, cartridge_of_game
-from tigen.api.games import Target, compile_target, edition_for, names_a_game, spec_of
-from tigen.api.inputs import Loaded, Progress, StrPath, located, open_source
+from tigen.api.games import GameCartridge, Target, cartridge_of_game, compile_target, edition_for, names_a_game, spec_of
+from tigen.api.inputs import Loaded, Progress, StrPath, autostarted, located, open_source
 from tigen.api.outputs import refuse_hidden_code, save
-from tigen.api.runs import Attached, Equipment, autostarted, plugged_in, press, runnable
+from tigen.api.runs import Attached, Equipment, plugged_in, press, runnable
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape

@@ -1,4 +1,4 @@
-"""`tigen list`, `convert` and `check`, which work on a program in any form without running it."""
+"""`tigen list`, `convert`, `check` and `compile`, which work on a program in any form without running it."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from tigen.api.inputs import (
     Progress,
     StrPath,
     attempt,
+    autostarted,
     holds_basic,
     load_leniently,
     load_opened,
@@ -31,8 +32,7 @@ from tigen.api.inputs import (
     raise_errors,
     unpack_archives,
 )
-from tigen.api.outputs import Destination, destination_of
-from tigen.api.overwriting import write_outputs
+from tigen.api.outputs import Destination, destination_of, write_outputs
 from tigen.atomic import locked
 from tigen.basic.detect import listing_dialect
 from tigen.basic.dialect import Dialect
@@ -402,3 +402,60 @@ def _check(opened: Opened, dialect: Dialect | None) -> CheckResult:
 def _position(finding: CheckFinding) -> tuple[bool, int]:
     line = finding.diagnostic.place.line if finding.diagnostic.place else None
     return line is None, line or 0
+
+
+@dataclass(frozen=True)
+class CompileResult:
+    """`size` is the cartridge's bytes, in `banks` of 8 KB. With `ram32k`, it runs only with the memory expansion."""
+
+    dialect: Dialect
+    size: int
+    banks: int
+    ram32k: bool
+    notes: tuple[Diagnostic, ...] = ()
+
+
+@checked()
+def compile(
+    source: StrPath,
+    target: StrPath,
+    dialect: Dialect | None = None,
+    *,
+    ram32k: bool = False,
+    pace: float | None = None,
+    replace: bool = False,
+    progress: Progress = None,
+) -> CompileResult:
+    """Compile the program in `source` to the cartridge `target`, which is a .bin or an .rpk.
+
+    `ram32k` lets it use the memory expansion, and `pace` holds it to about so many times BASIC's speed.
+    """
+    from tigen.api.games import names_a_game
+    from tigen.media import cartridge
+    from tigen.native.cartridge import compile_program
+    from tigen.tms9900.instructions import BANK_SIZE
+
+    path = Path(target)
+    if (suffix := path.suffix.lower()) not in cartridge.SUFFIXES:
+        hint = f"Call it {cartridge.file_name(path.stem)}, or for MAME {path.stem}.rpk."
+        raise TigenError("a cartridge's name must end in .bin or .rpk", Place(str(target)), hint)
+    if str(source) != STANDARD_STREAM and names_a_game(source):
+        hint = f"For a game or a spec, use: tigen build {source} --cartridge"
+        raise TigenError("there is no BASIC program of this name", Place(str(source)), hint)
+    source, dialect = autostarted(source, dialect)
+    loaded = load_leniently(open_source(source, progress), dialect)
+    image = compile_program(
+        loaded.program,
+        loaded.dialect,
+        title=loaded.name,
+        ram32k=ram32k,
+        pace=pace,
+        locate=lambda site: loaded.place(*site),
+    ).image
+    data = image if suffix == ".bin" else cartridge.rpk_bytes(image, path.stem)
+    write_outputs([(path, data)], [source], replace=replace)
+    notes = loaded.notes
+    if suffix == ".bin" and len(image) > BANK_SIZE and not path.stem.endswith("8"):
+        hint = f"For Classic99, call it {cartridge.file_name(path.stem)}."
+        notes += (note("some emulators know a cartridge of several banks by the 8 that ends its name", path, hint),)
+    return CompileResult(loaded.dialect, len(image), len(image) // BANK_SIZE, ram32k, notes)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import random
 import re
@@ -16,23 +15,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tigen.api.arguments import checked, game
 from tigen.api.inputs import (
-    AUTOSTART,
-    STANDARD_STREAM,
     HoldsCartridge,
     Loaded,
     Notify,
     Opened,
     Progress,
     StrPath,
+    autostarted,
     load_opened,
     located,
     note,
-    open_disk,
     open_source,
     raise_errors,
     split_source,
 )
-from tigen.api.overwriting import refuse_other_format, require_absent, write_outputs
+from tigen.api.outputs import refuse_other_format, require_absent, write_outputs
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import Rejected, type_in
 from tigen.basic.program import Program
@@ -343,7 +340,7 @@ def play(
     viewer = partial(_viewer, title, terminal, turbo, scale, alpha_lock, notify)
     moment = random.getrandbits(16)  # RANDOMIZE goes by the moment at which RUN was typed
     if cartridge and (isinstance(target, Spec) or Path(target).suffix.lower() not in (".bin", ".rpk")):
-        from tigen.api.cartridges import cartridge_of_game
+        from tigen.api.games import cartridge_of_game
 
         image = cartridge_of_game(target, dialect, templates).image
         return viewer()(plugged_in(image, ram32k, Watch.WRITES, moment))
@@ -397,15 +394,6 @@ def _viewer(
         return machine.error if machine.error and machine.error.kind == "error" else None
 
     return show
-
-
-def autostarted(source: StrPath, dialect: Dialect | None) -> tuple[StrPath, Dialect | None]:
-    """For a whole disk with a LOAD, that file in Extended BASIC, which would run it. Anything else stays as it is."""
-    with contextlib.suppress(TigenError, OSError):
-        is_file = os.fspath(source) != STANDARD_STREAM and split_source(source)[0].is_file()  # a pipe is read only once
-        if is_file and AUTOSTART in open_disk(Path(source)).names():
-            return f"{os.fspath(source)}:{AUTOSTART}", dialect or Dialect.XB
-    return source, dialect
 
 
 def _obstacle_to_a_window() -> str | None:

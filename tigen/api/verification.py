@@ -7,10 +7,9 @@ from dataclasses import replace as changed
 from pathlib import Path
 
 from tigen.api.arguments import checked, instance, several, whole
-from tigen.api.cartridges import cartridge_of_game
-from tigen.api.games import Target, compile_target, edition_for, spec_of
+from tigen.api.games import Target, cartridge_of_game, compile_target, edition_for, spec_of
 from tigen.api.inputs import HoldsCartridge, Notify, load_leniently, note, open_source
-from tigen.api.overwriting import refuse_other_format, write_outputs
+from tigen.api.outputs import refuse_other_format, write_outputs
 from tigen.basic.detect import guess_dialect
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program

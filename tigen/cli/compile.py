@@ -37,10 +37,10 @@ def command(source: str, target: str, as_json: bool, **options: Any) -> None:
     """
     import json
 
-    from tigen.api import cartridges
+    from tigen.api import programs
 
     with progress("Reading the tape") as advance:
-        result = cartridges.compile(source, target, progress=advance, **options)
+        result = programs.compile(source, target, progress=advance, **options)
     report(result.notes)
     if as_json:
         click.echo(json.dumps({name: value for name, value in vars(result).items() if name != "notes"}, indent=2))
