@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -48,5 +52,23 @@ class TigenError(Exception):
         super().__init__(message, place, hint, more)
         self.diagnostics = (Diagnostic(message, place, hint), *more)
 
+    @classmethod
+    def of(cls, first: Diagnostic, *more: Diagnostic) -> Self:
+        return cls(first.message, first.place, first.hint, more)
+
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
+
+
+@contextmanager
+def located(file: str | os.PathLike[str]) -> Iterator[None]:
+    """Make errors from the layers that see only bytes, and from the host, name the file."""
+    try:
+        yield
+    except OSError as error:
+        raise TigenError(f"cannot read: {error.strerror or error}", Place(os.fspath(file))) from error
+    except TigenError as error:
+        first, *more = error.diagnostics
+        if first.place is not None:
+            raise
+        raise error.of(replace(first, place=Place(os.fspath(file))), *more) from error

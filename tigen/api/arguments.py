@@ -44,13 +44,17 @@ def game(value: Any) -> Any:
     return value if isinstance(value, Spec) else path(value)
 
 
-def instance(kind: type, words: str) -> Check:
+def such_that(is_right: Callable[[Any], bool], words: str) -> Check:
     def check(value: Any) -> Any:
-        if not isinstance(value, kind):
+        if not is_right(value):
             raise ValueError(words)
         return value
 
     return check
+
+
+def instance(kind: type, words: str) -> Check:
+    return such_that(lambda value: isinstance(value, kind), words)
 
 
 def choice(choices: Iterable[str]) -> Check:
@@ -79,28 +83,10 @@ def several(check: Check) -> Check:
     return lambda value: [*map(check, value if isinstance(value, Iterable) and not isinstance(value, str) else [value])]
 
 
-def _seconds(value: Any) -> Any:
-    if not isinstance(value, int | float) or not value > 0:
-        raise ValueError("more than 0 seconds")
-    return value
-
-
-def _pace(value: Any) -> Any:
-    if not isinstance(value, int | float) or not 0.01 <= value <= 1000:
-        raise ValueError("a number from 0.01 to 1000")
-    return value
-
-
 def _flag(value: Any) -> bool:
     if isinstance(value, str | os.PathLike):  # "no" would count as true
         raise ValueError("True or False")
     return bool(value)
-
-
-def _function(value: Any) -> Any:
-    if not callable(value):
-        raise ValueError("a function")
-    return value
 
 
 _CHECKS: dict[str, Check] = {
@@ -108,8 +94,10 @@ _CHECKS: dict[str, Check] = {
     **dict.fromkeys(("dsk1", "dsk2", "dsk3", "printer", "program", "junit", "html", "screenshot", "gif"), path),
     **dict.fromkeys(("game", "games", "targets", "specs", "against"), game),
     **dict.fromkeys(("name", "like", "keys", "raw", "title", "colours"), instance(str, "a string")),
-    **dict.fromkeys(("replace", "force", "check", "protect", "lenient", "optimise", "disk", "ram32k"), _flag),
-    **dict.fromkeys(("progress", "notify"), _function),
+    **dict.fromkeys(
+        ("replace", "force", "check", "protect", "lenient", "optimise", "disk", "ram32k", "cartridge"), _flag
+    ),
+    **dict.fromkeys(("progress", "notify"), such_that(callable, "a function")),
     **dict.fromkeys(("sources", "add"), several(path)),
     "names": several(instance(str, "strings")),
     "dialect": choice(Dialect),
@@ -122,9 +110,10 @@ _CHECKS: dict[str, Check] = {
     "polls": whole(0),
     "scale": whole(1, 64),
     "seed": instance(int, "a whole number"),
-    "limit": _seconds,
-    "pace": _pace,
-    "cartridge": _flag,
+    "limit": such_that(lambda value: isinstance(value, int | float) and value > 0, "more than 0 seconds"),
+    "pace": such_that(
+        lambda value: isinstance(value, int | float) and 0.01 <= value <= 1000, "a number from 0.01 to 1000"
+    ),
 }
 program = instance(Program, "a program, such as tigen.load(...).program")
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from tigen.api import arguments
 from tigen.api.arguments import checked
 from tigen.api.disks import Menu
-from tigen.api.games import Source, Target, compile_target, edition_for, played, spec_or_source
+from tigen.api.games import Source, Target, compile_cartridge, compile_target, edition_for, played, spec_or_source
 from tigen.api.inputs import AUTOSTART, StrPath, attempt, note
 from tigen.api.outputs import Changes, contents, identity, smallest_disk
 from tigen.atomic import locked, write_files
@@ -71,16 +71,11 @@ class BuildResult:
     cartridges: tuple[Path, ...] = ()  # each .bin
 
 
-class _Item(NamedTuple):
-    subject: Spec | Source
-    label: str  # what messages call it
-
-
 class _Task(NamedTuple):
     """One program to compile."""
 
     subject: Spec | Source
-    label: str
+    label: str  # what messages call it
     dialect: Dialect
     optimise: bool
     templates: Path | None
@@ -123,12 +118,12 @@ def build(
     if disk is None and (add or title is not None or colours is not None):
         raise TigenError("--add, --title and --colours are for a menu", hint="Name its image, as in --disk ALL.dsk.")
     menu = Menu.styled(title, colours)
-    items = _items(targets or (() if add else bundled_games()))
-    tasks = [_Task(*item, dialect, optimise, overrides, ram32k) for item in items for dialect in dialects]
+    subjects = _subjects(targets or (() if add else bundled_games()))
+    tasks = [_Task(*each, dialect, optimise, overrides, ram32k) for each in subjects for dialect in dialects]
     for_menu = [task._replace(on_menu=True) for task in tasks if disk is not None and task.dialect is Dialect.XB]
     made = _make_all(_make, tasks + for_menu, jobs)
-    for_cartridges = [_Task(*item, Dialect.XB, False, overrides, ram32k) for item in items if cartridge]
-    fresh = {Path(out) / item.subject.name: (item.subject, {each: next(made) for each in dialects}) for item in items}
+    for_cartridges = [_Task(*each, Dialect.XB, False, overrides, ram32k) for each in subjects if cartridge]
+    fresh = {Path(out) / subject.name: (subject, {each: next(made) for each in dialects}) for subject, _ in subjects}
     cartridges = dict(zip(fresh, _make_all(_cartridge_files, for_cartridges, jobs), strict=False))
     # Other commands may be adding to these disks.
     disks = [folder / f"{folder.name}.dsk" for folder in fresh] + ([] if disk is None else [Path(disk)])
@@ -152,7 +147,7 @@ def build(
     notes += (each for package in packages for product in package.products for each in product.notes)
     notes += () if check else changes.notes
     images = tuple(folder / name for folder, files in cartridges.items() for name in files if name.endswith(".bin"))
-    programs = (_summary(folder, each) for folder, (_, products) in fresh.items() for each in products.values())
+    programs = (each.summary(folder) for folder, (_, products) in fresh.items() for each in products.values())
     return BuildResult(tuple(programs), tuple(stale), tuple(dict.fromkeys(notes)), images)
 
 
@@ -167,14 +162,15 @@ def _files_for_menu(package: Package, returning: Product | None, notes: list[Dia
     return [*files[:-1], returning.file]
 
 
-def _items(targets: Iterable[Target]) -> list[_Item]:
-    by_folder: dict[str, _Item] = {}
+def _subjects(targets: Iterable[Target]) -> list[tuple[Spec | Source, str]]:
+    """Each different one, with what messages call it."""
+    by_folder: dict[str, tuple[Spec | Source, str]] = {}
     for target in targets:
-        item = _Item(spec_or_source(target), target.name if isinstance(target, Spec) else str(target))
-        first = by_folder.setdefault(item.subject.name.casefold(), item)
-        if first.subject != item.subject:
-            message = f"this and {first.label} would both be built into the folder {item.subject.name}"
-            raise TigenError(message, Place(item.label), "Give one of them another name.")
+        subject, label = spec_or_source(target), target.name if isinstance(target, Spec) else str(target)
+        first, first_label = by_folder.setdefault(subject.name.casefold(), (subject, label))
+        if first != subject:
+            message = f"this and {first_label} would both be built into the folder {subject.name}"
+            raise TigenError(message, Place(label), "Give one of them another name.")
     return list(by_folder.values())
 
 
@@ -211,8 +207,6 @@ def _plan(folder: BuildFolder, subject: Spec | Source, fresh: Mapping[Dialect, P
 
 
 def _cartridge_files(task: _Task) -> dict[str, bytes]:
-    from tigen.api.games import compile_cartridge
-
     name, title = task.subject.name, task.subject.title
     files = compile_cartridge(task.subject, task.templates, task.ram32k).files(name)
     return files | {manifest.CARTRIDGE_FILE: manifest.write(name, title, {}, files)}
@@ -224,11 +218,6 @@ def _plan_cartridge(path: Path, files: Mapping[str, bytes] | None, changes: Chan
         folder.plan(files)
     elif folder.manifest and path / manifest.FILE in changes.files:
         changes.notes.append(note("the cartridge here is from an earlier build", path, "--cartridge renews it."))
-
-
-def _summary(folder: Path, product: Product) -> BuiltProgram:
-    entry, dialect, free = product.entry, product.dialect, product.free
-    return BuiltProgram(folder.name, dialect, folder, entry["file"], entry["size"], free, entry["cassette_seconds"])
 
 
 def _make(task: _Task) -> Product:
@@ -333,6 +322,10 @@ class Product:
     @property
     def file(self) -> TIFile:
         return program_file(self.program, self.entry["file"], self.dialect)
+
+    def summary(self, folder: Path) -> BuiltProgram:
+        file, size, seconds = (self.entry[key] for key in ("file", "size", "cassette_seconds"))
+        return BuiltProgram(folder.name, self.dialect, folder, file, size, self.free, seconds)
 
 
 @dataclass(frozen=True)

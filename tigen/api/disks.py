@@ -18,7 +18,6 @@ from tigen.api.inputs import (
     StrPath,
     holds_basic,
     load_opened,
-    located,
     note,
     open_all,
     open_disk,
@@ -45,7 +44,7 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.basic.program import Program
 from tigen.basic.tokens import QUOTED
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.machine.video import PRINT_WIDTH
 from tigen.media.disk import Disk, Entry
 from tigen.media.headers import from_raw, to_raw, to_tifiles
@@ -287,7 +286,7 @@ class Menu:
         with located(path):
             self._require_room()
             context = {"title": self.title, "ink": self.ink, "paper": self.paper, "games": self.entries}
-            menu = compile_template(_TEMPLATE, context, templates).program
+            menu = compile_template(_TEMPLATE, context, Dialect.XB, templates, optimise=False).program
             if not old:
                 refuse_foreign_extension(path)
                 disk = Disk(smallest_disk(ti_name(path.stem), [*self.files, _menu_file(menu, self.files)]))

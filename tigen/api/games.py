@@ -13,18 +13,18 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tigen.api import arguments
 from tigen.api.arguments import checked
-from tigen.api.inputs import MAX_LISTING, StrPath, located, note
+from tigen.api.inputs import MAX_LISTING, StrPath, note
 from tigen.api.outputs import require_absent
 from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
 from tigen.basic.encoding import decode
 from tigen.basic.program import Program
 from tigen.compiler.folders import BUNDLED, EDITION_MARK, outdated_overrides
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.families import family_of
 from tigen.media.names import NAME_LENGTH, ti_name
 from tigen.schema import Spec, loading
@@ -37,7 +37,6 @@ from tigen.schema.validation import fitted, validate
 if TYPE_CHECKING:
     from tigen.compiler.output import Compiled
     from tigen.emulator.cartridge import SourceMap
-    from tigen.native.cartridge import Native
     from tigen.verify.timing import Timing
 
 Target = StrPath | Spec
@@ -87,7 +86,9 @@ def spec_of(game: Target) -> Spec:
     return game
 
 
-def spec_or_source(target: Target) -> Spec | Source:
+def spec_or_source(target: Target | Source) -> Spec | Source:
+    if isinstance(target, Source):
+        return target
     if isinstance(target, Spec) or names_a_game(target):
         return spec_of(target)
     path = Path(target)
@@ -121,15 +122,15 @@ def compile_target(
     optimise: bool = True,
     templates: Path | None = None,
     on_menu: bool = False,
+    cartridge: bool = False,
 ) -> Compiled:
     """The very program that `tigen build` ships, with the maps back to its templates."""
     from tigen.compiler.pipeline import compile_game, compile_source
 
-    subject = target if isinstance(target, Source) else spec_or_source(target)
+    subject = spec_or_source(target)
+    options: dict[str, Any] = {"optimise": optimise, "templates": templates, "on_menu": on_menu, "cartridge": cartridge}
     if isinstance(subject, Source):
-        return compile_source(
-            subject.text, str(subject.path), dialect, optimise=optimise, templates=templates, on_menu=on_menu
-        )
+        return compile_source(subject.text, str(subject.path), dialect, **options)
     subject, _ = edition_for(subject, templates)
 
     def profiler(program: Program) -> list[float] | None:
@@ -138,7 +139,7 @@ def compile_target(
             return _line_counts(program, played(subject, program, dialect, dialect, _TURNS_PROFILED))
         return None
 
-    return compile_game(subject, dialect, optimise=optimise, profiler=profiler, templates=templates, on_menu=on_menu)
+    return compile_game(subject, dialect, profiler=profiler, **options)
 
 
 def played(spec: Spec, program: Program, dialect: Dialect, basic: Dialect, turns: int) -> Timing:
@@ -215,16 +216,10 @@ def _first_valid(candidates: list[Spec], otherwise: Spec) -> Spec:
 class GameCartridge:
     """`compiled` is the BASIC that it was made from, whose lines the source map names."""
 
-    native: Native
+    image: bytes
+    source_map: SourceMap
+    listing: str
     compiled: Compiled
-
-    @property
-    def image(self) -> bytes:
-        return self.native.image
-
-    @property
-    def source_map(self) -> SourceMap:
-        return self.native.source
 
     def files(self, name: str) -> dict[str, bytes]:
         """What a build writes of it."""
@@ -233,7 +228,7 @@ class GameCartridge:
         return {
             cartridge.file_name(name): self.image,
             f"{name}.rpk": cartridge.rpk_bytes(self.image, name),
-            f"{name}.a99": self.native.listing.encode("ascii"),
+            f"{name}.a99": self.listing.encode("ascii"),
         }
 
 
@@ -249,14 +244,10 @@ def cartridge_of_game(target: Target, dialect: Dialect | str | None, templates: 
 
 def compile_cartridge(target: Target | Source, templates: Path | None = None, ram32k: bool = False) -> GameCartridge:
     """The very cartridge that `tigen build --cartridge` ships, for a spec or for structured BASIC."""
-    from tigen.compiler.pipeline import compile_for_cartridge
     from tigen.native.cartridge import compile_program
 
-    subject = target if isinstance(target, Source) else spec_or_source(target)
-    if not isinstance(subject, Source):
-        subject, _ = edition_for(subject, templates)
-    source = (subject.text, str(subject.path)) if isinstance(subject, Source) else subject
-    compiled = compile_for_cartridge(source, templates)
+    subject = spec_or_source(target)
+    compiled = compile_target(subject, Dialect.XB, optimise=False, templates=templates, cartridge=True)
     native = compile_program(
         compiled.program,
         compiled.dialect,
@@ -265,4 +256,4 @@ def compile_cartridge(target: Target | Source, templates: Path | None = None, ra
         game_delays={line for line, steps in compiled.lines.items() if steps[0].delay},
         locate=lambda site: compiled.origin(*site),
     )
-    return GameCartridge(native, compiled)
+    return GameCartridge(native.image, native.source, native.listing, compiled)

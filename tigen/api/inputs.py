@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ from tigen.basic.escapes import escape
 from tigen.basic.lister import list_with_starts
 from tigen.basic.listing import Listing, read_list_output, read_listing
 from tigen.basic.program import Program
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.media.archive import Archive, find_archive, is_archive, open_volume
 from tigen.media.disk import Disk, is_disk, is_track_dump
 from tigen.media.foreign import foreign_format
@@ -70,20 +70,6 @@ class Opened(NamedTuple):
     named: bool = False  # whether the file itself has a TI name
     notes: tuple[Diagnostic, ...] = ()
     found: bool = False  # in a folder, on a disk or on a tape, and not named by itself
-
-
-@contextmanager
-def located(file: StrPath) -> Iterator[None]:
-    """Make errors from the layers that see only bytes, and from the host, name the file."""
-    try:
-        yield
-    except OSError as error:
-        raise TigenError(f"cannot read: {error.strerror or error}", Place(os.fspath(file))) from error
-    except TigenError as error:
-        first, *more = error.diagnostics
-        if first.place is not None:
-            raise
-        raise type(error)(first.message, Place(os.fspath(file)), first.hint, tuple(more)) from error
 
 
 def attempt(work: Callable[..., T], *arguments: Any) -> T | TigenError:
@@ -278,8 +264,7 @@ def _refuse_cartridge(data: bytes, source: str) -> None:
         try:
             found = HoldsCartridge(cartridge.read(data, Place(source)), Place(source))
         except TigenError as error:
-            problem = error.diagnostics[0]
-            raise UnknownForm(problem.message, problem.place, problem.hint) from error
+            raise UnknownForm.of(*error.diagnostics) from error
         raise found
 
 
@@ -478,7 +463,7 @@ def raise_errors(findings: Sequence[Diagnostic]) -> None:
     """Raise the errors among `findings` as one, with the warnings that may explain them."""
     if errors := [finding for finding in findings if finding.severity == "error"]:
         warnings = [finding for finding in findings if finding.severity == "warning"]
-        raise TigenError(errors[0].message, errors[0].place, errors[0].hint, (*errors[1:], *warnings))
+        raise TigenError.of(*errors, *warnings)
 
 
 def autostarted(source: StrPath, dialect: Dialect | None) -> tuple[StrPath, Dialect | None]:

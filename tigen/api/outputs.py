@@ -27,7 +27,6 @@ from tigen.api.inputs import (
     StrPath,
     holds_basic,
     identify,
-    located,
     note,
     open_disk,
     split_source,
@@ -36,7 +35,7 @@ from tigen.atomic import locked, write_files
 from tigen.basic import image
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.media import programs
 from tigen.media.archive import is_archive
 from tigen.media.disk import Disk, DiskFull, is_disk

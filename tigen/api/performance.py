@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from tigen.api.arguments import checked, game, whole
 from tigen.api.games import GameCartridge, Target, cartridge_of_game, compile_target, edition_for, names_a_game, spec_of
-from tigen.api.inputs import Loaded, Progress, StrPath, autostarted, located, open_source
+from tigen.api.inputs import Loaded, Progress, StrPath, autostarted, open_source
 from tigen.api.outputs import refuse_hidden_code, save
-from tigen.api.runs import Attached, Equipment, plugged_in, press, runnable
+from tigen.api.runs import Attached, plugged_in, press, runnable
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
@@ -28,7 +28,7 @@ from tigen.compiler.hazards import first_hazard
 from tigen.compiler.in_place import optimise_in_place
 from tigen.compiler.lifting import lift, lost_in_lifting, lower
 from tigen.compiler.output import Compiled
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.families import family_of
 from tigen.machine.faults import Unsupported
 from tigen.machine.machine import Machine, State
@@ -257,7 +257,7 @@ def profile(
         return profile_game(spec, compiled, turns, seed)
     source, dialect = autostarted(target, dialect)
     loaded = runnable(open_source(source, progress), dialect)
-    attached = Attached(loaded.program, loaded.dialect, Equipment(ram32k, disk), loaded.opened, Watch.PROFILE)
+    attached = Attached(loaded.program, loaded.dialect, loaded.opened, ram32k, disk, watch=Watch.PROFILE)
     machine, translation = attached.machine, attached.machine.translation
     press(machine, keys)
     with located(loaded.source):

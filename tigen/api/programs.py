@@ -23,7 +23,6 @@ from tigen.api.inputs import (
     holds_basic,
     load_leniently,
     load_opened,
-    located,
     names_several,
     note,
     open_all,
@@ -38,7 +37,7 @@ from tigen.basic.detect import listing_dialect
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
 from tigen.basic.lister import list_line
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.media.archive import Archive
 from tigen.media.names import NAME_LENGTH, host_name
 from tigen.media.programs import layout_of, with_protection
@@ -251,8 +250,7 @@ def _to_folder(
     unread = (each.place.file for each in batch.notes if each.place)
     write_outputs([(each.path, each.data) for each in made], [*batch.results, *unread], replace=replace)
     if errors := [each for each in batch.notes if each.severity == "error"]:
-        rest = note(f"the other {len(made)} file(s) were converted", folder.path)
-        raise TigenError(errors[0].message, errors[0].place, errors[0].hint, (*errors[1:], rest))
+        raise TigenError.of(*errors, note(f"the other {len(made)} file(s) were converted", folder.path))
     notes = (*batch.notes, *(note for each in made for note in each.notes))
     return Converted(folder.path, folder.form, tuple(f"{each.path.name}: {each.description}" for each in made), notes)
 

@@ -6,12 +6,12 @@ import os
 import random
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from tigen.api.arguments import checked, game
 from tigen.api.inputs import (
@@ -23,7 +23,6 @@ from tigen.api.inputs import (
     StrPath,
     autostarted,
     load_opened,
-    located,
     note,
     open_source,
     raise_errors,
@@ -34,7 +33,7 @@ from tigen.basic.dialect import Dialect
 from tigen.basic.editor import Rejected, type_in
 from tigen.basic.program import Program
 from tigen.basic.tokens import codes, scan
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.machine.console import Console
 from tigen.machine.faults import Message
 from tigen.machine.files.drives import mount
@@ -128,17 +127,8 @@ class RunResult:
         write_outputs(files, replace=replace)
 
 
-class Equipment(NamedTuple):
-    """What the user asked to have attached to the console."""
-
-    ram32k: bool = False
-    disk: bool = False
-    drives: tuple[StrPath | None, ...] = ()  # from DSK1 on
-    printer: StrPath | None = None
-
-
 class Attached:
-    """A machine with its equipment. `origin` is the file that its program came from.
+    """A machine with its equipment. `origin` is the file that its program came from, and `paths` are DSK1 and on.
 
     A program from a disk has that disk as DSK1, in a copy, unless another is asked for. One that uses no files does
     without, and so has the memory that a disk controller would take.
@@ -148,23 +138,26 @@ class Attached:
         self,
         program: Program,
         dialect: Dialect,
-        equipment: Equipment,
         origin: Opened | None,
+        ram32k: bool,
+        disk: bool,
+        paths: Sequence[StrPath | None] = (),
+        printer: StrPath | None = None,
         watch: Watch = Watch.NOTHING,
         moment: int | None = None,
     ) -> None:
-        self._equipment, self._source = equipment, origin.source if origin else None
-        drives = {f"DSK{number}": mount(Path(path)) for number, path in enumerate(equipment.drives, 1) if path}
+        self._paths, self._printer, self._source = paths, printer, origin.source if origin else None
+        drives = {f"DSK{number}": mount(Path(path)) for number, path in enumerate(paths, 1) if path}
         self._home = split_source(origin.source)[0] if origin and origin.form == "dsk" else None
         if self._home and self._home.is_file() and "DSK1" not in drives and _uses_files(program):
             drives["DSK1"] = mount(self._home).copy()
             self._files_at_first = dict(drives["DSK1"].files)
         else:
             self._home = None
-        translation = Translation(program, Setup(dialect, equipment.ram32k, equipment.disk or bool(drives)), watch)
+        translation = Translation(program, Setup(dialect, ram32k, disk or bool(drives)), watch)
         self.machine = Machine(translation) if moment is None else Machine(translation, moment % 256, moment)
         self.machine.files.drives |= drives
-        if equipment.printer is not None:
+        if printer is not None:
             self.machine.files.paper = b""
 
     def notes(self) -> Iterator[Diagnostic]:
@@ -184,9 +177,9 @@ class Attached:
             yield note(message, self._home, f"To let it change the disk, add --dsk1 {self._home}")
 
     def save_printout(self, *, replace: bool) -> None:
-        if (printer := self._equipment.printer) is not None:
-            inputs = [path for path in (self._source, *self._equipment.drives) if path]
-            write_outputs([(Path(printer), self.machine.files.printed())], inputs, replace=replace)
+        if self._printer is not None:
+            inputs = [path for path in (self._source, *self._paths) if path]
+            write_outputs([(Path(self._printer), self.machine.files.printed())], inputs, replace=replace)
 
 
 def _uses_files(program: Program) -> bool:
@@ -234,7 +227,7 @@ def run(
             raise TigenError("there is no numbered line to run", Place(opened.source))
     else:
         program, dialect, notes, *_ = runnable(opened, dialect)
-    attached = Attached(program, dialect, Equipment(ram32k, disk, (dsk1, dsk2, dsk3), printer), opened)
+    attached = Attached(program, dialect, opened, ram32k, disk, (dsk1, dsk2, dsk3), printer)
     result = _run(attached.machine, source, keys, polls, limit, film)
     attached.save_printout(replace=replace)
     return changed(result, dialect=dialect, notes=(*notes, *attached.notes()))
@@ -259,26 +252,19 @@ def plugged_in(
 
 
 def press(machine: Console, keys: str) -> None:
-    """Queue the keys of a `--keys` option."""
-    for code in _key_codes(keys):
-        machine.keyboard.press(code, down=int(code != 0))
-
-
-def _key_codes(keys: str) -> list[int]:
-    """TI key codes, with 0 for a scan that finds no key."""
-    codes = []
+    """Queue the keys of a `--keys` option. Code 0 is a scan that finds no key."""
     for match in _KEY.finditer(keys):
         if match["code"]:
-            codes.append(int(match["code"], 16))
+            code = int(match["code"], 16)
         elif match["enter"]:
-            codes.append(ENTER)
+            code = ENTER
         elif (key := match["plain"] or match["backslash"]) and key.isascii():
-            codes.append(ord(key))
+            code = ord(key)
         else:
             problem = "a key that the TI lacks" if key else "an unknown escape"
             hint = r"Keys are ASCII characters, \n for ENTER, \xNN for a key by its code, and \\ for a backslash."
             raise TigenError(f"the keys hold {problem}: {match[0]}", hint=hint)
-    return codes
+        machine.keyboard.press(code, down=int(code != 0))
 
 
 def runnable(opened: Opened, dialect: Dialect | None) -> Loaded:
@@ -333,15 +319,13 @@ def play(
 
     A game is compiled first: with `cartridge` to machine code, and otherwise for `dialect` or Extended BASIC.
     """
-    from tigen.api.games import compile_target, names_a_game
+    from tigen.api.games import cartridge_of_game, compile_target, names_a_game
     from tigen.schema import Spec
 
     title = target.name if isinstance(target, Spec) else Path(target).name
     viewer = partial(_viewer, title, terminal, turbo, scale, alpha_lock, notify)
     moment = random.getrandbits(16)  # RANDOMIZE goes by the moment at which RUN was typed
     if cartridge and (isinstance(target, Spec) or Path(target).suffix.lower() not in (".bin", ".rpk")):
-        from tigen.api.games import cartridge_of_game
-
         image = cartridge_of_game(target, dialect, templates).image
         return viewer()(plugged_in(image, ram32k, Watch.WRITES, moment))
     if isinstance(target, Spec) or names_a_game(target):
@@ -361,8 +345,7 @@ def play(
             notify(each)
     if printer is not None and not replace:  # now, and not after an hour of play
         require_absent(Path(printer), "Choose another name, or use --replace.")
-    equipment = Equipment(ram32k, disk, (dsk1, dsk2, dsk3), printer)
-    attached = Attached(program, dialect, equipment, opened, Watch.WRITES, moment)
+    attached = Attached(program, dialect, opened, ram32k, disk, (dsk1, dsk2, dsk3), printer, Watch.WRITES, moment)
     show = viewer()
     try:
         return show(attached.machine)

@@ -15,7 +15,7 @@ from tigen.compiler.ir import Code, Step
 from tigen.compiler.naming import Namer
 from tigen.compiler.output import Compiled, assemble
 from tigen.compiler.problems import Origin, Problems
-from tigen.compiler.rendering import render_source, render_template
+from tigen.compiler.rendering import render_template
 from tigen.compiler.review import review
 from tigen.compiler.structured.linking import link
 from tigen.compiler.structured.parser import parse
@@ -41,38 +41,16 @@ def compile_game(
     profiler: Profiler | None = None,
     templates: Path | None = None,
     on_menu: bool = False,
+    cartridge: bool = False,
 ) -> Compiled:
     """The program for a valid spec. Templates in the folder `templates` replace the bundled ones of the same name.
 
-    `on_menu` is for a disk with a menu, to which the game can then return.
+    `on_menu` is for a disk with a menu, to which the game can then return. `cartridge` is for the Extended BASIC that
+    a cartridge is made from: in the templates `cartridge` is then true, and the macros of `library/cartridge.j2` work.
     """
     family = family_of(spec)
-    context = {"spec": spec, "on_menu": on_menu, **family.tables(spec, dialect)}
-    lines = render_template(family.template, context, dialect, templates)
-    return _compile(lines, family.template, dialect, optimise, profiler)
-
-
-def compile_template(name: str, context: Mapping[str, object], templates: Path | None) -> Compiled:
-    """Unoptimised Extended BASIC from a template that is no game's, such as a disk's menu."""
-    return _compile(render_template(name, context, Dialect.XB, templates), name, Dialect.XB, False, None)
-
-
-def compile_for_cartridge(source: Spec | tuple[str, str], templates: Path | None = None) -> Compiled:
-    """The unoptimised Extended BASIC that a cartridge is made from, for a spec or for a text and its file's name.
-
-    In the templates, `cartridge` is true, and the macros of `library/cartridge.j2` work.
-    """
-    context: dict[str, object] = {"cartridge": True, "on_menu": False}
-    if isinstance(source, Spec):
-        family = family_of(source)
-        name = family.template
-        context |= {"spec": source, **family.tables(source, Dialect.XB)}
-        lines = render_template(name, context, Dialect.XB, templates)
-    else:
-        lines = render_source(*source, context, Dialect.XB, templates)
-        name = source[1]
-    lines += render_source(_CARTRIDGE_SUBS, name, context, Dialect.XB, None)
-    return _compile(lines, name, Dialect.XB, False, None)
+    context = {"spec": spec, "on_menu": on_menu, "cartridge": cartridge, **family.tables(spec, dialect)}
+    return compile_template(family.template, context, dialect, templates, optimise=optimise, profiler=profiler)
 
 
 def compile_source(
@@ -83,13 +61,26 @@ def compile_source(
     optimise: bool = True,
     templates: Path | None = None,
     on_menu: bool = False,
+    cartridge: bool = False,
 ) -> Compiled:
     """The program for structured BASIC, which may use Jinja and the library. Messages call it `file`."""
-    lines = render_source(text, file, {"on_menu": on_menu}, dialect, templates)
-    return _compile(lines, file, dialect, optimise, None)
+    context = {"on_menu": on_menu, "cartridge": cartridge}
+    return compile_template(file, context, dialect, templates, text, optimise=optimise)
 
 
-def _compile(lines: list[Origin], file: str, dialect: Dialect, optimise: bool, profiler: Profiler | None) -> Compiled:
+def compile_template(
+    file: str,
+    context: Mapping[str, object],
+    dialect: Dialect,
+    templates: Path | None,
+    source: str | None = None,
+    *,
+    optimise: bool,
+    profiler: Profiler | None = None,
+) -> Compiled:
+    lines = render_template(file, context, dialect, templates, source)
+    if context.get("cartridge"):
+        lines += render_template(file, context, dialect, None, _CARTRIDGE_SUBS)
     problems = Problems()
     try:
         steps = _lower(lines, file, dialect, problems)

@@ -33,12 +33,12 @@ class Problems:
 
     def stop_on_errors(self) -> None:
         errors = [problem for problem in self.found if problem.severity == "error"]
-        if not errors:
-            return
-        first, *others = errors[:_MOST_SHOWN]
         if len(errors) > _MOST_SHOWN:
-            others.append(Diagnostic(f"{len(errors) - _MOST_SHOWN} more errors are not shown", severity="note"))
-        raise TigenError(first.message, first.place, first.hint, tuple(others))
+            errors[_MOST_SHOWN:] = [
+                Diagnostic(f"{len(errors) - _MOST_SHOWN} more errors are not shown", severity="note")
+            ]
+        if errors:
+            raise TigenError.of(*errors)
 
 
 def place_of(statement: Statement, part: Node | None = None) -> Place | None:

@@ -36,18 +36,6 @@ _MARK = "\ue000"  # a character for private use, which no BASIC text can hold
 _LINE_END = re.compile(f"({_MARK}[^\n]*)\n")
 
 
-def render_template(name: str, context: Mapping[str, Any], dialect: Dialect, overrides: Path | None) -> list[Origin]:
-    """The lines of a template. Each is a place whose excerpt is the line as rendered."""
-    return _render(name, context, dialect, _Loader(overrides))
-
-
-def render_source(
-    text: str, file: str, context: Mapping[str, Any], dialect: Dialect, overrides: Path | None
-) -> list[Origin]:
-    """The lines of a user's own source, which may include files that lie beside it."""
-    return _render(file, context, dialect, _Loader(overrides, Path(file).parent, {file: text}))
-
-
 def quote(words: object) -> str:
     """A BASIC string that holds exactly `words`."""
     text = str(words)
@@ -55,7 +43,14 @@ def quote(words: object) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _render(name: str, context: Mapping[str, Any], dialect: Dialect, loader: _Loader) -> list[Origin]:
+def render_template(
+    name: str, context: Mapping[str, Any], dialect: Dialect, overrides: Path | None, source: str | None = None
+) -> list[Origin]:
+    """The lines of a template. Each is a place whose excerpt is the line as rendered.
+
+    With a `source`, that is the text of the user's own file `name`, which may include files that lie beside it.
+    """
+    loader = _Loader(overrides) if source is None else _Loader(overrides, Path(name).parent, {name: source})
     try:
         environment = _environment(dialect, loader)
         environment.globals["in_game"] = "spec" in context

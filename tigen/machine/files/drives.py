@@ -8,10 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Protocol
 
 from tigen.atomic import locked, write_file
-from tigen.errors import Place, TigenError
+from tigen.errors import Place, TigenError, located
 from tigen.machine.files.records import internal_item
 from tigen.media import names
 from tigen.media.archive import open_volume
@@ -25,24 +24,18 @@ _CATALOG_LENGTH = 38
 _PROGRAM_TYPE = 5
 
 
-class Backing(Protocol):
-    """Where a drive's changes are kept."""
-
-    def save(self, file: TIFile) -> bool:
-        """False if there is no room."""
-
-    def remove(self, name: str) -> None: ...
-
-
 class Drive:
-    """`sectors` is the room on the disk when it is empty. Each file takes one more than its contents."""
+    """`sectors` is the room on the disk when it is empty. Each file takes one more than its contents.
+
+    `backing` is where its changes are kept. Its `save` gives False if there is no room.
+    """
 
     def __init__(
         self,
         files: Iterable[TIFile] = (),
         volume: str = "DSK1",
         sectors: int = _SECTORS,
-        backing: Backing | None = None,
+        backing: _Image | _Folder | None = None,
     ) -> None:
         self.files = {file.name: file for file in files}
         self.volume = volume
@@ -60,9 +53,6 @@ class Drive:
     def room(self, length: int, variable: bool) -> int:
         """The most bytes of such records that the free sectors can hold."""
         return self.free * (SECTOR - 1 if variable else SECTOR - SECTOR % length)
-
-    def find(self, name: str) -> TIFile | None:
-        return self.files.get(name)
 
     def store(self, file: TIFile, finished: bool = True) -> bool:
         """False if there is no room. The host sees only finished files, so a run that is cut short loses nothing."""
@@ -142,10 +132,8 @@ class _Folder:
         if path.is_symlink() or not path.is_file() or path.stat().st_size > _LARGEST_HOST_FILE:
             return None
         data = path.read_bytes()
-        try:
+        with located(path):
             file = from_header(data, names.ti_name(path.stem))
-        except TigenError as error:
-            raise TigenError(error.diagnostics[0].message, Place(str(path))) from error
         if file is None:
             return None
         # As in Classic99, a file that was renamed on the host answers to its new name.
@@ -178,11 +166,9 @@ class _Folder:
 def mount(path: Path | str) -> Drive:
     """A drive that reads and writes a folder of TIFILES, or a disk image."""
     path = Path(path)
-    try:
-        return (_Folder(path) if path.is_dir() else _Image(path)).drive()
-    except OSError as error:
-        place = Place(str(error.filename or path))
-        raise TigenError(f"cannot mount it: {error.strerror}", place, "Give a folder or a disk image.") from error
-    except TigenError as error:
-        found = error.diagnostics[0]
-        raise TigenError(found.message, found.place or Place(str(path)), found.hint) from error
+    with located(path):
+        try:
+            return (_Folder(path) if path.is_dir() else _Image(path)).drive()
+        except OSError as error:
+            place = Place(str(error.filename or path))
+            raise TigenError(f"cannot mount it: {error.strerror}", place, "Give a folder or a disk image.") from error

@@ -151,7 +151,7 @@ class Files:
 
     def delete(self, path: str) -> None:
         drive, name = self._locate(path, Operation.DELETE)
-        file = drive.find(name)
+        file = drive.files.get(name)
         if file is not None and file.protected:
             raise io_error(Operation.DELETE, Reason.PROTECTED)
         if file is not None:
@@ -160,7 +160,7 @@ class Files:
     def load(self, path: str) -> Program:
         """The program for RUN "DSK1.NAME"."""
         drive, name = self._locate(path, Operation.LOAD)
-        file = drive.find(name)
+        file = drive.files.get(name)
         if file is None or not (file.is_program or (file.internal and file.variable)):
             raise io_error(Operation.LOAD, Reason.FILE)
         try:
@@ -241,7 +241,7 @@ def _checked_record(file: OpenFile, record: int) -> int:
 
 def _attach(file: OpenFile, name: str, drive: Drive) -> Reason | None:
     """Give the file its records from the disk, or say why the controller refuses."""
-    stored = drive.find(name) if name else drive.catalog()
+    stored = drive.files.get(name) if name else drive.catalog()
     if file.mode != "INPUT" and not name:
         return Reason.ATTRIBUTES
     if file.mode != "INPUT" and stored is not None and stored.protected:

@@ -12,7 +12,7 @@ from typing import Any
 
 from tigen.atomic import write_file
 from tigen.basic.dialect import Dialect
-from tigen.errors import Diagnostic, Place, TigenError
+from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.families.contract import Move, Touch
 from tigen.schema.play import CUBE
 from tigen.verify.harness.driver import BRISK_TOUCHES, JOYSTICK, KEYS, RESTARTS
@@ -60,10 +60,8 @@ def moves_as_json(moves: Sequence[Move]) -> list[dict[str, object]]:
 def read_replay(path: Path) -> Replay:
     place = Place(str(path))
     try:
-        with path.open("rb") as file:
+        with located(path), path.open("rb") as file:
             data = json.loads(file.read(_LARGEST))  # which tells UTF-8 from UTF-16, and allows a byte order mark
-    except OSError as error:
-        raise TigenError(f"cannot read: {error.strerror or error}", place) from error
     except json.JSONDecodeError as error:
         raise TigenError(f"not a replay file: {error.msg}", Place(str(path), error.lineno, error.colno)) from error
     except (ValueError, RecursionError) as error:
