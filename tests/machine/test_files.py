@@ -48,7 +48,7 @@ def message(action):
 def test_append_adds_to_the_end():
     files = on(Drive([TEXT]))
     write(files, "DSK1.TEXT", -3, attributes="APPEND")
-    assert files.drives["DSK1"].find("TEXT").records() == [b"ONE", b"TWO", b"-3 "]
+    assert files.drives["DSK1"].files["TEXT"].records() == [b"ONE", b"TWO", b"-3 "]
 
 
 def test_a_relative_file_grows_to_the_record_written():
