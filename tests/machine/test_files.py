@@ -114,7 +114,7 @@ def test_a_folder_is_read_written_and_deleted_from(tmp_path):
     files.delete("DSK1.OLD")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["TEXT", "~TMP.X"]
     assert (tmp_path / "TEXT").read_bytes() == to_v9t9(TIFile.of_records("TEXT", [b"ONE", b"TWO", b"THREE"], 80))
-    assert mount(tmp_path).find("/TMP/X").records() == [b"HERE"]
+    assert mount(tmp_path).files["/TMP/X"].records() == [b"HERE"]
 
 
 def test_other_files_in_a_folder_are_never_overwritten(tmp_path):

@@ -8,9 +8,10 @@ go on.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
+from operator import is_not
 from typing import Any, TypeVar, dataclass_transform
 
 from tigen.errors import Place
@@ -391,38 +392,55 @@ N = TypeVar("N", bound=Node)
 
 @cache
 def _parts(kind: type[Node]) -> tuple[str, ...]:
-    return tuple(part.name for part in fields(kind) if part.compare)
+    """The fields that may hold nodes."""
+    return tuple(part.name for part in fields(kind) if part.compare and part.type not in ("str", "bool", "int"))
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: Node) -> list[Any]:
+    """The nodes directly inside `node`, in the order of the text. Those of an expression are its operands."""
+    found = []
     for name in _parts(type(node)):  # type: ignore[arg-type]
         value = getattr(node, name)
         if isinstance(value, Node):
-            yield value
+            found.append(value)
         elif isinstance(value, tuple):
-            yield from (item for item in value if isinstance(item, Node))
+            found += [item for item in value if isinstance(item, Node)]
+    return found
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: Node) -> list[Any]:
     """`node` and everything inside it, parents first."""
-    pending = [node]
+    found, pending = [], [node]
     while pending:
-        node = pending.pop()
-        yield node
-        pending.extend(reversed(list(children(node))))
+        found.append(node := pending.pop())
+        pending += reversed(children(node))
+    return found
 
 
-def rewrite(node: N, change: Callable[[Any], Any]) -> N:
-    """`node` with `change` applied to everything in it, children first. What is unchanged stays the same object."""
+def with_children(node: N, change: Callable[[Any], Any]) -> N:
+    """`node` with `change` applied to each of its children. It is the same object if none changed."""
     updates: dict[str, Any] = {}
     for name in _parts(type(node)):  # type: ignore[arg-type]
         value = getattr(node, name)
         if isinstance(value, Node):
-            if (new := rewrite(value, change)) is not value:
+            if (new := change(value)) is not value:
                 updates[name] = new
         elif isinstance(value, tuple):
-            items = tuple(rewrite(item, change) if isinstance(item, Node) else item for item in value)
-            if any(new is not old for new, old in zip(items, value, strict=True)):
+            items = tuple([change(item) if isinstance(item, Node) else item for item in value])
+            if any(map(is_not, items, value)):
                 updates[name] = items
-    changed: N = change(replace(node, **updates) if updates else node)
-    return changed
+    return replace(node, **updates) if updates else node
+
+
+def upwards(change: Callable[[Any], Any]) -> Callable[[N], N]:
+    """What applies `change` to everything in a node, children first."""
+
+    def visit(node: N) -> N:
+        changed: N = change(with_children(node, visit))
+        return changed
+
+    return visit
+
+
+def rewrite(node: N, change: Callable[[Any], Any]) -> N:
+    return upwards(change)(node)

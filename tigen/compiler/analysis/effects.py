@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any, TypeVar
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.checker.memo import by_identity
 from tigen.checker.statements import assigned
-from tigen.compiler.analysis.expressions import VOLATILE, Change, negated, parts, with_operands
+from tigen.compiler.analysis.expressions import VOLATILE, Change, negated
 from tigen.compiler.ir import Code
-
-N = TypeVar("N", bound=s.Node)
 
 BUILT_IN = subprograms.NAMES - {*subprograms.MACHINE_CODE, "PEEK"}
 """The subprograms that touch no variable but their results."""
@@ -42,14 +39,7 @@ class Effects:
 @by_identity()
 def expressions(statement: s.Statement) -> tuple[s.Expression, ...]:
     """Every expression in the statement, parents first, in the order of the text."""
-    return tuple(_expressions(statement))
-
-
-def _expressions(node: s.Node) -> list[s.Expression]:
-    found: list[s.Expression] = []
-    for child in s.children(node):
-        found += parts(child) if isinstance(child, s.Expression) else _expressions(child)
-    return found
+    return tuple(node for node in s.walk(statement) if isinstance(node, s.Expression))
 
 
 @by_identity()
@@ -87,39 +77,25 @@ def with_values(statement: s.Statement, change: Change) -> s.Statement:
         return statement if condition is statement.condition else replace(statement, condition=condition)
     if isinstance(statement, s.Call):
         return _call_with_values(statement, change)
-    written = assigned(statement)
+    targets = list(assigned(statement))  # which come before all else
 
-    def visit(field: str, node: s.Expression) -> s.Expression:
-        is_target = written and field in ("targets", "variable")
-        return with_operands(node, change) if is_target else change(node)
+    def visit(node: s.Node) -> s.Node:
+        if targets:
+            return s.with_children(targets.pop(0), change)
+        if isinstance(node, s.Tab | s.Clause | s.Channel):
+            return s.with_children(node, change)
+        return change(node) if isinstance(node, s.Expression) else node
 
-    return _with_fields(statement, visit)
-
-
-def _with_fields(node: N, visit: Callable[[str, s.Expression], s.Expression]) -> N:
-    updates: dict[str, Any] = {}
-    fields: tuple[str, ...] = node.__match_args__
-    for field in fields:
-        old = getattr(node, field)
-        items = old if isinstance(old, tuple) else (old,)
-        new = tuple(_visited(field, item, visit) for item in items)
-        if any(a is not b for a, b in zip(items, new, strict=True)):
-            updates[field] = new if isinstance(old, tuple) else new[0]
-    return replace(node, **updates) if updates else node
-
-
-def _visited(field: str, item: object, visit: Callable[[str, s.Expression], s.Expression]) -> object:
-    if isinstance(item, s.Expression):
-        return visit(field, item)
-    return _with_fields(item, visit) if isinstance(item, s.Tab | s.Clause | s.Channel) else item
+    return s.with_children(statement, visit)
 
 
 def _call_with_values(call: s.Call, change: Change) -> s.Call:
     by_reference = subprograms.results(call)
     arguments = []
+    new: s.Expression
     for index, old in enumerate(call.arguments):
         if index in by_reference and isinstance(old, _NAMED):
-            new = with_operands(old, change)
+            new = s.with_children(old, change)
         else:
             new = change(old)
             if index in by_reference and isinstance(new, _NAMED):  # only brackets keep it a mere value

@@ -18,77 +18,24 @@ VOLATILE = frozenset({"RND", "EOF", "REC"})
 ZERO = s.Number("0")
 
 
-def operands(node: s.Expression) -> tuple[s.Expression, ...]:
-    if isinstance(node, s.Name | s.Number):
-        return ()
-    if isinstance(node, s.Binary):
-        return node.left, node.right
-    if isinstance(node, s.Element):
-        return node.subscripts
-    if isinstance(node, s.Function):
-        return node.arguments
-    return tuple(child for child in s.children(node) if isinstance(child, s.Expression))
-
-
-def parts(node: s.Expression) -> list[s.Expression]:
-    """`node` and every expression inside it, parents first."""
-    found = [node]
-    for operand in operands(node):
-        found += parts(operand)
-    return found
-
-
-def with_operands(node: s.Expression, change: Change) -> s.Expression:
-    """`node` with `change` applied to each of its operands. It is the same object if none changed."""
-    old = operands(node)
-    if not old:
-        return node
-    new = tuple(map(change, old))
-    if all(a is b for a, b in zip(old, new, strict=True)):
-        return node
-    match node:
-        case s.Binary(operator):
-            return s.Binary(operator, *new)
-        case s.Element(name):
-            return s.Element(name, new)
-        case s.Function(name):
-            return s.Function(name, new)
-        case s.Unary(operator):
-            return s.Unary(operator, *new)
-        case s.Brackets():
-            return s.Brackets(*new)
-        case s.Sprite():
-            return s.Sprite(*new)
-    return node
-
-
-def upwards(change: Change) -> Change:
-    """What applies `change` to everything in an expression, operands first."""
-
-    def visit(node: s.Expression) -> s.Expression:
-        return change(with_operands(node, visit))
-
-    return visit
-
-
 def substituting(values: Mapping[str, s.Expression]) -> Change:
     """What puts expressions in the place of variables."""
-    return upwards(lambda node: values.get(node.name, node) if isinstance(node, s.Name) else node)
+    return s.upwards(lambda node: values.get(node.name, node) if isinstance(node, s.Name) else node)
 
 
 def replacing(old: s.Expression, new: s.Expression) -> Change:
     def change(node: s.Expression) -> s.Expression:
-        return new if node == old else with_operands(node, change)
+        return new if node == old else s.with_children(node, change)
 
     return change
 
 
 def names(node: s.Expression) -> list[str]:
-    return [part.name for part in parts(node) if isinstance(part, s.Name | s.Element)]
+    return [part.name for part in s.walk(node) if isinstance(part, s.Name | s.Element)]
 
 
 def is_volatile(node: s.Expression) -> bool:
-    return any(isinstance(part, s.Function) and part.name in VOLATILE for part in parts(node))
+    return any(isinstance(part, s.Function) and part.name in VOLATILE for part in s.walk(node))
 
 
 def is_relation(node: s.Expression) -> TypeGuard[s.Binary]:

@@ -16,7 +16,7 @@ from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.checker.memo import by_identity
 from tigen.compiler.analysis.effects import all_names, effects, opaque_names
-from tigen.compiler.analysis.expressions import OPPOSITES, constant, is_volatile, names, parts
+from tigen.compiler.analysis.expressions import OPPOSITES, constant, is_volatile, names
 from tigen.compiler.analysis.flow import flow_of
 from tigen.compiler.analysis.guards import guards_at
 from tigen.compiler.hazards import first_hazard
@@ -278,7 +278,7 @@ class Ranges:
 
     def never_warns(self, node: s.Expression) -> bool:
         """Whether evaluating `node` a second time, or only once, would look the same."""
-        return not self._code.foreign or not any(map(self._may_warn, parts(node)))
+        return not self._code.foreign or not any(map(self._may_warn, s.walk(node)))
 
     def is_expendable(self, node: s.Expression) -> bool:
         """Whether nobody could tell if `node` were not evaluated. Compiled code is taken to raise no errors."""
@@ -288,7 +288,7 @@ class Ranges:
 
     def is_harmless(self, node: s.Expression) -> bool:
         """Whether `node` gives neither an error nor a warning, wherever it is evaluated."""
-        return not any(self._may_warn(part) or self._may_fail(part) for part in parts(node))
+        return not any(self._may_warn(part) or self._may_fail(part) for part in s.walk(node))
 
     def _may_warn(self, node: s.Expression) -> bool:
         match node:

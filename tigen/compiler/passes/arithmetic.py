@@ -10,17 +10,7 @@ from math import fsum
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.compiler.analysis.effects import expressions, odd_zeros, opaque_names, with_values
-from tigen.compiler.analysis.expressions import (
-    OPPOSITES,
-    ZERO,
-    constant,
-    is_volatile,
-    literal,
-    names,
-    operands,
-    upwards,
-    with_operands,
-)
+from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, constant, is_volatile, literal, names
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.analysis.ranges import EXACT, ranges_of
 from tigen.compiler.ir import DECLARATIONS, Code
@@ -66,7 +56,7 @@ class _Rewrites:
     def of_statements(self) -> Iterator[Callable[[s.Statement], s.Statement]]:
         """Each is tried in turn, and kept if the statement gets cheaper."""
         for rule in (self._needless, self._multiplied):
-            yield partial(with_values, change=upwards(rule))
+            yield partial(with_values, change=s.upwards(rule))
         yield self._rounded_by_the_console
         yield self._tested_for_zero
 
@@ -136,10 +126,10 @@ class _Rewrites:
 
         def within(node: s.Expression) -> s.Expression:
             return (
-                with_operands(node, self._unrounded) if isinstance(node, s.Element) and self._is_usual(node) else node
+                s.with_children(node, self._unrounded) if isinstance(node, s.Element) and self._is_usual(node) else node
             )
 
-        statement = with_values(statement, upwards(within))
+        statement = with_values(statement, s.upwards(within))
         if isinstance(statement, s.OnJump) or (isinstance(statement, s.Call) and statement.name in _ROUNDING_CALLS):
             return with_values(statement, self._unrounded)
         return statement
@@ -152,7 +142,7 @@ class _Rewrites:
             return node
         if fsum(self._ranges.of(term).size for _, term in terms) >= (ROUNDED_LIMIT if is_volatile(floors[0]) else 1e9):
             return node
-        inner = operands(floors[0])[0]
+        inner = s.children(floors[0])[0]
         return _sum([*((sign, inner if term is floors[0] else term) for sign, term in terms), (-1, s.Number(".5"))])
 
     def _is_clear_floor(self, node: s.Expression) -> bool:

@@ -13,7 +13,7 @@ from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker import values
 from tigen.checker.memo import by_identity
 from tigen.compiler.analysis.effects import odd_zeros, with_values
-from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, constant, is_literal, literal, operands, with_operands
+from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, constant, is_literal, literal
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code
 from tigen.machine import numbers
@@ -44,7 +44,7 @@ def _folder(odd: frozenset[str]) -> Callable[[s.Statement], s.Statement]:
         return isinstance(node, s.Name | s.Element) and node.name in odd
 
     def expression(node: s.Expression) -> s.Expression:
-        node = with_operands(node, expression)
+        node = s.with_children(node, expression)
         simpler = _simpler(node)
         if simpler is None or simpler == node or (is_odd(simpler) and not isinstance(node, s.Brackets)):
             return node
@@ -106,7 +106,7 @@ def _computed(node: s.Expression) -> s.Expression | None:
             return s.String(first + second)
         case s.Binary("=" | "<>" as symbol, s.String(first), s.String(second)):
             return literal(-((first == second) == (symbol == "=")))
-    if not all(map(is_literal, operands(node))) or (value := values.constant(node)) is None:
+    if not all(map(is_literal, s.children(node))) or (value := values.constant(node)) is None:
         return None
     is_slow = isinstance(node, s.Binary) and node.operator == "^" and isinstance(value, int)
     is_short = len(expression_tokens(literal(value))) <= len(expression_tokens(node)) + 2

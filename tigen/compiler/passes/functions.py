@@ -7,7 +7,7 @@ from math import fsum
 
 from tigen.basic import syntax as s
 from tigen.compiler.analysis.effects import effects, with_values
-from tigen.compiler.analysis.expressions import is_literal, is_volatile, names, parts, substituting, with_operands
+from tigen.compiler.analysis.expressions import is_literal, is_volatile, names, substituting
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.analysis.ranges import ranges_of
 from tigen.compiler.ir import DECLARATIONS, Code
@@ -49,7 +49,7 @@ class _Expander:
         self.expanded: list[s.Def] = []
 
     def expand(self, node: s.Expression) -> s.Expression:
-        node = with_operands(node, self.expand)
+        node = s.with_children(node, self.expand)
         function = self.functions.get(node.name) if isinstance(node, s.Name | s.Element) else None
         if function is None or len(self.expanded) > _MOST_PARTS or s.is_string(function.body) != s.is_string(node):
             return node
@@ -58,7 +58,7 @@ class _Expander:
             body = None if arguments else function.body
         else:
             body = self._applied(function.body, function.parameter, arguments[0]) if len(arguments) == 1 else None
-        if body is None or len(parts(body)) > _MOST_PARTS:
+        if body is None or len(s.walk(body)) > _MOST_PARTS:
             return node
         self.expanded.append(function)
         return self.expand(body)  # only now, since the functions that it calls do not see the parameter

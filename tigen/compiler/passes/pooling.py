@@ -9,7 +9,7 @@ from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.printer import expression_tokens
 from tigen.compiler.analysis.effects import all_names, expressions, new_names, with_values
-from tigen.compiler.analysis.expressions import constant, upwards
+from tigen.compiler.analysis.expressions import constant
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import DECLARATIONS, Code, Step
 from tigen.compiler.passes.short_names import LETTERS
@@ -61,4 +61,4 @@ def _uses(code: Code) -> dict[s.Number, list[int]]:
 def _pooled(statement: s.Statement, pool: dict[s.Expression, s.Expression]) -> s.Statement:
     if isinstance(statement, s.Call) and statement.name == "KEY":  # its unit tells whether zero can be odd
         return statement
-    return with_values(statement, upwards(lambda node: pool.get(node, node) if isinstance(node, s.Number) else node))
+    return with_values(statement, s.upwards(lambda node: pool.get(node, node) if isinstance(node, s.Number) else node))

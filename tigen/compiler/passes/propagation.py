@@ -8,7 +8,7 @@ from math import fsum
 
 from tigen.basic import syntax as s
 from tigen.compiler.analysis.effects import effects, expressions, with_values
-from tigen.compiler.analysis.expressions import constant, is_literal, substituting, with_operands
+from tigen.compiler.analysis.expressions import constant, is_literal, substituting
 from tigen.compiler.analysis.facts import Fact, facts_of, stated_by
 from tigen.compiler.analysis.liveness import Liveness
 from tigen.compiler.analysis.prices import Prices
@@ -112,6 +112,6 @@ def _reusing(code: Code, i: int, statement: s.Statement) -> s.Statement:
     def reuse(node: s.Expression) -> s.Expression:
         if not isinstance(node, s.Name | s.Number) and node in held and ranges_of(code).never_warns(node):
             return s.Name(held[node])
-        return with_operands(node, reuse)
+        return s.with_children(node, reuse)
 
     return with_values(statement, reuse)

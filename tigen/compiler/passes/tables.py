@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tigen.basic import syntax as s
 from tigen.compiler.analysis.effects import expressions, new_names, with_values
-from tigen.compiler.analysis.expressions import ZERO, is_volatile, literal, names, parts, replacing
+from tigen.compiler.analysis.expressions import ZERO, is_volatile, literal, names, replacing
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.analysis.ranges import ranges_of
 from tigen.compiler.ir import DECLARATIONS, Code, Step
@@ -80,7 +80,7 @@ def _slow_functions(code: Code) -> dict[s.Expression, list[_Use]]:
 
 def _argument(code: Code, node: s.Expression) -> s.Expression | None:
     """The one small whole number that `node` depends on, if it is right for every value that this can have."""
-    ranges, inside = ranges_of(code), parts(node)
+    ranges, inside = ranges_of(code), s.walk(node)
     candidates: list[s.Expression] = [s.Name(name) for name in names(node)[:1]]
     candidates += [
         part for part in inside if isinstance(part, s.Function) and part.name == "INT" and inside.count(part) == 1

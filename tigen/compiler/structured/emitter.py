@@ -8,7 +8,7 @@ from dataclasses import replace
 from tigen.basic import syntax as s
 from tigen.checker.jumps import falls_through, targets_of
 from tigen.checker.values import unbracketed
-from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, is_relation, negated, parts
+from tigen.compiler.analysis.expressions import OPPOSITES, ZERO, is_relation, negated
 from tigen.compiler.ir import Step, branch
 
 
@@ -109,7 +109,7 @@ class Emitter:
 
 def _is_plain_relation(node: s.Expression) -> bool:
     """A comparison that cannot stop the program, and so needs no short cut to guard it."""
-    return is_relation(node) and not any(isinstance(part, s.Element | s.Function) for part in parts(node))
+    return is_relation(node) and not any(isinstance(part, s.Element | s.Function) for part in s.walk(node))
 
 
 def _negation(condition: s.Expression) -> s.Expression:

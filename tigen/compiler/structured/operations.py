@@ -8,7 +8,7 @@ from tigen.basic import syntax as s
 from tigen.basic.expressions import ARITY
 from tigen.checker.values import constant, unbracketed
 from tigen.compiler.analysis.effects import with_values
-from tigen.compiler.analysis.expressions import is_volatile, names, operands, parts, with_operands
+from tigen.compiler.analysis.expressions import is_volatile, names
 from tigen.compiler.structured.emitter import is_temporary
 
 _MOST_REPEATED_PARTS = 3  # working out `a + b` twice is quicker than keeping it in a variable
@@ -32,9 +32,9 @@ def written_out(node: s.Node, defs: Collection[str], *, at_any_cost: bool = Fals
     """A MOD as the console's arithmetic, which has each operand twice, if that is right and cheap. Else `node`."""
 
     def can_repeat(operand: s.Expression) -> bool:
-        if is_volatile(operand) or any(map(needs_statements, parts(operand))) or set(names(operand)) & set(defs):
+        if is_volatile(operand) or any(map(needs_statements, s.walk(operand))) or set(names(operand)) & set(defs):
             return False
-        cheap = len(parts(operand)) <= _MOST_REPEATED_PARTS and not isinstance(operand, s.Function)
+        cheap = len(s.walk(operand)) <= _MOST_REPEATED_PARTS and not isinstance(operand, s.Function)
         return cheap or at_any_cost or constant(operand) is not None
 
     match node:
@@ -76,18 +76,18 @@ class Evaluator:
 
     def in_order(self, values: Sequence[s.Expression]) -> list[s.Expression]:
         """Values to the left of a call are kept, as it may change what they depend on."""
-        last = max((i for i, value in enumerate(values) if any(map(needs_statements, parts(value)))), default=-1)
+        last = max((i for i, value in enumerate(values) if any(map(needs_statements, s.walk(value)))), default=-1)
         return [self._kept(self._plain(value)) if i < last else self._plain(value) for i, value in enumerate(values)]
 
     def _plain(self, node: s.Expression) -> s.Expression:
-        plain = iter(self.in_order(operands(node)))
-        node = with_operands(node, lambda _: next(plain))
+        plain = iter(self.in_order(s.children(node)))
+        node = s.with_children(node, lambda _: next(plain))
         if isinstance(node, s.Binary) and node.operator == "MOD":
             return remainder(self._kept(node.left), self._kept(node.right))
         return self._call(node) if isinstance(node, s.Function) and is_function_call(node) else node
 
     def _kept(self, value: s.Expression) -> s.Expression:
         if isinstance(value, s.Sprite):
-            return with_operands(value, self._kept)
+            return s.with_children(value, self._kept)
         steady = is_temporary(value) or isinstance(value, s.String | s.Keyword) or constant(value) is not None
         return value if steady else self._keep(value)
