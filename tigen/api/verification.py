@@ -26,7 +26,7 @@ from tigen.verify.mutation.suite import mutate_runs
 from tigen.verify.playthrough import Playthrough
 from tigen.verify.results import Verification
 from tigen.verify.simulation import Simulation, Strategy, simulate_spec
-from tigen.verify.verification import verify_subjects
+from tigen.verify.verification import verify_subjects, with_plan
 from tigen.verify.workers import Progress, Workers, stage
 
 _SECONDS_A_FRAME, _SECONDS_AT_THE_END = 1.0, 4.0
@@ -79,6 +79,7 @@ def verify_game(
     saved = SavedFailures(Path(failures) if failures else None, notify)
     with Workers(jobs) as workers:
         for index, spec in enumerate(specs):
+            planned = effort and workers.start(with_plan, effort, rules or spec)
             if program is None:
                 for remark in edition_for(spec, templates)[1]:
                     notify(remark)
@@ -99,7 +100,9 @@ def verify_game(
             first = [recorded.moves] if recorded else saved.plays_of(spec.name)
             of_game = stage(progress, index, len(specs))
             checking = stage(of_game, 0, 2) if mutate else of_game
-            runs, mismatches = verify_subjects(subjects, effort, first, workers, checking, notify if effort else None)
+            runs, mismatches = verify_subjects(
+                subjects, planned and planned(), first, workers, checking, notify if effort else None
+            )
             saved.add(mismatches, program)
             if mutate and mismatches:
                 notify(note(f"{spec.name} is not mutated, since it fails as it is"))

@@ -179,6 +179,7 @@ class Scenario(NamedTuple):
     name: str
     plays: Callable[[], Iterable[Sequence[Move]]]
     once: bool = False  # too long to play again in a second BASIC, unless the verification is thorough
+    essential: int = 0  # so many of the first plays are needed for coverage, so a sample of the plays has them all
 
 
 class RulesReached(NamedTuple):

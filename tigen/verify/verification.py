@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from tigen.basic.dialect import Dialect
 from tigen.errors import Diagnostic
+from tigen.families import family_of
 from tigen.families.contract import Move, improvise
 from tigen.machine.setup import Watch
+from tigen.schema import Spec
 from tigen.verify.checks.coverage import coverage
 from tigen.verify.checks.plan import Check, Effort, checks
 from tigen.verify.checks.trees import Tally, as_tree, check_tree
@@ -74,6 +76,11 @@ def _shrink(subject: Subject, failure: Failure) -> Failure:
     return shrink(examiner_of(subject).start, failure)
 
 
+def with_plan(effort: Effort, spec: Spec) -> Effort:
+    """The effort, with the referee's plan. It needs no program, so one process may work it out while others build."""
+    return effort._replace(plan=family_of(spec).referee(spec, Dialect.XB).plan(effort.thorough))
+
+
 def verify_subjects(
     subjects: Sequence[Subject],
     effort: Effort | None,
@@ -83,6 +90,9 @@ def verify_subjects(
     notify: Callable[[Diagnostic], None] | None = None,
 ) -> tuple[list[Run], list[Mismatch]]:
     """Try the `saved` plays, and then every check. With no `effort`, the saved plays are all, and stay as they are."""
+    if effort and effort.plan is not None:
+        for subject in subjects:
+            examiner_of(subject).harness.referee.adopt(effort.plan)
     tallies = {subject: _first_look(subject, saved, notify) for subject in subjects}
     playable = [subject for subject in subjects if _is_playable(tallies[subject][START])]
     tasks: list[_Task] = []
@@ -100,9 +110,7 @@ def verify_subjects(
 
 
 def _tasks(twins: Sequence[Subject], effort: Effort) -> list[_Task]:
-    referee = examiner_of(twins[0]).harness.referee
-    effort = effort._replace(plan=referee.plan(effort.thorough))
-    listed = checks(referee, effort)
+    listed = checks(examiner_of(twins[0]).harness.referee, effort)
     return [_Task(twins, effort, index, check.name) for index, check in enumerate(listed)]
 
 

@@ -10,8 +10,9 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
@@ -50,6 +51,11 @@ class Workers:
                 for worker in set(multiprocessing.active_children()) - self._strangers:
                     worker.terminate()
             self._pool.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenProcessPool):
+            raise TigenError(
+                "a worker process ended unexpectedly",
+                hint='Try --jobs 1. A script that asks for several jobs must do so under if __name__ == "__main__".',
+            ) from error
 
     def map(
         self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], progress: Progress | None = None
@@ -64,22 +70,25 @@ class Workers:
                 progress(len(results) / len(tasks))
         return [results[index] for index in range(len(tasks))]
 
+    def start(self, work: Callable[..., T], *task: Any) -> Callable[[], T]:
+        """Begin `work(*task)` while this process does something else. The function that is returned waits for it."""
+        if self._jobs == 1 or not _can_be_sent(task):
+            return partial(work, *task)
+        return self._submit(work, task).result
+
     def _finish(self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, T]]:
         if self._jobs == 1 or len(tasks) <= 1 or not _can_be_sent(tasks[0]):
             yield from ((index, work(*task)) for index, task in enumerate(tasks))
             return
+        futures = {self._submit(work, task): index for index, task in enumerate(tasks)}
+        for future in as_completed(futures):
+            yield futures[future], future.result()
+
+    def _submit(self, work: Callable[..., T], task: tuple[Any, ...]) -> Future[T]:
         if self._pool is None:
             self._pool = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _begin_work)
-        try:
-            with _interrupts_deferred():
-                futures = {self._pool.submit(work, *task): index for index, task in enumerate(tasks)}
-            for future in as_completed(futures):
-                yield futures[future], future.result()
-        except BrokenProcessPool as error:
-            raise TigenError(
-                "a worker process ended unexpectedly",
-                hint='Try --jobs 1. A script that asks for several jobs must do so under if __name__ == "__main__".',
-            ) from error
+        with _interrupts_deferred():
+            return self._pool.submit(work, *task)
 
 
 def _can_be_sent(task: object) -> bool:

@@ -37,6 +37,7 @@ class Plan(NamedTuple):
     thorough: bool
     reached: RulesReached
     input_states: tuple[tuple[str, Moves], ...]
+    to_the_branches: tuple[Moves, ...]
     to_the_targets: tuple[Moves, ...]
     endings: tuple[Moves, ...]
     records: tuple[Moves, ...]  # that take a Best to each of its ends
@@ -51,14 +52,13 @@ def plan_of(spec: Game, thorough: bool, /) -> Plan:
     if reports := [*false_examples(counted), *explained(counted, (Mistake(*each) for each in search.mistakes))]:
         raise as_error(reports)
     targets = search.targets
-    steps = dict.fromkeys(nearest.step for nearest in targets.nearest.values())
-    on_the_way = {earlier for step in steps for earlier in step.path()[:-1]}
     bests = [name for name, each in spec.rules.declared.variables.items() if isinstance(each, Best)]
     return Plan(
         thorough,
         _reached(targets),
         tuple(_input_states(spec, targets).items()),
-        to_the_targets=_plays(step for step in steps if step not in on_the_way),
+        to_the_branches=_furthest([step for branch in targets.wanted() for step in targets.of_kind(*branch)]),
+        to_the_targets=_furthest(targets.of_kind()),
         endings=_plays(targets.of_kind("result"))[:_ENDINGS],
         records=_plays(step for name, end in product(bests, ENDS) for step in targets.of_kind(name, end)),
         rolls=tuple((step.play(), tuple(each.sides for each in step.throws)) for step in targets.of_kind("roll")),
@@ -67,6 +67,12 @@ def plan_of(spec: Game, thorough: bool, /) -> Plan:
 
 def _plays(steps: Iterable[Waypoint]) -> tuple[Moves, ...]:
     return tuple(step.play() for step in sorted(dict.fromkeys(steps), key=lambda step: step.cost))
+
+
+def _furthest(steps: Sequence[Waypoint]) -> tuple[Moves, ...]:
+    """The plays to these steps, but for those that are only the start of another."""
+    on_the_way = {earlier for step in dict.fromkeys(steps) for earlier in step.path()[:-1]}
+    return _plays(step for step in steps if step not in on_the_way)
 
 
 def _reached(targets: Targets) -> RulesReached:
@@ -104,7 +110,11 @@ def scenarios(spec: Game, plan: Plan) -> list[Scenario]:
     """`spec` must stop an endless loop."""
     most = _THOROUGH_ROLLS if plan.thorough else _ROLLS
     return [
-        Scenario("every branch and boundary of the rules", partial(_to_the_targets, spec, plan)),
+        Scenario(
+            "every branch and boundary of the rules",
+            partial(_to_the_targets, spec, plan),
+            essential=len(plan.to_the_branches),
+        ),
         Scenario("cursors and typing", partial(_controls, spec, plan)),
         Scenario("another game", partial(_other_games, spec, plan)),
         *(Scenario("every roll", partial(_every_roll, spec, *each, most), once=True) for each in plan.rolls),
@@ -132,6 +142,7 @@ def _aftermath(game: Play, random: Random, count: int = _AFTERMATH) -> list[Move
 
 def _to_the_targets(spec: Game, plan: Plan) -> Iterator[Moves]:
     random = Random("aftermath")
+    yield from plan.to_the_branches
     for moves in plan.to_the_targets:
         yield (*moves, *_aftermath(_after(spec, moves), random))
 

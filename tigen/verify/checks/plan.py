@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
@@ -43,6 +43,7 @@ class Check(NamedTuple):
     name: str
     plays: Callable[[], Iterable[Sequence[Move]]] = list
     once: bool = False  # as in a Scenario: played in only one BASIC, unless the verification is thorough
+    essential: int = 0  # as in a Scenario
     trial: Callable[[Session], Tally] | None = None
     sampled: bool = False  # for a cartridge
 
@@ -54,7 +55,7 @@ def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     seed = effort.seed
     turns = referee.thorough_turns * effort.thorough if effort.turns is None else effort.turns
     examples = 50 if effort.thorough else 5 if effort.cartridge else 20
-    found = [Check("whole games", cache(partial(_games, referee, f"{seed} games", games=4)))]
+    found = [Check("whole games", partial(_first_games, referee, seed))]
     found += [
         Check("every key in every state", partial(every_key, referee, way, f"{seed} {state}"))
         for state, way in referee.input_states().items()
@@ -67,7 +68,7 @@ def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
     found += [
         Check(
             "whole games",
-            partial(_games, referee, f"{seed} games {done}", turns=min(_TURNS_A_CHECK, turns - done)),
+            partial(_more_games, referee, f"{seed} games {done}", min(_TURNS_A_CHECK, turns - done)),
         )
         for done in range(0, turns, _TURNS_A_CHECK)
     ]
@@ -79,26 +80,36 @@ def checks(referee: Referee[Any], effort: Effort) -> list[Check]:
 
 def _for_a_cartridge(referee: Referee[Any], found: Sequence[Check], effort: Effort) -> list[Check]:
     """Long checks are sampled, and some moves are also watched with their animations."""
-    games = found[0]
 
     def plays(check: Check) -> Iterable[Sequence[Move]]:
+        if check is found[0]:
+            before_the_title = ([Move(RESTART, touch=touch)] for touch in ANIMATED_TOUCHES)
+            return with_animations(referee, [*check.plays(), *before_the_title], set())
+        chosen = check.plays()
         if check.sampled and not effort.thorough:
-            chosen = sample(list(islice(check.plays(), _PLAYS_OF_THE_LONGEST if check.once else None)), effort.sample)
-        else:
-            chosen = list(check.plays())
-        watched: set[Hashable] = set()
-        if check is games:
-            chosen += ([Move(RESTART, touch=touch)] for touch in ANIMATED_TOUCHES)  # for those before the title
-        else:  # leave the common animations to the whole games
-            list(with_animations(referee, games.plays(), watched))
-        return with_animations(referee, chosen, watched)
+            chosen = sample(
+                list(islice(chosen, _PLAYS_OF_THE_LONGEST if check.once else None)), effort.sample, check.essential
+            )
+        return with_animations(referee, chosen, set(_watched_in_first_games(referee, effort.seed)))
 
     due = [check for check in found if not effort.sample or (check.sampled and not check.once)]
     return [check if check.trial else check._replace(plays=partial(plays, check)) for check in due]
 
 
-def _games(referee: Referee[Any], seed: str, games: int = 0, turns: int = 0) -> list[list[Move]]:
-    return [whole_games(referee, seed, games=games, turns=turns)]
+@lru_cache(maxsize=1)
+def _watched_in_first_games(referee: Referee[Any], seed: int) -> set[Hashable]:
+    """The common animations, which other checks need not watch again."""
+    watched: set[Hashable] = set()
+    list(with_animations(referee, _first_games(referee, seed), watched))
+    return watched
+
+
+def _first_games(referee: Referee[Any], seed: int) -> list[list[Move]]:
+    return [whole_games(referee, f"{seed} games", games=4)]
+
+
+def _more_games(referee: Referee[Any], seed: str, turns: int) -> list[list[Move]]:
+    return [whole_games(referee, seed, turns=turns)]
 
 
 def _search(referee: Referee[Any], examples: int, seed: str) -> list[list[Move]]:

@@ -14,10 +14,15 @@ Play = Sequence[Move]
 _MOVES_A_SAMPLE = 100
 
 
-def sample(plays: Sequence[Play], number: int) -> list[Play]:
-    """Plays from all over the list. Samples 0, 1, 2... each have twice as many as the last, until none is left."""
-    stride = max(1, min(_moves_in(plays) // _MOVES_A_SAMPLE, len(plays)))
-    return [moves for at, moves in enumerate(plays) if (at % stride + 1).bit_length() == number + 1]
+def sample(plays: Sequence[Play], number: int, essential: int = 0) -> list[Play]:
+    """Plays from all over the list. Samples 0, 1, 2... each have twice as many as the last, until none is left.
+
+    Sample 0 also has the `essential` plays at the start of the list.
+    """
+    first, rest = plays[:essential], plays[essential:]
+    stride = max(1, min(_moves_in(rest) // _MOVES_A_SAMPLE, len(rest)))
+    chosen = [moves for at, moves in enumerate(rest) if (at % stride + 1).bit_length() == number + 1]
+    return chosen if number else [*first, *chosen]
 
 
 def _moves_in(plays: Iterable[Play]) -> int:

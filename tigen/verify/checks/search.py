@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
+from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, Verbosity, configuration, seed, settings, target
 from hypothesis import strategies as st
@@ -89,8 +91,15 @@ def search(referee: Referee[Any], examples: int, seed_text: str) -> list[list[Mo
 
 @contextlib.contextmanager
 def _no_litter() -> Iterator[None]:
-    """Keep Hypothesis's caches out of the user's folder."""
-    with tempfile.TemporaryDirectory(prefix="tigen-") as folder:
+    """Keep Hypothesis's caches out of the user's folder.
+
+    With no cache, it would spend seconds on parsing a checkout of tigen for numbers that the search never uses.
+    """
+    providers = sys.modules.get("hypothesis.internal.conjecture.providers", configuration)
+    with (
+        tempfile.TemporaryDirectory(prefix="tigen-") as folder,
+        patch.object(providers, "is_local_module_file", lambda file: False, create=True),
+    ):
         configuration.set_hypothesis_home_dir(folder)
         try:
             yield
