@@ -39,7 +39,8 @@ def test_watching_changes_nothing():
 
 
 def test_small_slices_of_copies_give_the_same_screen_and_time():
-    for recording in ALL[::7]:
+    with_remarks = [each for each in ALL if any("THEN !" in line or "ELSE !" in line for line in each["program"])]
+    for recording in ALL[::7] + with_remarks:
         _, whole = replay(recording)
         if whole is None or not whole.ended or whole.seconds > 20:
             continue

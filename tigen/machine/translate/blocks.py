@@ -116,7 +116,8 @@ class _Builder:
 
     def _statement(self, statement: s.Statement, may_skip: bool) -> None:
         w = self.w
-        if self._budget <= 0 and not isinstance(statement, s.Goto):
+        missing = isinstance(statement, s.Malformed) and not statement.tokens  # so it has no address of its own
+        if self._budget <= 0 and not missing and not isinstance(statement, s.Goto):
             w.go(w.address)
         self._budget -= 1
         malformed = w.malformed = isinstance(statement, s.Malformed)

@@ -19,8 +19,6 @@ from tigen.verify.harness.driver import BRISK_TOUCHES, keys_of
 
 _STEPS = 25
 
-# Hypothesis mixes in integers from 100 up that it finds in whatever modules are loaded. Staying below that keeps a
-# seed's plays the same in every process.
 _SMALL = st.integers(0, 99)
 _SEEDS = st.tuples(_SMALL, _SMALL).map(str)
 
@@ -84,16 +82,16 @@ def search(referee: Referee[Any], examples: int, seed_text: str) -> list[list[Mo
         verbosity=Verbosity.quiet,
         suppress_health_check=list(HealthCheck),
     )
-    with _no_litter():
+    with _isolated():
         run_state_machine_as_test(seed(seed_text)(Player), settings=chosen)
     return plays
 
 
 @contextlib.contextmanager
-def _no_litter() -> Iterator[None]:
-    """Keep Hypothesis's caches out of the user's folder.
+def _isolated() -> Iterator[None]:
+    """Keep Hypothesis's caches out of the user's folder, and keep it from mixing in numbers from loaded modules.
 
-    With no cache, it would spend seconds on parsing a checkout of tigen for numbers that the search never uses.
+    Finding those takes seconds, and a seed's plays would differ from one process to the next.
     """
     providers = sys.modules.get("hypothesis.internal.conjecture.providers", configuration)
     with (
