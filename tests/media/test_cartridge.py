@@ -29,7 +29,13 @@ def test_every_bank_has_the_menu_entry():
 
 
 @pytest.mark.parametrize(
-    ("name", "file"), [("dice_factory", "dicefac8.bin"), ("Pig", "pig8.bin"), ("é", "program8.bin")]
+    ("name", "file"),
+    [
+        ("dice_factory", "dicefac8.bin"),
+        ("yachtzee-classic", "yachcla8.bin"),
+        ("Pig", "pig8.bin"),
+        ("é", "program8.bin"),
+    ],
 )
 def test_names_suit_every_loader(name, file):
     assert cartridge.file_name(name) == file

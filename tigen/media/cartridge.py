@@ -37,7 +37,10 @@ _REMAKE = "Make it again with `tigen compile` or `tigen build --cartridge`."
 
 def file_name(name: str) -> str:
     """A name that Classic99, Js99er and the FinalGROM all take: up to seven characters, then 8 for the bank order."""
-    return (re.sub("[^a-z0-9]", "", name.lower())[:7] or "program") + "8.bin"
+    words = re.findall("[a-z0-9]+", name.lower()) or ["program"]
+    if len("".join(words)) > 7 and len(words) > 1:  # a variant's name mostly differs in its last word
+        words = [words[0][:4], words[-1]]
+    return "".join(words)[:7] + "8.bin"
 
 
 def rpk_bytes(image: bytes, name: str) -> bytes:
