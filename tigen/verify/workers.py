@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import pickle
@@ -114,6 +115,7 @@ def _interrupts_deferred() -> Iterator[None]:
 
 
 def _begin_work() -> None:
+    gc.set_threshold(50_000)  # at Python's usual rate, looking for garbage is a sixth of a verification
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends its workers
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
