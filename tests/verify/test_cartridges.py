@@ -34,6 +34,19 @@ def test_the_samples_of_a_check_make_up_the_whole():
     assert samples[-1] == []
 
 
+def test_the_first_sample_has_the_essential_plays():
+    plays = [[Move("A", (first,))] for first in range(1000)]
+    assert sample(plays, 0, essential=30)[:30] == plays[:30]
+    assert sorted(moves for number in range(8) for moves in sample(plays, number, essential=30)) == plays
+
+
+@pytest.mark.parametrize("game", ["pig", "shut-the-box"])
+def test_a_bundled_cartridge_passes_with_full_coverage(game):
+    (run,) = verify_game(game, cartridge=True).runs
+    assert run.ok
+    assert run.coverage.gaps == ()
+
+
 def test_a_build_keeps_its_cartridge_out_of_the_programs_manifest(tmp_path):
     (tmp_path / "hello.bas").write_text('PRINT "HELLO"\n')
     folder, command = tmp_path / "out" / "hello", ("build", tmp_path / "hello.bas", "--out", tmp_path / "out")
