@@ -89,9 +89,31 @@ def test_a_finished_program_returns_and_leaves_the_next_one_legible():
     assert video(f"1{PAUSE}{BACK}{PAUSE}2").patterns[ord("a")] != video("1").patterns[ord("a")]
 
 
+@pytest.mark.parametrize(
+    ("source", "arguments"),
+    [
+        ('100 PRINT "a"\n110 INPUT A$\n120 RUN "DSK1.LOAD"\n', ["--add"]),
+        (ENDS.replace('CALL CHAR(97, "FF")', 'PRINT "a"'), []),
+    ],
+    ids=["added", "built"],
+)
+def test_a_program_that_returns_too_is_left_legible(source, arguments):
+    Path("ends.bas").write_text(ENDS)
+    Path("second.bas").write_text(source)
+    build("ends.bas", *arguments, "second.bas")
+    assert video(f"1{PAUSE}{BACK}{PAUSE}2").patterns[ord("a")] != video("1").patterns[ord("a")]
+
+
+def test_the_back_key_is_not_promised_for_an_added_program():
+    Path("theirs.bas").write_text('100 RUN "DSK1.LOAD"\n')
+    build("--add", "theirs.bas")
+    assert "1 THEIRS" in screen() and "FCTN 9" not in screen()
+
+
 def test_a_bundled_game_returns_only_when_it_is_over_and_still_verifies():
     build("pig", "--dialect", "xb")
     tigen("verify", "pig", "--program", "ALL.dsk:PIGX", "--jobs", "1")
+    assert "CHARPAT" not in tigen("list", "ALL.dsk:LOAD").stdout  # its small letters are all pictures: none to mend
     menu = "GAMES ON THIS DISK"
     assert menu not in "".join(run("ALL.dsk", keys=f"1{PAUSE}1{PAUSE}{BACK}").screen)
     assert menu in "".join(

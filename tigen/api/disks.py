@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import zlib
@@ -43,7 +44,7 @@ from tigen.api.programs import Converted, Recipe, deliver
 from tigen.basic.dialect import Dialect
 from tigen.basic.editor import tokenise
 from tigen.basic.program import Program
-from tigen.basic.tokens import QUOTED
+from tigen.basic.tokens import QUOTED, UNQUOTED, scan
 from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.machine.video import PRINT_WIDTH
 from tigen.media.disk import Disk, Entry
@@ -59,6 +60,7 @@ _TEMPLATE = "menu.bas.j2"
 _MARK = b"TIGEN MENU"
 _MOST_ENTRIES = 18
 _LONGEST_ENTRY = PRINT_WIDTH - 2  # after its key and a space
+_SECONDS_TO_SET_UP = 30
 _FIRST_RECEIPT_LINE = 32000
 _RECEIPT = re.compile(rb"\x9a TIGEN PUT (\S+) ([0-9A-F]{8})")
 
@@ -219,6 +221,8 @@ class MenuEntry(NamedTuple):
     file: str
     runs: bool = True  # in Extended BASIC
     returns: bool = False  # to the menu
+    added: bool = False  # as a finished program, and not built with the menu
+    small_letters: bool = True  # whether it may show the console's own
 
 
 @dataclass
@@ -236,10 +240,12 @@ class Menu:
         ink, paper = _colours(colours or "black on light yellow")
         return cls(_words("GAMES ON THIS DISK" if title is None else title, PRINT_WIDTH), ink, paper, [], [])
 
-    def add(self, title: str, files: Sequence[TIFile], *, runs: bool = True) -> None:
+    def add(self, title: str, files: Sequence[TIFile], *, runs: bool = True, added: bool = False) -> None:
         """An entry that starts the last of `files`."""
-        returns = runs and _starts(AUTOSTART, b"".join(line.tokens for line in read_program(files[-1]).lines))
-        self.entries.append(MenuEntry(title[:_LONGEST_ENTRY], files[-1].name, runs, returns))
+        program = read_program(files[-1])
+        returns = runs and _starts(AUTOSTART, b"".join(line.tokens for line in program.lines))
+        small_letters = added or not returns or _has_small_letters(program)
+        self.entries.append(MenuEntry(title[:_LONGEST_ENTRY], files[-1].name, runs, returns, added, small_letters))
         self.files += files
 
     def add_existing(self, argument: StrPath, disk: Path) -> Iterator[Diagnostic]:
@@ -276,7 +282,8 @@ class Menu:
         if not runs:
             yield note("this runs only in TI BASIC, so the menu tells how to load it there", opened.source)
         yield from loading_notes(file, Dialect.XB if runs else Dialect.TI, "dsk", disk)
-        self.add(_default_title(opened, name) if title is None else _words(title, _LONGEST_ENTRY), [file], runs=runs)
+        title = _default_title(opened, name) if title is None else _words(title, _LONGEST_ENTRY)
+        self.add(title, [file], runs=runs, added=True)
 
     def plan(self, path: Path, templates: Path | None, changes: Changes, *, replace: bool) -> None:
         """Add the image at `path` to the changes. Whatever else it holds stays."""
@@ -345,6 +352,20 @@ def _built_earlier(present: Mapping[str, TIFile]) -> dict[str, bool]:
     twins = {name: (name, f"{name}X", name.removesuffix("X")) for name in present}
     started = (name for name in present if any(_starts(each, tokens) for each in twins[name]))
     return dict.fromkeys([AUTOSTART, *started], True) if _MARK in tokens else {}
+
+
+def _has_small_letters(program: Program) -> bool:
+    """Whether its strings hold any that it has not made into pictures once it is past its title screen."""
+    from tigen.checker.memory import trial_run
+    from tigen.machine.faults import Unsupported
+
+    strings = (token.text for line in program.lines for token in scan(line.tokens) if token.code in (QUOTED, UNQUOTED))
+    letters = set(re.findall("[a-z]", "".join(strings)))
+    machine = trial_run(program, Dialect.XB)
+    machine.keyboard.press(" ")
+    with contextlib.suppress(Unsupported):
+        machine.run(machine.seconds + _SECONDS_TO_SET_UP)
+    return bool(letters - set(map(chr, machine.video.patterns)))
 
 
 def _starts(name: str, tokens: bytes) -> bool:
