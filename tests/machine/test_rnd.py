@@ -1,3 +1,5 @@
+from copy import copy
+
 import pytest
 
 from tigen.basic.dialect import Dialect
@@ -42,5 +44,5 @@ def test_randomize_in_an_autostarted_extended_basic_program():
 def test_a_copy_goes_its_own_way(dialect):
     source = generator(dialect)
     source.seed(42)
-    twin = source.copy()
+    twin = copy(source)
     assert shown(source) == shown(twin)

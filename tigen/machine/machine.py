@@ -12,12 +12,12 @@ from tigen.machine.files.statements import Files
 from tigen.machine.keyboard import CLEAR, Keyboard
 from tigen.machine.memory import Memory, capacity
 from tigen.machine.numbers import BadArgument, BadPower, rnd
-from tigen.machine.numbers.randomness import Randomness
+from tigen.machine.numbers.rnd import Randomness
 from tigen.machine.runtime import ending, messages, sprites, starting
 from tigen.machine.runtime.functions import Overtime
 from tigen.machine.runtime.state import MachineState
 from tigen.machine.setup import Watch
-from tigen.machine.translate.source import Block
+from tigen.machine.translate.writer import Block
 from tigen.machine.translation import Translation
 from tigen.machine.watch import Site, site_of
 

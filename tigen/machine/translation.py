@@ -5,14 +5,11 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 
 from tigen.basic import syntax as s
-from tigen.basic.program import Program
-from tigen.machine.clock import costs
 from tigen.machine.program.loaded import LoadedProgram
 from tigen.machine.runtime import ending
-from tigen.machine.setup import Setup, Watch
 from tigen.machine.translate.blocks import translate
-from tigen.machine.translate.source import Block
 from tigen.machine.translate.statements import executes
+from tigen.machine.translate.writer import Block
 from tigen.machine.watch import END, Site, line_of
 
 _Context = list[tuple[bytes, int]]
@@ -52,11 +49,9 @@ def _kept_blocks(signature: object) -> dict[int, list[tuple[_Context, Block]]]:
 class Translation(LoadedProgram):
     """A program with its blocks."""
 
-    def __init__(
-        self, program: Program, setup: Setup, watch: Watch = Watch.NOTHING, rates: costs.Rates | None = None
-    ) -> None:
-        super().__init__(program, setup, watch, rates)
-        self.blocks = Blocks(self)
+    @cached_property
+    def blocks(self) -> Blocks:  # type: ignore[override]
+        return Blocks(self)
 
     @cached_property
     def single_steps(self) -> Blocks:

@@ -50,17 +50,17 @@ def internal_item(value: Value | str) -> bytes:
 class OpenFile:
     """`output` is a record being printed, and `unread` what INPUT has left of one; both are None between records.
 
-    `room` is how many more bytes the disk can take.
+    `disk_room` is how many more bytes the disk can take. The methods for writing make it an `Output` of a print list.
     """
 
-    number: int
+    channel: int
     path: str
     mode: str
     internal: bool
     variable: bool
     relative: bool
     length: int
-    room: int
+    disk_room: int
     records: list[bytes] = field(default_factory=list)
     position: int = 0
     changed: bool = False
@@ -89,9 +89,9 @@ class OpenFile:
         record, self.output = self.output or b"", None
         missing = max(self.position + 1 - len(self.records), 0)
         needed = missing * (len(record) + 1 if self.variable else self.length)
-        if needed > self.room:
-            raise io_error(Operation.WRITE, Reason.NO_SPACE, self.number)
-        self.room -= needed
+        if needed > self.disk_room:
+            raise io_error(Operation.WRITE, Reason.NO_SPACE, self.channel)
+        self.disk_room -= needed
         self.records += [self._padded(b"")] * missing
         self.records[self.position] = self._padded(record)
         self.position += 1
@@ -103,6 +103,9 @@ class OpenFile:
     @property
     def column(self) -> int:
         return len(self.output or b"")
+
+    def room(self) -> int:
+        return self.length - self.column
 
     def _add(self, data: bytes) -> None:
         self.output = (self.output or b"") + data
@@ -145,6 +148,14 @@ class OpenFile:
             self.end_record()
         self._add(b" " * (wanted - self.column))
 
+    text = number = put
+    colon = end_record
+
+    def end(self, pending: bool) -> None:
+        """A list that ends in a separator leaves the record open."""
+        if not pending:
+            self.end_record()
+
     # Reading
 
     def rest_of_record(self) -> bytes:
@@ -153,7 +164,7 @@ class OpenFile:
         if rest is not None:
             return rest
         if self.position >= len(self.records):
-            raise io_error(Operation.READ, Reason.END_OF_FILE, self.number)
+            raise io_error(Operation.READ, Reason.END_OF_FILE, self.channel)
         self.position += 1
         return self.records[self.position - 1]
 

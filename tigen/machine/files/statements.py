@@ -96,7 +96,7 @@ class Files:
             raise BasicError(Cause.FILE)
         file = self._described(number, path, clauses)
         if self._is_printer(file):
-            file.length, file.room = file.length or _DEFAULT_LENGTH, _PAPER
+            file.length, file.disk_room = file.length or _DEFAULT_LENGTH, _PAPER
         else:
             drive, name = self._locate(path, Operation.OPEN, number)
             on_disk = sum(not self._is_printer(each) for each in self.open_files.values())
@@ -124,7 +124,7 @@ class Files:
         if relative and variable:
             raise BasicError(Cause.SYNTAX if self.dialect is Dialect.TI else Cause.FILE)
         internal = chosen.get("type") == "INTERNAL"
-        return OpenFile(number, path, chosen.get("mode", "UPDATE"), internal, variable, relative, length, room=0)
+        return OpenFile(number, path, chosen.get("mode", "UPDATE"), internal, variable, relative, length, disk_room=0)
 
     def close(self, number: int, delete: bool = False) -> None:
         file = self._file(number, lowest=-_BYTE_MAX)
@@ -259,7 +259,7 @@ def _attach(file: OpenFile, name: str, drive: Drive) -> Reason | None:
     else:
         return Reason.ATTRIBUTES
     file.position = len(file.records) if file.mode == "APPEND" else 0
-    file.room = drive.room(file.length, file.variable)
+    file.disk_room = drive.room(file.length, file.variable)
     return None
 
 

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from functools import cache
-from typing import Self
+from collections import deque
+from collections.abc import Callable, Iterable
+from copy import copy
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache, lru_cache
 
 from tigen.basic.dialect import Dialect
 from tigen.machine.numbers import Value, to_bytes
-from tigen.machine.numbers.values import LAST_DIGIT, join, split
+from tigen.machine.numbers.values import LAST_DIGIT, from_decimal, join, split
 
 POWER_ON_SEED = 0x3567
 MULTIPLIER, INCREMENT = 28645, 31417
 XB_MULTIPLIER, XB_INCREMENT, XB_FIRST_STATE = 14389820420821, 21132486540519, 335212624223
+
+Chance = Fraction | Decimal | float | str
+"""A number from 0 up to 1."""
 
 
 def _step(seed: int) -> int:
@@ -52,11 +59,6 @@ class Generator(ABC):
     @abstractmethod
     def poll(self) -> None:
         """What each keyboard scan of the line editor does."""
-
-    def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.word = self.word
-        return twin
 
 
 @cache
@@ -129,11 +131,6 @@ class ExtendedGenerator(Generator):
     def poll(self) -> None:
         self.word = _step(self.word)
 
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.state = self.state
-        return twin
-
 
 XB_BEFORE_ZERO = -XB_INCREMENT * pow(XB_MULTIPLIER, -1, 10**14) % 10**14
 
@@ -141,3 +138,45 @@ XB_BEFORE_ZERO = -XB_INCREMENT * pow(XB_MULTIPLIER, -1, 10**14) % 10**14
 def generator(dialect: Dialect, word: int = POWER_ON_SEED) -> Generator:
     """The generator as RUN leaves it. Only Extended BASIC keeps the `word` that the editor had reached."""
     return ConsoleGenerator(word) if dialect is Dialect.TI else ExtendedGenerator(word)
+
+
+@lru_cache(maxsize=1 << 14)
+def _as_value(chance: Chance) -> Value:
+    exact = Decimal(chance.numerator) / chance.denominator if isinstance(chance, Fraction) else Decimal(str(chance))
+    return from_decimal(exact)
+
+
+class Randomness:
+    """Where RND's values come from: whoever drives the machine may put its own before the console's.
+
+    RND takes from `forced`, else asks `source`, else the generator. Set `log` to a list to collect the values.
+    """
+
+    __slots__ = ("draws", "forced", "generator", "log", "source")
+
+    def __init__(self, generator: Generator) -> None:
+        self.generator = generator
+        self.forced: deque[Value] = deque()
+        self.source: Callable[[], Chance] | None = None
+        self.log: list[Value] | None = None
+        self.draws = 0
+
+    def copy(self) -> Randomness:
+        twin = Randomness(copy(self.generator))
+        twin.forced += self.forced
+        twin.source, twin.draws = self.source, self.draws
+        twin.log = None if self.log is None else self.log[:]
+        return twin
+
+    def force(self, chances: Iterable[Chance]) -> None:
+        self.forced.extend(map(_as_value, chances))
+
+    def draw(self) -> Value:
+        self.draws += 1
+        if self.forced:
+            value = self.forced.popleft()
+        else:
+            value = self.generator.next() if self.source is None else _as_value(self.source())
+        if self.log is not None:
+            self.log.append(value)
+        return value

@@ -13,16 +13,7 @@ from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause, Message
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.program.outline import Mention, Outline, OutlinedStatement
-from tigen.machine.program.symbols import (
-    Array,
-    ArrayParameter,
-    Function,
-    Parameter,
-    Scalar,
-    Scope,
-    Symbol,
-    dimensions_of,
-)
+from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope, Symbol
 from tigen.machine.setup import Setup
 from tigen.machine.watch import RESUME, address_of
 
@@ -203,7 +194,7 @@ class Prescan:
             if dimensions is None:
                 raise BasicError(Cause.SYNTAX)
             if (known := symbols.get(name)) is not None:
-                if dimensions_of(known) != dimensions:
+                if known.dimensions != dimensions:
                     raise BasicError(Cause.NAME_CONFLICT)
             elif dimensions:
                 self._make_array(name, (DEFAULT_BOUND,) * dimensions)

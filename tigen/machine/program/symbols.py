@@ -13,6 +13,7 @@ from tigen.machine.numbers.ranges import CheckedRange, between
 @dataclass(frozen=True)
 class Scalar:
     slot: int
+    dimensions = 0
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Parameter:
     """Its slot holds the slot of the argument. The next slot takes an argument that is passed by value."""
 
     slot: int
+    dimensions = 0
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,6 @@ class Function:
 
 
 Symbol = Scalar | Array | Parameter | ArrayParameter | Function
-
-
-def dimensions_of(symbol: Symbol) -> int:
-    return 0 if isinstance(symbol, Scalar | Parameter) else symbol.dimensions
 
 
 @dataclass

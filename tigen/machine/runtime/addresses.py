@@ -38,10 +38,6 @@ def refusal(m: MachineState, what: str) -> Unsupported:
     return Unsupported(message, None, "Run this program in an emulator such as Classic99.")
 
 
-def refuse(m: MachineState, what: str) -> None:
-    raise refusal(m, what)
-
-
 def initialise(m: MachineState) -> None:
     if not m.translation.setup.ram32k:
         raise BasicError(Cause.SYNTAX, absent="the memory expansion")

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause
-from tigen.machine.files.records import OpenFile
 from tigen.machine.files.statements import Clauses
-from tigen.machine.numbers import Value
 from tigen.machine.runtime.printing import Output, Printer
 from tigen.machine.runtime.state import MachineState
 
@@ -26,34 +24,4 @@ def output(m: MachineState, number: int, record: int | None, using: bool) -> Out
     """File 0 is the screen."""
     if not number and record is not None:
         raise BasicError(Cause.SYNTAX)
-    if not number:
-        return Printer(m)
-    return _FileOutput(m.files.begin_print(number, record, using))
-
-
-class _FileOutput:
-    def __init__(self, file: OpenFile) -> None:
-        self._file = file
-
-    def room(self) -> int:
-        return self._file.length - self._file.column
-
-    def text(self, text: str) -> None:
-        self._file.put(text)
-
-    def number(self, number: Value) -> None:
-        self._file.put(number)
-
-    def comma(self) -> None:
-        self._file.comma()
-
-    def colon(self) -> None:
-        self._file.end_record()
-
-    def tab(self, column: int) -> None:
-        self._file.tab(column)
-
-    def end(self, pending: bool) -> None:
-        """A list that ends in a separator leaves the record open."""
-        if not pending:
-            self._file.end_record()
+    return m.files.begin_print(number, record, using) if number else Printer(m)

@@ -10,7 +10,7 @@ from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause, Message
 from tigen.machine.files.statements import Files
 from tigen.machine.keyboard import Keyboard
-from tigen.machine.numbers.randomness import Randomness
+from tigen.machine.numbers.rnd import Randomness
 from tigen.machine.program.loaded import LoadedProgram
 from tigen.machine.runtime.motion import Motion
 from tigen.machine.video import COLUMNS, MARGIN, PRINT_WIDTH, Video

@@ -17,10 +17,9 @@ from tigen.machine.runtime import ending
 from tigen.machine.setup import Watch
 from tigen.machine.translate import calls
 from tigen.machine.translate.expressions import evaluate, number
-from tigen.machine.translate.source import Block, Unreachable
 from tigen.machine.translate.statements import RESUMERS, TRANSLATORS, executes
 from tigen.machine.translate.values import ARGUMENT, CALLER_LEVELS, StackLoad, check_depth
-from tigen.machine.translate.writer import Writer
+from tigen.machine.translate.writer import Block, BlockWriter, Unreachable
 from tigen.machine.watch import END, RESUME, address_of, site_of
 
 _MOST_STATEMENTS = 60
@@ -30,7 +29,7 @@ _XB_DEF_LEVELS = 10  # of nesting that even the simplest DEF needs
 
 def translate(translation: LoadedProgram, address: int, single: bool) -> tuple[Block, int]:
     """The block at `address`, and the index of the last line that it depends on."""
-    w = Writer(translation, address)
+    w = BlockWriter(translation, address)
     line, at = site_of(address)
     step = translation.lines[line].steps.get(at)
     if address & RESUME and step is not None and isinstance(step.meant, s.Def):
@@ -46,7 +45,7 @@ def translate(translation: LoadedProgram, address: int, single: bool) -> tuple[B
     return w.compile("m, v", f"line {line}", loops=w.loops), builder.last
 
 
-def _function(w: Writer, definition: s.Def, malformed: bool) -> Block:
+def _function(w: BlockWriter, definition: s.Def, malformed: bool) -> Block:
     w.definition = definition
     with suppress(Unreachable):
         if definition.parameter is not None:
@@ -74,7 +73,7 @@ def _nothing_after_then(statement: s.If) -> bool:
 class _Builder:
     """`index` is the line after the one being translated, and `stop` the line at which an enclosing skip lands."""
 
-    def __init__(self, w: Writer, index: int, most_statements: int) -> None:
+    def __init__(self, w: BlockWriter, index: int, most_statements: int) -> None:
         self.w, self.translation = w, w.translation
         self.index = self.last = index
         self.stop = len(self.translation.numbers)

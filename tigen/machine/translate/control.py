@@ -12,30 +12,30 @@ from tigen.machine.runtime import ending, flow, starting
 from tigen.machine.translate import operators
 from tigen.machine.translate.expressions import Assignable, evaluate, number, place, store, string, symbol_of, whole
 from tigen.machine.translate.values import StackLoad, Value, constant, push
-from tigen.machine.translate.writer import Writer
+from tigen.machine.translate.writer import BlockWriter
 from tigen.machine.watch import END, RESUME, address_of, line_of
 
 
-def goto(w: Writer, statement: s.Goto) -> NoReturn:
+def goto(w: BlockWriter, statement: s.Goto) -> NoReturn:
     w.go(w.line_address(statement.target))
 
 
-def gosub(w: Writer, statement: s.Gosub) -> NoReturn:
+def gosub(w: BlockWriter, statement: s.Gosub) -> NoReturn:
     _push_return(w)
     w.go(w.line_address(statement.target))
 
 
-def _push_return(w: Writer) -> None:
+def _push_return(w: BlockWriter) -> None:
     _push_frame(w, repr((flow.GOSUB, w.translation.after(w.address), 0, 0)), memory.ENTRY)
 
 
-def _push_frame(w: Writer, frame: str, size: int) -> None:
+def _push_frame(w: BlockWriter, frame: str, size: int) -> None:
     w.require(memory.STACK_RESERVE + size)
     w.emit(f"m.slack -= {size}; m.stack.append({frame})")
     w.assured -= size
 
 
-def on_jump(w: Writer, statement: s.OnJump) -> NoReturn:
+def on_jump(w: BlockWriter, statement: s.OnJump) -> NoReturn:
     if statement.targets == (0,):
         number(w, statement.selector)
         w.fail(Cause.SYNTAX)
@@ -56,7 +56,7 @@ def on_jump(w: Writer, statement: s.OnJump) -> NoReturn:
     w.leave(f"{jump}[0]")
 
 
-def return_(w: Writer, statement: s.Return) -> NoReturn:
+def return_(w: BlockWriter, statement: s.Return) -> NoReturn:
     if w.malformed:
         w.fail(Cause.NO_GOSUB if w.extended else Cause.SYNTAX)
     if statement.next:
@@ -70,7 +70,7 @@ def return_(w: Writer, statement: s.Return) -> NoReturn:
     w.leave(w.call(flow.return_address, "m"))
 
 
-def _counter(w: Writer, variable: s.Variable, misuse: Cause) -> tuple[int, Assignable]:
+def _counter(w: BlockWriter, variable: s.Variable, misuse: Cause) -> tuple[int, Assignable]:
     """The slot by which a loop is known, and its variable."""
     symbol = symbol_of(w, variable)
     if not isinstance(symbol, Scalar | Parameter) or variable.name.endswith("$"):
@@ -78,7 +78,7 @@ def _counter(w: Writer, variable: s.Variable, misuse: Cause) -> tuple[int, Assig
     return symbol.slot, place(w, variable)
 
 
-def for_(w: Writer, statement: s.For) -> NoReturn:
+def for_(w: BlockWriter, statement: s.For) -> NoReturn:
     key, counter = _counter(w, statement.variable, Cause.MISUSED_NAME)
     size = memory.loop_frame(w.setup)
     search = f"m.ticks += (len(m.stack) - 1) * {w.rates.for_frame}"
@@ -86,8 +86,7 @@ def for_(w: Writer, statement: s.For) -> NoReturn:
     load = push(w, StackLoad(size=size - memory.ENTRY))
     start, limit = (w.keep(number(w, each, load).code) for each in (statement.start, statement.limit))
     step = constant(1) if statement.step is None else number(w, statement.step, load)
-    if w.malformed:
-        w.fail(Cause.SYNTAX)
+    w.fail_if_malformed()
     w.require(memory.STACK_RESERVE + size + memory.ENTRY)
     if step.constant:
         step_code, enters = step.code, f"{start} {'<=' if step.constant > 0 else '>='} {limit}"
@@ -101,7 +100,7 @@ def for_(w: Writer, statement: s.For) -> NoReturn:
     w.leave(w.call(flow.skip_loop, "m", repr(statement.variable.name)))
 
 
-def next_(w: Writer, statement: s.Next) -> None:
+def next_(w: BlockWriter, statement: s.Next) -> None:
     key, counter = _counter(w, statement.variable, Cause.NO_LOOP)
     frame = w.keep("m.stack[-1]")
     w.emit(f"if {frame}[0] != {key}: {frame} = {w.call(flow.find_loop, 'm', key)}")
@@ -115,20 +114,19 @@ def next_(w: Writer, statement: s.Next) -> None:
     w.emit(f"m.stack.pop(); m.slack += {memory.loop_frame(w.setup)}")
 
 
-def call_sub(w: Writer, statement: s.Call, sub: Scope) -> NoReturn:
+def call_sub(w: BlockWriter, statement: s.Call, sub: Scope) -> NoReturn:
     w.do(flow.check_not_running, repr(sub.name))
     load = StackLoad(size=memory.SUB_FRAME)
     for name, argument in zip(sub.parameters, statement.arguments, strict=False):
         _pass(w, argument, name.endswith("$"), sub.symbols[name], load)
     if len(sub.parameters) != len(statement.arguments):
         w.fail(Cause.ARGUMENT_LIST)
-    if w.malformed:
-        w.fail(Cause.SYNTAX)
+    w.fail_if_malformed()
     _push_frame(w, repr((flow.CALL, w.following, sub.name, line_of(w.address))), memory.SUB_FRAME)
     w.leave(sub.header | RESUME)
 
 
-def _pass(w: Writer, argument: s.Expression, is_string: bool, parameter: Symbol, load: StackLoad) -> None:
+def _pass(w: BlockWriter, argument: s.Expression, is_string: bool, parameter: Symbol, load: StackLoad) -> None:
     """Variables, elements and arrays go by reference, and all else by value."""
     if isinstance(parameter, ArrayParameter):
         _pass_array(w, argument, is_string, parameter)
@@ -148,7 +146,7 @@ def _pass(w: Writer, argument: s.Expression, is_string: bool, parameter: Symbol,
     w.emit(f"v[{parameter.slot}] = {shared.slot}")
 
 
-def _pass_array(w: Writer, argument: s.Expression, is_string: bool, parameter: ArrayParameter) -> None:
+def _pass_array(w: BlockWriter, argument: s.Expression, is_string: bool, parameter: ArrayParameter) -> None:
     if not isinstance(argument, s.WholeArray):
         w.fail(Cause.ARGUMENT_LIST)
     array = w.symbols.get(argument.name)
@@ -159,14 +157,14 @@ def _pass_array(w: Writer, argument: s.Expression, is_string: bool, parameter: A
     w.emit(f"v[{parameter.slot}] = {w.name(array) if isinstance(array, Array) else f'v[{array.slot}]'}")
 
 
-def sub(w: Writer, statement: s.Sub) -> NoReturn:
+def sub(w: BlockWriter, statement: s.Sub) -> NoReturn:
     """Running into a SUB ends the program."""
     if not w.extended:
         w.fail(Cause.SYNTAX)
     w.leave(END)
 
 
-def simple(w: Writer, statement: s.Simple) -> None:
+def simple(w: BlockWriter, statement: s.Simple) -> None:
     if statement.word in ("END", "STOP"):
         w.leave(END)
     if statement.word in ("SUBEND", "SUBEXIT"):
@@ -174,16 +172,15 @@ def simple(w: Writer, statement: s.Simple) -> None:
     w.emit(f"m.tracing = {statement.word == 'TRACE'}")
 
 
-def breakpoints(w: Writer, statement: s.Breakpoints) -> None:
-    if w.malformed:
-        w.fail(Cause.SYNTAX)
+def breakpoints(w: BlockWriter, statement: s.Breakpoints) -> None:
+    w.fail_if_malformed()
     if statement.word == "BREAK" and not statement.targets:
         w.do(ending.break_here)
     else:
         w.do(ending.set_breakpoints, repr(statement.targets), statement.word == "BREAK")
 
 
-def on_event(w: Writer, statement: s.OnEvent) -> None:
+def on_event(w: BlockWriter, statement: s.OnEvent) -> None:
     if statement.target is not None:
         w.emit(f"m.handler = {line_of(w.line_address(statement.target))}")
     elif statement.event == "ERROR":
@@ -192,9 +189,8 @@ def on_event(w: Writer, statement: s.OnEvent) -> None:
         w.emit(f"m.on_{statement.event.lower()} = {statement.action!r}")
 
 
-def run(w: Writer, statement: s.Run) -> NoReturn:
-    if w.malformed:
-        w.fail(Cause.SYNTAX)
+def run(w: BlockWriter, statement: s.Run) -> NoReturn:
+    w.fail_if_malformed()
     if statement.file is not None:
         w.throw(w.call(starting.run_file, "m", string(w, statement.file).code))
     line = None if statement.target is None else line_of(w.line_address(statement.target))

@@ -9,10 +9,10 @@ from tigen.basic import syntax as s
 from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
-from tigen.machine.runtime import asking, editor, filing, printing, screen, sound
+from tigen.machine.runtime import asking, filing, printing, screen, sound
 from tigen.machine.translate.expressions import Assignable, evaluate, number, place, store, string, whole
 from tigen.machine.translate.values import IDLE, Value, new_string, push
-from tigen.machine.translate.writer import Writer
+from tigen.machine.translate.writer import BlockWriter
 from tigen.machine.video import PRINT_WIDTH, ROWS
 from tigen.machine.watch import RESUME
 
@@ -29,7 +29,7 @@ class _Options(NamedTuple):
     valid: str | None = None
 
 
-def _options(w: Writer, clauses: Sequence[s.Clause]) -> _Options:
+def _options(w: BlockWriter, clauses: Sequence[s.Clause]) -> _Options:
     options, seen = _Options(), set()
     for clause in clauses:
         if clause.word in seen:
@@ -50,14 +50,14 @@ def _options(w: Writer, clauses: Sequence[s.Clause]) -> _Options:
     return options
 
 
-def _wrapped(w: Writer, node: s.Expression, count: int) -> str:
+def _wrapped(w: BlockWriter, node: s.Expression, count: int) -> str:
     value = whole(w, node, -LARGEST_WHOLE, load=IDLE.nested(1))
     if value.constant is not None:
         return str((max(value.constant, 1) - 1) % count)
     return w.keep(f"({value.code} - 1) % {count} if {value.code} > 0 else 0")
 
 
-def _size(w: Writer, node: s.Expression) -> str:
+def _size(w: BlockWriter, node: s.Expression) -> str:
     size = whole(w, node, -_LARGEST_SIZE, _LARGEST_SIZE)
     if not size.constant:
         with w.branch(f"if not {size.code}:"):
@@ -65,22 +65,22 @@ def _size(w: Writer, node: s.Expression) -> str:
     return size.code
 
 
-def _valid(w: Writer, kind: s.Expression) -> str:
+def _valid(w: BlockWriter, kind: s.Expression) -> str:
     return repr(asking.VALID[kind.word]) if isinstance(kind, s.Keyword) else string(w, kind).code
 
 
-def _rounded(w: Writer, node: s.Expression) -> str:
+def _rounded(w: BlockWriter, node: s.Expression) -> str:
     return w.keep(w.call(numbers.nearest, number(w, node).code))
 
 
-def _channel(w: Writer, channel: s.Channel) -> tuple[str, str | None]:
+def _channel(w: BlockWriter, channel: s.Channel) -> tuple[str, str | None]:
     return _rounded(w, channel.number), None if channel.record is None else _rounded(w, channel.record)
 
 
 # PRINT and DISPLAY
 
 
-def print_(w: Writer, statement: s.Print) -> None:
+def print_(w: BlockWriter, statement: s.Print) -> None:
     items = statement.items
     pending = bool(items) and isinstance(items[-1], s.Separator)
     options = _options(w, statement.clauses)
@@ -106,7 +106,7 @@ def _is_one_string(items: Sequence[s.PrintItem]) -> bool:
     return False
 
 
-def _output(w: Writer, statement: s.Print, options: _Options) -> str:
+def _output(w: BlockWriter, statement: s.Print, options: _Options) -> str:
     if statement.channel is not None:
         return w.call(filing.output, "m", *_channel(w, statement.channel), statement.using is not None)
     if options.size is not None:
@@ -116,7 +116,7 @@ def _output(w: Writer, statement: s.Print, options: _Options) -> str:
     return w.call(printing.Printer, "m")
 
 
-def _print_list(w: Writer, output: str, items: Sequence[s.PrintItem]) -> None:
+def _print_list(w: BlockWriter, output: str, items: Sequence[s.PrintItem]) -> None:
     for item in items:
         if isinstance(item, s.Tab):
             w.emit(f"{output}.tab({whole(w, item.column, -LARGEST_WHOLE).code})")
@@ -127,7 +127,7 @@ def _print_list(w: Writer, output: str, items: Sequence[s.PrintItem]) -> None:
             w.emit(f"{output}.{_SEPARATORS[item.symbol]}()")
 
 
-def _print_using(w: Writer, output: str, using: s.Expression | s.Target, items: Sequence[s.PrintItem]) -> None:
+def _print_using(w: BlockWriter, output: str, using: s.Expression | s.Target, items: Sequence[s.PrintItem]) -> None:
     """The values have commas between them, and only a semicolon may end the list."""
     if isinstance(using, s.Expression):
         image = string(w, using, push(w, push(w, IDLE)), Cause.IMAGE).code
@@ -153,7 +153,7 @@ def _print_using(w: Writer, output: str, using: s.Expression | s.Target, items: 
 # INPUT and ACCEPT. Each opens the line editor, and then goes on in a second block that can pause.
 
 
-def input_(w: Writer, statement: s.Input) -> None:
+def input_(w: BlockWriter, statement: s.Input) -> None:
     if statement.channel is None:
         _ask(w, statement)
     file, record = _channel(w, statement.channel)
@@ -167,7 +167,7 @@ def input_(w: Writer, statement: s.Input) -> None:
     w.emit(f"m.files.end_input({file}, {statement.pending})")
 
 
-def _ask(w: Writer, statement: s.Input) -> NoReturn:
+def _ask(w: BlockWriter, statement: s.Input) -> NoReturn:
     not_a_string = Cause.MISMATCH if w.extended else Cause.SYNTAX
     column = w.keep(
         w.call(asking.prompt, "m", statement.prompt and string(w, statement.prompt, IDLE, not_a_string).code)
@@ -182,14 +182,14 @@ def _ask(w: Writer, statement: s.Input) -> NoReturn:
     w.leave(w.address | RESUME)
 
 
-def _input_place(w: Writer, statement: s.Input, node: s.Variable) -> Assignable:
+def _input_place(w: BlockWriter, statement: s.Input, node: s.Variable) -> Assignable:
     target = place(w, node)
     if statement.whole_line and not target.string:
         w.fail(Cause.MISUSED_NAME)
     return target
 
 
-def resume_input(w: Writer, statement: s.Input) -> None:
+def resume_input(w: BlockWriter, statement: s.Input) -> None:
     _edit(w)
     if statement.whole_line:
         values = w.keep(w.call(asking.input_line, "m"))
@@ -201,13 +201,13 @@ def resume_input(w: Writer, statement: s.Input) -> None:
         store_new(w, place(w, node), f"{values}[{index}]")
 
 
-def accept(w: Writer, statement: s.Accept) -> NoReturn:
+def accept(w: BlockWriter, statement: s.Accept) -> NoReturn:
     options = _options(w, statement.clauses)
     w.do(asking.begin_accept, place(w, statement.target).slot, *options)
     w.leave(w.address | RESUME)
 
 
-def resume_accept(w: Writer, statement: s.Accept) -> None:
+def resume_accept(w: BlockWriter, statement: s.Accept) -> None:
     _edit(w)
     w.require(memory.ACCEPT_RESERVE)
     is_string = statement.target.name.endswith("$")
@@ -217,12 +217,12 @@ def resume_accept(w: Writer, statement: s.Accept) -> None:
     store_new(w, Assignable(f"{reply}[0]", is_string), f"{reply}[1]")
 
 
-def _edit(w: Writer) -> None:
-    with w.branch(f"if not {w.call(editor.edit, 'm', 'm.editor')}:"):
+def _edit(w: BlockWriter) -> None:
+    with w.branch(f"if not {w.call(asking.edit, 'm', 'm.editor')}:"):
         w.leave(w.address | RESUME)
 
 
-def store_new(w: Writer, target: Assignable, code: str) -> None:
+def store_new(w: BlockWriter, target: Assignable, code: str) -> None:
     """Assign a value that came from outside the program's variables."""
     load = push(w, IDLE)
     store(w, target, new_string(w, code, load) if target.string else Value(code))
@@ -231,27 +231,25 @@ def store_new(w: Writer, target: Assignable, code: str) -> None:
 # Files
 
 
-def open_(w: Writer, statement: s.Open) -> None:
+def open_(w: BlockWriter, statement: s.Open) -> None:
     file, path = _rounded(w, statement.number), string(w, statement.file).code
     clauses = [f"({c.word!r}, {_rounded(w, c.arguments[0]) if c.arguments else None})" for c in statement.clauses]
-    if w.malformed:
-        w.fail(Cause.SYNTAX)
+    w.fail_if_malformed()
     w.do(filing.open_file, file, path, f"[{', '.join(clauses)}]")
     w.assured = 0
 
 
-def close(w: Writer, statement: s.Close) -> None:
+def close(w: BlockWriter, statement: s.Close) -> None:
     file = _rounded(w, statement.number)
-    if w.malformed:
-        w.fail(Cause.SYNTAX)
+    w.fail_if_malformed()
     w.do(filing.close_file, file, statement.delete)
 
 
-def delete(w: Writer, statement: s.Delete) -> None:
+def delete(w: BlockWriter, statement: s.Delete) -> None:
     w.emit(f"m.files.delete({string(w, statement.file).code})")
 
 
-def restore_file(w: Writer, channel: s.Channel) -> None:
+def restore_file(w: BlockWriter, channel: s.Channel) -> None:
     file, record = _channel(w, channel)
     with w.branch(f"if {file}:"):
         w.emit(f"m.files.restore({file}, {record})")

@@ -9,9 +9,9 @@ from tigen.basic import syntax as s
 from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
-from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol, dimensions_of
-from tigen.machine.runtime import functions, work
-from tigen.machine.translate import charges, operators
+from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol
+from tigen.machine.runtime import functions
+from tigen.machine.translate import operators
 from tigen.machine.translate.values import (
     ARGUMENT,
     CALLER_LEVELS,
@@ -20,13 +20,14 @@ from tigen.machine.translate.values import (
     Value,
     as_whole,
     charge_copy,
+    charge_unless_zero,
     check_depth,
     constant,
     new_string,
     push,
     total,
 )
-from tigen.machine.translate.writer import Writer
+from tigen.machine.translate.writer import BlockWriter
 
 # Levels of nesting that a function's arguments stand under, in TI BASIC and in Extended BASIC. The others take 2.
 _LEVELS = {
@@ -49,7 +50,7 @@ class Assignable(NamedTuple):
     string: bool
 
 
-def evaluate(w: Writer, node: s.Expression, load: StackLoad = IDLE) -> Value:
+def evaluate(w: BlockWriter, node: s.Expression, load: StackLoad = IDLE) -> Value:
     check_depth(w, load)
     match node:
         case s.Name() | s.Element():
@@ -71,32 +72,32 @@ def evaluate(w: Writer, node: s.Expression, load: StackLoad = IDLE) -> Value:
     return w.fail(Cause.SYNTAX)
 
 
-def number(w: Writer, node: s.Expression, load: StackLoad = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
+def number(w: BlockWriter, node: s.Expression, load: StackLoad = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
     value = evaluate(w, node, load)
     if value.string:
         w.fail(cause)
     return value
 
 
-def string(w: Writer, node: s.Expression, load: StackLoad = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
+def string(w: BlockWriter, node: s.Expression, load: StackLoad = IDLE, cause: Cause = Cause.MISMATCH) -> Value:
     value = evaluate(w, node, load)
     if not value.string:
         w.fail(cause)
     return value
 
 
-def whole(w: Writer, node: s.Expression, low: int, high: int = LARGEST_WHOLE, load: StackLoad = IDLE) -> Value:
+def whole(w: BlockWriter, node: s.Expression, low: int, high: int = LARGEST_WHOLE, load: StackLoad = IDLE) -> Value:
     return as_whole(w, number(w, node, load), low, high)
 
 
-def _literal(w: Writer, text: str) -> Value:
+def _literal(w: BlockWriter, text: str) -> Value:
     value = numbers.parse(text, lambda: w.emit("m.overflow()"))
     if value is None:
         w.fail(Cause.SYNTAX)
     return constant(value) if isinstance(value, int) else Value(f"({value!r})")
 
 
-def _operands(w: Writer, node: s.Binary, load: StackLoad) -> tuple[Value, Value, StackLoad]:
+def _operands(w: BlockWriter, node: s.Binary, load: StackLoad) -> tuple[Value, Value, StackLoad]:
     left = evaluate(w, node.left, load)
     levels = 2 if node.operator in operators.RELATIONS else 1
     waiting = push(w, load.nested(levels), left.length)
@@ -106,18 +107,18 @@ def _operands(w: Writer, node: s.Binary, load: StackLoad) -> tuple[Value, Value,
 # Variables
 
 
-def symbol_of(w: Writer, node: s.Variable) -> Symbol:
+def symbol_of(w: BlockWriter, node: s.Variable) -> Symbol:
     """A name may lack a symbol, or have the wrong kind, where the pre-scan was switched off."""
     symbol = w.symbols.get(node.name)
     if symbol is None:
         w.fail(Cause.SYNTAX)
     subscripts = node.subscripts if isinstance(node, s.Element) else ()
-    if dimensions_of(symbol) != len(subscripts):
+    if symbol.dimensions != len(subscripts):
         w.fail(Cause.SYNTAX)
     return symbol
 
 
-def _variable(w: Writer, node: s.Variable, load: StackLoad) -> Value:
+def _variable(w: BlockWriter, node: s.Variable, load: StackLoad) -> Value:
     is_string = node.name.endswith("$")
     if isinstance(node, s.Name) and w.definition and node.name == w.definition.parameter:
         return Value(ARGUMENT, is_string)
@@ -127,7 +128,7 @@ def _variable(w: Writer, node: s.Variable, load: StackLoad) -> Value:
     return Value(f"v[{_slot(w, node, symbol, load)}]", is_string)
 
 
-def _defined(w: Writer, node: s.Variable, symbol: Function, load: StackLoad) -> Value:
+def _defined(w: BlockWriter, node: s.Variable, symbol: Function, load: StackLoad) -> Value:
     """Call a DEF."""
     is_string = node.name.endswith("$")
     written = node.subscripts if isinstance(node, s.Element) else ()
@@ -145,7 +146,7 @@ def _defined(w: Writer, node: s.Variable, symbol: Function, load: StackLoad) -> 
     return Value(result, string=True, length=f"len({result})")
 
 
-def _slot(w: Writer, node: s.Variable, symbol: Symbol, load: StackLoad) -> str:
+def _slot(w: BlockWriter, node: s.Variable, symbol: Symbol, load: StackLoad) -> str:
     if isinstance(symbol, Scalar):
         return str(symbol.slot)
     if isinstance(symbol, Parameter):
@@ -163,7 +164,7 @@ def _slot(w: Writer, node: s.Variable, symbol: Symbol, load: StackLoad) -> str:
     return total(parts)
 
 
-def place(w: Writer, node: s.Expression, load: StackLoad = IDLE) -> Assignable:
+def place(w: BlockWriter, node: s.Expression, load: StackLoad = IDLE) -> Assignable:
     if not isinstance(node, s.Name | s.Element):
         if isinstance(node, s.SyntaxFault) and isinstance(node.after, s.Name | s.Element):
             place(w, node.after, load)
@@ -175,7 +176,7 @@ def place(w: Writer, node: s.Expression, load: StackLoad = IDLE) -> Assignable:
     return Assignable(w.keep(slot) if isinstance(node, s.Element) and "v[" in slot else slot, node.name.endswith("$"))
 
 
-def store(w: Writer, target: Assignable, value: Value, load: StackLoad = IDLE) -> None:
+def store(w: BlockWriter, target: Assignable, value: Value, load: StackLoad = IDLE) -> None:
     """A variable adopts a temporary string and copies any other, and only then gives up its old one."""
     if value.string != target.string:
         w.fail(Cause.MISMATCH)
@@ -191,7 +192,7 @@ def store(w: Writer, target: Assignable, value: Value, load: StackLoad = IDLE) -
 # Functions
 
 
-def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: StackLoad) -> Value:
+def _function(w: BlockWriter, name: str, arguments: Sequence[s.Expression], load: StackLoad) -> Value:
     if name == "PI":
         return Value(repr(numbers.PI))
     if name == "RND":
@@ -209,25 +210,25 @@ def _function(w: Writer, name: str, arguments: Sequence[s.Expression], load: Sta
     return _of_number(w, name, number(w, arguments[0], inner), load)
 
 
-def _floored(w: Writer, result: Value, load: StackLoad) -> Value:
+def _floored(w: BlockWriter, result: Value, load: StackLoad) -> Value:
     if w.extended:
         _room_for_series(w, load)
     else:
-        charges.unless_zero(w, result, w.rates.int_nonzero)
+        charge_unless_zero(w, result, w.rates.int_nonzero)
     return result
 
 
-def _room_for_series(w: Writer, load: StackLoad) -> None:
+def _room_for_series(w: BlockWriter, load: StackLoad) -> None:
     check_depth(w, load.nested(operators.POWER_LEVELS))
     w.require(load.size + memory.SERIES_RESERVE[w.extended], load.lengths)
 
 
-def _room_to_parse(w: Writer, text: str, load: StackLoad) -> None:
+def _room_to_parse(w: BlockWriter, text: str, load: StackLoad) -> None:
     """To read a number, the console copies its text and adds a space."""
     new_string(w, text, load._replace(size=load.size + 1))
 
 
-def _of_number(w: Writer, name: str, value: Value, load: StackLoad) -> Value:
+def _of_number(w: BlockWriter, name: str, value: Value, load: StackLoad) -> Value:
     code = value.code
     match name:
         case "INT":
@@ -239,15 +240,15 @@ def _of_number(w: Writer, name: str, value: Value, load: StackLoad) -> Value:
         case "CHR$":
             return new_string(w, w.keep(f"chr({as_whole(w, value, 0, LARGEST_WHOLE).code} & 255)"), load, 1)
         case "STR$":
-            charges.unless_zero(w, value, w.rates.format_nonzero)
+            charge_unless_zero(w, value, w.rates.format_nonzero)
             return new_string(w, w.keep(w.call(numbers.to_text, code)), load)
         case "EOF" | "REC":
             return Value(w.keep(f"m.files.{name.lower()}({w.call(numbers.nearest, code)})"))
     _room_for_series(w, load)
-    return Value(w.keep(w.call(work.series, "m", w.name(_SERIES[name]), code)))
+    return Value(w.keep(w.call(functions.series, "m", w.name(_SERIES[name]), code)))
 
 
-def _of_string(w: Writer, name: str, text: Value, others: Sequence[s.Expression], load: StackLoad) -> Value:
+def _of_string(w: BlockWriter, name: str, text: Value, others: Sequence[s.Expression], load: StackLoad) -> Value:
     match name:
         case "LEN":
             return Value(f"len({text.code})", span=_BYTE)

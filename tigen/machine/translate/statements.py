@@ -6,12 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from tigen.basic import syntax as s
-from tigen.machine.faults import Cause
 from tigen.machine.runtime import data
 from tigen.machine.translate import calls, control, dialogue
 from tigen.machine.translate.expressions import evaluate, number, place, store
 from tigen.machine.translate.values import IDLE, push
-from tigen.machine.translate.writer import Writer
+from tigen.machine.translate.writer import BlockWriter
 
 _DECLARATIONS = (s.Remark, s.Data, s.Image, s.Dim, s.OptionBase, s.Def)
 
@@ -21,14 +20,13 @@ def executes(statement: s.Statement) -> bool:
     return not isinstance(statement, (*_DECLARATIONS, s.Sub, s.StrayElse))
 
 
-def _assign(w: Writer, statement: s.Assign) -> None:
+def _assign(w: BlockWriter, statement: s.Assign) -> None:
     load, targets = IDLE, []
     for node in statement.targets:
         targets.append(place(w, node, load))
         load = push(w, load)
     value = evaluate(w, statement.value, load)
-    if w.malformed:
-        w.fail(Cause.SYNTAX)
+    w.fail_if_malformed()
     if len(targets) > 1:
         value = value._replace(code=w.keep(value.code))
     for target in reversed(targets):
@@ -36,14 +34,14 @@ def _assign(w: Writer, statement: s.Assign) -> None:
         value = value._replace(length=None)
 
 
-def _read(w: Writer, statement: s.Read) -> None:
+def _read(w: BlockWriter, statement: s.Read) -> None:
     for node in statement.targets:
         target = place(w, node)
         read = data.read_string if target.string else data.read_number
         dialogue.store_new(w, target, w.keep(w.call(read, "m")))
 
 
-def _restore(w: Writer, statement: s.Restore) -> None:
+def _restore(w: BlockWriter, statement: s.Restore) -> None:
     if statement.channel is not None:
         dialogue.restore_file(w, statement.channel)
     elif statement.target is None:
@@ -53,7 +51,7 @@ def _restore(w: Writer, statement: s.Restore) -> None:
         w.do(data.restore, statement.target)
 
 
-def _randomize(w: Writer, statement: s.Randomize) -> None:
+def _randomize(w: BlockWriter, statement: s.Randomize) -> None:
     if statement.seed is None:
         w.settle()
         w.emit("m.random.generator.randomize(m.frame)")
@@ -61,11 +59,11 @@ def _randomize(w: Writer, statement: s.Randomize) -> None:
         w.emit(f"m.random.generator.seed({number(w, statement.seed).code})")
 
 
-def _nothing(w: Writer, statement: s.Statement) -> None:
+def _nothing(w: BlockWriter, statement: s.Statement) -> None:
     """The pre-scan has done all that there is to do."""
 
 
-TRANSLATORS: dict[type[s.Statement], Callable[[Writer, Any], None]] = {
+TRANSLATORS: dict[type[s.Statement], Callable[[BlockWriter, Any], None]] = {
     s.Accept: dialogue.accept,
     s.Assign: _assign,
     s.Breakpoints: control.breakpoints,
@@ -92,7 +90,7 @@ TRANSLATORS: dict[type[s.Statement], Callable[[Writer, Any], None]] = {
 }
 
 # The second half of a statement that can pause, and the way into a SUB.
-RESUMERS: dict[type[s.Statement], Callable[[Writer, Any], None]] = {
+RESUMERS: dict[type[s.Statement], Callable[[BlockWriter, Any], None]] = {
     s.Accept: dialogue.resume_accept,
     s.Call: calls.resume_sound,
     s.Input: dialogue.resume_input,

@@ -1,4 +1,4 @@
-"""What the translator knows of a value, and of the console's stacks while it is being worked out."""
+"""What the translator knows of a value and of the console's stacks, and the charges that depend on values."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from typing import NamedTuple
 from tigen.machine import memory
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import between
-from tigen.machine.runtime import work
-from tigen.machine.translate.writer import Writer
+from tigen.machine.numbers.values import digits
+from tigen.machine.runtime import functions
+from tigen.machine.translate.writer import BlockWriter
 
 DEEPEST = 23
 """Levels of the stack on which the console keeps track of an expression."""
@@ -67,14 +68,14 @@ class StackLoad(NamedTuple):
 IDLE = StackLoad()
 
 
-def push(w: Writer, load: StackLoad, length: int | str | None = None) -> StackLoad:
+def push(w: BlockWriter, load: StackLoad, length: int | str | None = None) -> StackLoad:
     """Put an entry on the value stack, perhaps for a temporary string."""
     levels, size, lengths = load.holding(length)
     w.require(memory.STACK_RESERVE + size + memory.ENTRY, lengths)
     return StackLoad(levels, size + memory.ENTRY, lengths)
 
 
-def check_depth(w: Writer, load: StackLoad) -> None:
+def check_depth(w: BlockWriter, load: StackLoad) -> None:
     if load.levels > DEEPEST:
         w.fail(Cause.TOO_DEEP)
     if w.definition is not None and load.levels > w.deepest:
@@ -83,25 +84,18 @@ def check_depth(w: Writer, load: StackLoad) -> None:
             w.fail(Cause.TOO_DEEP)
 
 
-def new_string(w: Writer, code: str, load: StackLoad, length: int | None = None) -> Value:
+def new_string(w: BlockWriter, code: str, load: StackLoad, length: int | None = None) -> Value:
     """A temporary string, for which there must be room."""
     value = Value(code, string=True, length=f"len({code})" if length is None else length)
     _, size, lengths = load.holding(value.length)
     w.require(memory.STRING_RESERVE + size, lengths)
     w.emit(f"m.heap = heap = m.heap - ({value.length} + {memory.STRING_HEADER})")
-    w.emit(f"if heap < 0: {w.call(work.collect_garbage, 'm')}")
+    w.emit(f"if heap < 0: {w.call(functions.collect_garbage, 'm')}")
     return value
 
 
-def charge_copy(w: Writer, value: Value) -> None:
-    if isinstance(value.length, int):
-        w.owed += value.length * w.rates.string_byte
-    else:
-        w.emit(f"m.ticks += len({value.code}) * {w.rates.string_byte}")
-
-
 def as_whole(
-    w: Writer, value: Value, low: int, high: int, cause: Cause = Cause.BAD_VALUE, origin: int = 0, step: int = 1
+    w: BlockWriter, value: Value, low: int, high: int, cause: Cause = Cause.BAD_VALUE, origin: int = 0, step: int = 1
 ) -> Value:
     """The value rounded and checked, as `origin + step * value`."""
     span = (origin + step * low, origin + step * high)
@@ -117,3 +111,37 @@ def total(parts: list[Value]) -> str:
     known = sum(part.constant for part in parts if part.constant is not None)
     terms = [part.code for part in parts if part.constant is None]
     return " + ".join([*terms, str(known)] if known or not terms else terms)
+
+
+# Work whose length depends on values. What does not is priced by `pricing`.
+
+
+def charge_unless_zero(w: BlockWriter, value: Value, ticks: int) -> None:
+    """Several of the console's routines have a short way for zero."""
+    if value.constant is not None:
+        w.owed += ticks * bool(value.constant)
+    elif ticks:
+        w.emit(f"if {value.code}: m.ticks += {ticks}")
+
+
+def charge_division(w: BlockWriter, left: Value, right: Value, *, guess: bool = False) -> None:
+    """`guess` takes a divisor that is not constant to be short, to spare a look at it."""
+    rates = w.rates
+    if right.constant is not None or guess:
+        charge_unless_zero(w, left, rates.divide_nonzero + digits(right.constant or 1) * rates.divide_digit)
+    else:
+        length = w.call(digits, right.code)
+        w.emit(f"if {left.code}: m.ticks += {rates.divide_nonzero} + {length} * {rates.divide_digit}")
+
+
+def charge_comparison(w: BlockWriter, left: Value, right: Value) -> None:
+    """Strings that differ mostly do so at once, so only equal ones are charged for their length."""
+    if not any(isinstance(side.length, int) and side.length <= 1 for side in (left, right)):
+        w.emit(f"if {left.code} == {right.code}: m.ticks += len({left.code}) * {w.rates.compare_byte}")
+
+
+def charge_copy(w: BlockWriter, value: Value) -> None:
+    if isinstance(value.length, int):
+        w.owed += value.length * w.rates.string_byte
+    else:
+        w.emit(f"m.ticks += len({value.code}) * {w.rates.string_byte}")

@@ -12,7 +12,7 @@ from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker.values import unbracketed
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
-from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Symbol, dimensions_of
+from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Symbol
 from tigen.machine.watch import site_of
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
@@ -216,7 +216,7 @@ def condition(w: Writer, node: s.Expression, label: str, wanted: bool) -> None:
 def symbol_of(w: Writer, node: s.Variable) -> Symbol:
     """A name may lack a symbol, or have the wrong kind, where the pre-scan was switched off."""
     symbol = w.symbols.get(node.name)
-    if symbol is None or dimensions_of(symbol) != (len(node.subscripts) if isinstance(node, s.Element) else 0):
+    if symbol is None or symbol.dimensions != (len(node.subscripts) if isinstance(node, s.Element) else 0):
         w.fail(Cause.SYNTAX)
     return symbol
 

@@ -11,7 +11,7 @@ from tigen.basic.tokens import LONGEST_STRING
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.functions import with_effort
-from tigen.machine.runtime.work import effort_ticks
+from tigen.machine.runtime.functions import effort_ticks
 from tigen.machine.watch import Site
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
