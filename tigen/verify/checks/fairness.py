@@ -16,6 +16,7 @@ from tigen.verify.harness.session import Session
 
 _DICE = 900
 _KEYS, _KEYS_OF_A_CARTRIDGE = 3000, 700  # at most, to get so many dice
+_KEYS_TO_THE_FIRST_DIE = 200  # at most, as a game need not roll any
 _ONE_IN_A_MILLION = 4.753  # standard deviations
 _LEAST_EXPECTED = 5  # of each outcome, for the chi-square test to hold
 _STARTS, _STARTS_DIFFERENT, _DICE_A_START = 8, 6, 10
@@ -34,7 +35,7 @@ class _Player:
         """Play on until so many dice have been rolled, or something is wrong."""
         session = self.session
         most_keys = _KEYS_OF_A_CARTRIDGE if session.harness.subject.cartridge else _KEYS
-        while len(self.dice) < count and len(self.moves) < most_keys:
+        while len(self.dice) < count and len(self.moves) < (most_keys if self.dice else _KEYS_TO_THE_FIRST_DIE):
             for key in session.harness.referee.random_keys(session.game, self.keys):
                 self._press(key)
                 if session.broken:
@@ -80,11 +81,13 @@ def check_fair_dice(start: Session, seed: str) -> Tally:
 def check_games_differ(start: Session, seed: str) -> Tally:
     """An autostart is the same every time, so only the player's timing can make the dice differ."""
     tally = Tally()
-    games = [
-        tuple(_Player(start, tally, Random(seed), Random(f"{seed} pace {each}")).roll(_DICE_A_START)[:_DICE_A_START])
-        for each in range(_STARTS)
-    ]
-    if all(len(dice) == _DICE_A_START for dice in games) and (different := len(set(games))) < _STARTS_DIFFERENT:
+    games = set()
+    for each in range(_STARTS):
+        dice = _Player(start, tally, Random(seed), Random(f"{seed} pace {each}")).roll(_DICE_A_START)
+        if len(dice) < _DICE_A_START:
+            return tally
+        games.add(tuple(dice[:_DICE_A_START]))
+    if (different := len(games)) < _STARTS_DIFFERENT:
         tally.fail(
             FRESH_DICE,
             f"{_STARTS} starts that differ only in the player's timing gave {different} different sequence"
