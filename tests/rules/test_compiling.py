@@ -219,6 +219,10 @@ def test_a_game_that_is_too_large_names_its_parts_and_can_use_32k(written, tmp_p
     result = tigen.build(path, out=tmp_path, ram32k=True)
     assert [each.dialect for each in result.programs] == [Dialect.XB]
     assert [each.message for each in result.notes] == ["this program needs the 32K expansion"]
+    assert [each.rule for each in tigen.verify_game(path, dialect="xb").mismatches] == ["fits a 16K console"]
+    (run,) = tigen.verify_game(path, ram32k=True).runs
+    assert run.ok
+    assert 0 < run.free_memory < 24_576 - 11_200
 
 
 def test_constant_dicts_and_uneven_tables(written):

@@ -15,7 +15,16 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from tigen.api import arguments
 from tigen.api.arguments import checked
 from tigen.api.disks import Menu
-from tigen.api.games import Source, Target, compile_cartridge, compile_target, edition_for, played, spec_or_source
+from tigen.api.games import (
+    Source,
+    Target,
+    compile_cartridge,
+    compile_target,
+    dialects_for,
+    edition_for,
+    played,
+    spec_or_source,
+)
 from tigen.api.inputs import AUTOSTART, StrPath, attempt, note
 from tigen.api.outputs import Changes, contents, identity, smallest_disk
 from tigen.atomic import locked, write_files
@@ -112,9 +121,7 @@ def build(
     None for one a core. With `check` nothing is written, nor is anything on an error.
     """
     overrides = Path(templates) if templates else None
-    dialects = [Dialect(dialect)] if dialect else [Dialect.XB] if ram32k else list(Dialect)
-    if ram32k and Dialect.TI in dialects:
-        raise TigenError("TI BASIC cannot use the 32K expansion", hint="Leave out --dialect ti, or --ram32k.")
+    dialects = dialects_for(dialect, ram32k)
     if disk is None and (add or title is not None or colours is not None):
         raise TigenError("--add, --title and --colours are for a menu", hint="Name its image, as in --disk ALL.dsk.")
     menu = Menu.styled(title, colours)

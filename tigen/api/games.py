@@ -232,14 +232,23 @@ class GameCartridge:
         }
 
 
-def cartridge_of_game(target: Target, dialect: Dialect | str | None, templates: StrPath | None) -> GameCartridge:
+def dialects_for(dialect: Dialect | str | None, ram32k: bool) -> list[Dialect]:
+    """The programs of a game that the options --dialect and --ram32k ask for."""
+    if ram32k and dialect == Dialect.TI:
+        raise TigenError("TI BASIC cannot use the 32K expansion", hint="Leave out --dialect ti, or --ram32k.")
+    return [Dialect(dialect)] if dialect else [Dialect.XB] if ram32k else list(Dialect)
+
+
+def cartridge_of_game(
+    target: Target, dialect: Dialect | str | None, templates: StrPath | None, ram32k: bool = False
+) -> GameCartridge:
     """What the option --cartridge means for a command that plays a game."""
     if not names_a_game(target):
         hint = "Make a cartridge of a program with `tigen compile`, and give that file to `tigen run` or `tigen play`."
         raise TigenError("--cartridge is for a game or a spec", Place(str(target)), hint)
     if dialect == Dialect.TI:
         raise TigenError("a game has one cartridge, made from its xb templates", hint="Leave out --dialect ti.")
-    return compile_cartridge(target, Path(templates) if templates else None)
+    return compile_cartridge(target, Path(templates) if templates else None, ram32k)
 
 
 def compile_cartridge(target: Target | Source, templates: Path | None = None, ram32k: bool = False) -> GameCartridge:

@@ -326,7 +326,7 @@ def play(
     viewer = partial(_viewer, title, terminal, turbo, scale, alpha_lock, notify)
     moment = random.getrandbits(16)  # RANDOMIZE goes by the moment at which RUN was typed
     if cartridge and (isinstance(target, Spec) or Path(target).suffix.lower() not in (".bin", ".rpk")):
-        image = cartridge_of_game(target, dialect, templates).image
+        image = cartridge_of_game(target, dialect, templates, ram32k).image
         return viewer()(plugged_in(image, ram32k, Watch.WRITES, moment))
     if isinstance(target, Spec) or names_a_game(target):
         dialect = Dialect(dialect or Dialect.XB)

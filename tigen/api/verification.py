@@ -7,7 +7,7 @@ from dataclasses import replace as changed
 from pathlib import Path
 
 from tigen.api.arguments import checked, instance, several, whole
-from tigen.api.games import Target, cartridge_of_game, compile_target, edition_for, spec_of
+from tigen.api.games import Target, cartridge_of_game, compile_target, dialects_for, edition_for, spec_of
 from tigen.api.inputs import HoldsCartridge, Notify, load_leniently, note, open_source
 from tigen.api.outputs import refuse_other_format, write_outputs
 from tigen.basic.detect import guess_dialect
@@ -37,6 +37,7 @@ def verify_game(
     *games: Target,
     dialect: Dialect | str | None = None,
     cartridge: bool = False,
+    ram32k: bool = False,
     program: str | Path | None = None,
     against: Target | None = None,
     templates: str | Path | None = None,
@@ -76,6 +77,7 @@ def verify_game(
     specs = [spec_of(game) for game in games or bundled_games()]
     rules = rules_of(against, specs) if against else None
     only = Dialect(dialect) if dialect else None
+    dialects = dialects_for(only, ram32k)
     saved = SavedFailures(Path(failures) if failures else None, notify)
     with Workers(jobs) as workers:
         for index, spec in enumerate(specs):
@@ -83,12 +85,12 @@ def verify_game(
             if program is None:
                 for remark in edition_for(spec, templates)[1]:
                     notify(remark)
-                dialects = [(spec, each, templates) for each in Dialect if only in (None, each)]
-                builds = (
-                    [cartridge_subject(spec, only, templates)] if cartridge else workers.map(built_subject, dialects)
-                )
+                if cartridge:
+                    builds = [cartridge_subject(spec, only, templates, ram32k)]
+                else:
+                    builds = workers.map(built_subject, [(spec, each, templates) for each in dialects])
             else:
-                builds = [loaded_subject(spec, only, program, notify, templates)]
+                builds = [loaded_subject(spec, dialects[0] if ram32k else only, program, notify, templates, ram32k)]
                 if cartridge and not builds[0].cartridge:
                     raise TigenError("this is not a cartridge", Place(str(program)), "Leave out --cartridge.")
             if mutate and builds[0].cartridge:
@@ -96,7 +98,7 @@ def verify_game(
             if rules:
                 judge = rules if builds[0].spec == spec else first_edition(rules)
                 builds = [changed(build, spec=judge, judge_wording=False) for build in builds]
-            subjects = [subject for build in builds for subject in in_each_basic(build)]
+            subjects = [subject for build in builds for subject in in_each_basic(changed(build, ram32k=ram32k))]
             first = [recorded.moves] if recorded else saved.plays_of(spec.name)
             of_game = stage(progress, index, len(specs))
             checking = stage(of_game, 0, 2) if mutate else of_game
@@ -181,8 +183,10 @@ def built_subject(spec: Spec, dialect: Dialect, templates: str | Path | None = N
     return _subject(spec, compiled)
 
 
-def cartridge_subject(spec: Spec, dialect: Dialect | None = None, templates: str | Path | None = None) -> Subject:
-    made = cartridge_of_game(spec, dialect, templates)
+def cartridge_subject(
+    spec: Spec, dialect: Dialect | None = None, templates: str | Path | None = None, ram32k: bool = False
+) -> Subject:
+    made = cartridge_of_game(spec, dialect, templates, ram32k)
     subject = _subject(edition_for(spec, templates)[0], made.compiled)
     return changed(subject, cartridge=made.image, source_map=made.source_map)
 
@@ -195,12 +199,17 @@ def _subject(spec: Spec, compiled: Compiled) -> Subject:
 
 
 def loaded_subject(
-    spec: Spec, dialect: Dialect | None, source: str | Path, notify: Notify, templates: str | Path | None = None
+    spec: Spec,
+    dialect: Dialect | None,
+    source: str | Path,
+    notify: Notify,
+    templates: str | Path | None = None,
+    ram32k: bool = False,
 ) -> Subject:
     try:
         loaded = load_leniently(open_source(source), dialect)
     except HoldsCartridge as found:
-        if (fresh := cartridge_subject(spec, dialect, templates)).cartridge == found.image:
+        if (fresh := cartridge_subject(spec, dialect, templates, ram32k)).cartridge == found.image:
             return fresh
         notify(note("this cartridge differs from a new build, so its lines and its coverage are not known", source))
         return changed(fresh, program=Program(()), origins={}, cartridge=found.image, source_map=None)

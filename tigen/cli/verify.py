@@ -28,6 +28,7 @@ _OUTPUT = HostPath(dir_okay=False, path_type=Path)
 @click.argument("games", nargs=-1, metavar="[GAME|SPEC.py]...", callback=expand_wildcards, shell_complete=complete_game)
 @dialect_option
 @cartridge_option
+@click.option("--ram32k", is_flag=True, help="Verify what `build --ram32k` makes, with the 32K expansion attached.")
 @click.option(
     "--program", type=HostPath(), metavar="FILE", help="Judge this program, in any form, and not a fresh build."
 )

@@ -112,7 +112,7 @@ class Run:
     events: Mapping[str, int]
     missed_goals: tuple[str, ...]  # events that the family wants to see, and that never came
     coverage: Coverage
-    free_memory: int | None  # at the peak, on a console with a disk controller and no expansion
+    free_memory: int | None  # at the peak, on a console with the subject's fittings
     mutation: Mutation | None = None
     rules: RulesReached | None = None  # for a spec that has code of its own
 

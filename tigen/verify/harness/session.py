@@ -66,6 +66,7 @@ class Subject:
     program: Program
     origins: Mapping[Site, Place] = field(default_factory=dict, hash=False)
     judge_wording: bool = True
+    ram32k: bool = False
     # With a cartridge, `program` is what it was compiled from, and the map leads from its code back to that.
     cartridge: bytes | None = None
     source_map: SourceMap | None = field(default=None, compare=False)
@@ -77,14 +78,20 @@ class Subject:
     def form(self) -> str:
         return "the cartridge" if self.cartridge else f"{self.dialect} in {self.basic.full_name}"
 
+    @property
+    def fittings(self) -> str:
+        if self.cartridge:
+            return "with the 32K expansion" if self.ram32k else "on a bare console"
+        return "with a disk controller" + " and the 32K expansion" * self.ram32k
+
     def referee(self) -> Referee[Any]:
         return family_of(self.spec).referee(self.spec, self.dialect)
 
     def console(self, watch: Watch) -> Console:
         """The smallest console, about to run the program."""
         if self.cartridge:
-            return Emulator(Cartridge(self.cartridge, self.source_map, watch))
-        return Machine(Translation(self.program, Setup(self.basic, disk=True, spare=_LENT_MEMORY), watch))
+            return Emulator(Cartridge(self.cartridge, self.source_map, watch), self.ram32k)
+        return Machine(Translation(self.program, Setup(self.basic, self.ram32k, disk=True, spare=_LENT_MEMORY), watch))
 
 
 class Harness:
@@ -127,7 +134,10 @@ class Session:
     @property
     def free_memory(self) -> int:
         """Bytes that the smallest console has had to spare at the peak. Below 0, it would say MEMORY FULL."""
-        return self.machine.free - (0 if self.harness.subject.cartridge else _LENT_MEMORY)
+        subject, free = self.harness.subject, self.machine.free
+        if subject.ram32k and (in_the_expansion := self.machine.memory().expansion_free) is not None:
+            free = min(free, in_the_expansion)
+        return free - (0 if subject.cartridge else _LENT_MEMORY)
 
     def copy(self) -> Session:
         self.machine.writes.clear()
@@ -229,9 +239,8 @@ class Session:
         if view.sounds is not None and unhurried:
             self.violations += wrong_sound(view.sounds, self.machine.sounds)
         if self.free_memory < 0:
-            message = (
-                f"with a disk controller the console stops with MEMORY FULL: it is {-self.free_memory:,} bytes short"
-            )
+            short = f"it is {-self.free_memory:,} bytes short"
+            message = f"{harness.subject.fittings} the console stops with MEMORY FULL: {short}"
             self.violations += (Violation(rules.MEMORY, message, fatal=False),)
         wrong = self._wrong_still(view, characters, before, unhurried) if view.stills and touch else None
         if not wrong and (values := reader.values(self.screen)) != view.values:

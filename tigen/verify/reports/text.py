@@ -72,8 +72,7 @@ def _share(part: int, whole: int) -> str:
 
 
 def _memory(free: int, subject: Subject) -> str:
-    console = "on a bare console" if subject.cartridge else "with a disk controller"
-    return f"{abs(free):,} bytes {'free' if free >= 0 else 'short'} at the peak, {console}"
+    return f"{abs(free):,} bytes {'free' if free >= 0 else 'short'} at the peak, {subject.fittings}"
 
 
 def _score(mutation: Mutation) -> str:
