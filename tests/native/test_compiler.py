@@ -39,6 +39,9 @@ PROGRAMS = {
     "one NEXT serves two FORs": "FOR I=1 TO 2 | GOTO 140 | NEXT I | FOR I=7 TO 3 STEP -2 | PRINT I | NEXT I"
     " | N=N+1 | IF N=1 THEN 130",
     "NEXT drops an inner loop": "FOR I=1 TO 1 | FOR J=1 TO 3 | GOTO 150 | NEXT J | STOP | NEXT I | GOTO 130",
+    "RETURN drops a loop": "GOSUB 120 | GOTO 140 | FOR I=1 TO 5 | IF I=2 THEN 150 | NEXT I | PRINT I | RETURN",
+    "and so does SUBEXIT": "CALL A(0) :: CALL A(1) | SUB A(X) | IF X THEN 150 | FOR I=1 TO 5 | IF I=2 THEN SUBEXIT"
+    " | NEXT I | PRINT I | SUBEND",
     "a failed RETURN drops loops": "ON ERROR 120 | FOR I=1 TO 5 | RETURN NEXT | NEXT I",
     "loops nest where errors are trapped": "ON ERROR 170 | FOR I=1 TO 2 | FOR J=I TO 3 | PRINT SQR(2-J); | NEXT J"
     " | NEXT I | FOR I=2 TO 1 STEP -1 | ON ERROR 170 :: IF J<4 THEN RETURN NEXT | PRINT I | NEXT I",

@@ -11,6 +11,7 @@ from tigen.machine.program.symbols import Array, ArrayParameter, Function, Param
 from tigen.machine.watch import Site, scope_of, site_of
 from tigen.native import ir
 from tigen.native.ir import Access
+from tigen.native.lowering import loops
 from tigen.native.lowering.analysis import FINISH, Node
 from tigen.native.lowering.expressions import (
     CHANGED,
@@ -66,6 +67,7 @@ def return_(w: Writer, statement: s.Return) -> NoReturn:
     if statement.target is not None:
         w.do("flow.leave_handler", results=2)
         w.go(w.line_node(statement.target))
+    loops.close_all(w)
     w.edge("return", w.node)
     returns = w.subject.returns.get(min(w.subject.analysis.facts[w.node].entries))
     if returns is None or not returns.backs:
@@ -213,6 +215,7 @@ def simple(w: Writer, statement: s.Simple) -> None:
         if not w.instance.scope:
             w.fail(Cause.OUTSIDE_SUB)
         header = w.loaded.prescan.scopes[w.instance.scope].header
+        loops.close_all(w)
         w.edge("leave", Node(w.node.instance, *site_of(header), "entry"))
         w.leave("flow.leave_sub")
     store(w, hidden("trace", "on"), w.number(int(statement.word == "TRACE")), changes=False)

@@ -55,6 +55,12 @@ def _other_loops(w: Writer, key: str) -> Iterator[tuple[str, frozenset[int]]]:
             yield other, _loops(w, _SINCE + other)
 
 
+def close_all(w: Writer) -> None:
+    """The end of a subroutine or a SUB drops the loops that were opened in it, which are all that it can see."""
+    for key, _ in list(_other_loops(w, "")):
+        _open(w, key, CLOSED)
+
+
 def for_(w: Writer, statement: s.For) -> None:
     key, counter = _counter(w, statement.variable, Cause.MISUSED_NAME)
     serial, loop = w.subject.serial, address_of(*w.site)
