@@ -7,6 +7,8 @@ GOAL = 10_000
 FIRST_BANK = 500
 MOST = 99_950
 SPOILT = -9000  # for dice that do not score, which no other dice can make up for
+SINGLE = (0, 100, SPOILT, SPOILT, SPOILT, 50, SPOILT)  # the points of one die of each face
+ABSENT = -3  # a face that no die shows lacks three dice to score
 # With so many dice left to roll, the computer banks so many points. With none left it would roll all six.
 BANKS_AT = (5000, 300, 250, 400, 1000, 2500, 0)
 
@@ -28,27 +30,26 @@ BANK = (Note(250, (784, 1047)),)
 FARKLE = (Note(150, 220), Note(150, 185), Note(400, (147, -7)))
 
 
-def alike(face: int, count: int) -> int:
-    """The points of so many dice of one face."""
-    if count >= 3:
-        return (1000 if face == 1 else 100 * face) * (1, 2, 4, 8)[count - 3]
-    if face in (1, 5):
-        return count * (100 if face == 1 else 50)
-    return SPOILT if count else 0
+def gain(face: int, before: int) -> int:
+    """The points that a die adds to so many others of its face."""
+    if before < 2:
+        return SINGLE[face]
+    three = 1000 if face == 1 else 100 * face
+    return three - 2 * SINGLE[face] if before == 2 else three * (1, 2, 4)[before - 3]
 
 
 class Farkle(Rules):
     score = PerPlayer(Number(0, MOST, capped=True))
     total = Number(0, MOST, capped=True)  # of this turn, with the dice that are picked now
     dice = Dice(6)  # those that are picked, or set aside from an earlier roll, are held
-    rolls = Number(0, 6)  # since all six were last rolled
-    picked_at = List(Number(0, 6), 6)  # the roll of which each held die was picked
-    offered = List(Number(0, 6), 7)  # how many dice of the last roll show each face
-    picked = List(Number(0, 6), 7)
-    earlier = Number(0, MOST)  # the points of the earlier rolls
-    points = Number(4 * SPOILT, 8000)  # of the picked dice, face by face
-    all_six = Number(0, 1500)  # the points of the roll as three pairs, or as 1 to 6
     left = Number(0, 6)  # the dice that are not held
+    rolled = Flag()  # in this turn
+    fresh = List(Number(0, 6), 6)  # the faces of the last roll, with 0 for a die that was set aside before it
+    # For each face, how many of those are picked. If it does not score, this is minus the dice that it lacks.
+    picked = List(Number(ABSENT, 6, start=ABSENT), 7)
+    earlier = Number(0, MOST)  # the points of the earlier rolls
+    points = Number(6 * SPOILT, 8000)  # of the picked dice, face by face
+    all_six = Number(0, 1500)  # the points of the roll as three pairs, or as 1 to 6
     may_roll = Flag()
     first_home = Number(-1, 3, start=-1)
     pointer = Cursor(6)
@@ -57,44 +58,57 @@ class Farkle(Rules):
         if self.player == self.first_home:
             self.win_highest(self.score)
         self.dice.held.reset()
-        self.total, self.rolls, self.left, self.may_roll = 0, 0, 6, True
+        self.total, self.left, self.rolled, self.may_roll = 0, 6, False, True
 
     @move("R", "ROLL")
     def roll(self) -> None:
         self.require(self.may_roll, "PICK SCORERS")
         if self.left == 0:
             self.dice.held.reset()
-            self.rolls, self.left = 0, 6
+            self.left = 6
         self.dice.roll()
-        self.rolls += 1
-        self.earlier, self.may_roll = self.total, False
+        self.earlier, self.rolled, self.may_roll = self.total, True, False
         self.points = self.all_six = 0
-        for face in range(1, 7):
-            self.offered[face] = self.picked[face] = 0
+        self.picked.reset()
         for die in range(6):
-            if not self.dice.held[die]:
-                self.offered[self.dice[die]] += 1
-        if self.left == 6:
-            self.all_six = self.run_or_pairs()
-        if not (self.offered[1] or self.offered[5] or self.all_six or max(self.offered) >= 3):
+            if self.dice.held[die]:
+                self.fresh[die] = 0
+                continue
+            self.fresh[die] = face = self.dice[die]
+            picked = self.picked[face]
+            if picked < 0:
+                self.picked[face] = picked + 1
+        if self.left == 6 and self.is_run_or_pairs():
+            self.all_six = 1500 if self.picked[self.dice[0]] == ABSENT + 1 else 750
+            self.picked.fill(0)
+        elif self.picked[1] > ABSENT or self.picked[5] > ABSENT or max(self.picked) == 0:
+            self.picked[1] = self.picked[5] = 0
+        else:
             self.announce("FARKLE!", FARKLE)
             self.pause(1.5)
             self.end_turn()
 
     @move(("1-6", pointer), "PICK")
     def pick(self, die: int) -> None:
-        self.require(self.rolls > 0)
-        face, held = self.dice[die], self.dice.held[die]
-        self.require(not held or self.picked_at[die] == self.rolls)
-        self.require(self.can_score(face), "NO SCORE")
-        self.play_tune(PICK)
-        self.dice.held[die], self.picked_at[die] = not held, self.rolls
+        self.require(self.rolled)
+        face = self.fresh[die]
+        self.require(face > 0)
         before = self.picked[face]
-        self.picked[face] = after = before + 1 - 2 * held
-        self.left += before - after
-        self.points += alike(face, after) - alike(face, before)
-        worth = self.all_six if self.all_six and self.left == 0 else max(self.points, 0)
-        self.total, self.may_roll = self.earlier + worth, worth > 0
+        self.require(before >= 0, "NO SCORE")
+        self.play_tune(PICK)
+        if self.dice.held[die]:
+            self.dice.held[die], self.picked[face] = False, before - 1
+            self.left += 1
+            self.points -= gain(face, before - 1)
+        else:
+            self.dice.held[die], self.picked[face] = True, before + 1
+            self.left -= 1
+            self.points += gain(face, before)
+        worth = self.all_six if self.all_six and self.left == 0 else self.points
+        if worth > 0:
+            self.total, self.may_roll = self.earlier + worth, True
+        else:
+            self.total, self.may_roll = self.earlier, False
 
     @move("B", "BANK")
     def bank(self) -> None:
@@ -108,20 +122,15 @@ class Farkle(Rules):
             self.pause(1.5)
         self.end_turn()
 
-    def run_or_pairs(self) -> int:
-        count = self.offered[self.dice[0]]
-        if count > 2 or any(self.offered[face] != count for face in self.dice):
-            return 0
-        return 1500 if count == 1 else 750
-
-    def can_score(self, face: int) -> bool:
-        return face in (1, 5) or self.offered[face] >= 3 or self.all_six > 0
+    def is_run_or_pairs(self) -> bool:
+        first = self.picked[self.dice[0]]
+        return first < 0 and all(self.picked[face] == first for face in self.dice)
 
     def computer(self) -> None:
-        if self.rolls == 0:
+        if not self.rolled:
             self.roll()
         for die in range(6):
-            if not self.dice.held[die] and self.can_score(self.dice[die]):
+            if not self.dice.held[die] and self.picked[self.dice[die]] >= 0:
                 self.pick(die)
         enough = BANKS_AT[self.left] if self.first_home < 0 else max(self.score) - self.score[self.player] + 1
         if self.total >= enough and self.can(self.bank):

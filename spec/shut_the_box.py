@@ -50,7 +50,7 @@ class ShutTheBox(Rules):
     def shut(self, place: int) -> None:
         self.require(self.owed > 0, "ROLL FIRST")
         tile = self.tiles[place]
-        self.require(tile == self.owed or (0 < tile < self.owed and self.tiles_make(self.owed - tile, tile)), "NO FIT")
+        self.require(tile == self.owed or (tile > 0 and self.tiles_make(self.owed - tile, tile)), "NO FIT")
         self.play_tune(CLACK)
         self.tiles[place], self.owed, self.left = 0, self.owed - tile, self.left - tile
         if self.left == 0:
@@ -61,15 +61,13 @@ class ShutTheBox(Rules):
     def tiles_make(self, total: int, without: int) -> bool:
         """Whether open tiles add up to the total: take the largest that fits, and go back if that leads nowhere."""
         tile, taken = min(total, 9), 0  # the digits of `taken` are the tiles so far
-        while tile > 0 or taken > 0:
+        while total > 0 and (tile > 0 or taken > 0):
             if tile <= 0:
                 total, tile, taken = total + taken % 10, taken % 10, taken // 10
             elif self.tiles[tile - 1] and tile != without:
-                if tile == total:
-                    return True
                 total, taken = total - tile, taken * 10 + tile
             tile = min(tile - 1, total)
-        return False
+        return total == 0
 
 
 SPEC = rules.Game(

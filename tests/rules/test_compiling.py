@@ -323,3 +323,39 @@ def test_a_beginners_line_gets_a_remedy(written, line, words):
 )
 def test_a_mistake_in_the_screen_or_the_variables_gets_a_remedy(written, inside, widget, words):
     assert words in mistake_in(written(inside=inside, screen=widget + "," * bool(widget)))[1]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_round"),
+    [
+        ("self.total = self.dice[0] * 10", True),
+        ("self.total = (0, 20, 50)[self.dice[0] % 3] + 10 * (self.total < 30)", True),
+        ("self.total = self.dice[0] * 5", False),
+        ("self.total = (0, 20, 55)[self.dice[0] % 3]", False),
+        ("self.total = self.same(10) + self.same(self.dice[0])", False),
+        ("for step in range(self.dice[0]):\n    self.total = step\n    step = 10", False),
+    ],
+)
+def test_a_last_digit_that_is_always_0_is_drawn_once(written, body, is_round):
+    path = written(f"self.dice.roll()\n{body}", inside="def same(self, n):\n    return n")
+    assert tables(load_spec(path), Dialect.TI)["displays"][0].ends_in_nought == is_round
+    assert agrees(path, "A" * 12)
+
+
+ONE_MARK = "self.marks[self.dice[0] - 1] = self.dice[1] > 2"
+
+
+@pytest.mark.parametrize(
+    ("body", "labels", "is_strip"),
+    [
+        (f"if self.dice[2] == 1:\n    self.marks.reset()\nelse:\n    {ONE_MARK}", "", True),
+        (f"{ONE_MARK}\nif self.dice[2] == 1:\n    self.marks.reset()", 'tuple("ABCDEF")', False),
+        (f"if self.dice[2] == 1:\n    self.marks.reset()\n{ONE_MARK}", "", False),
+        (f"{ONE_MARK}\nself.marks[self.dice[2] - 1] = True", "", False),
+    ],
+)
+def test_a_row_is_wiped_at_once_only_if_nothing_is_lost(written, body, labels, is_strip):
+    lamps = f"Lamps(At(2, 3), G.marks, {labels or '()'}, off=None, across=4),"
+    path = written(f"self.dice.roll()\n{body}", inside="marks = List(Flag(), 6)", screen=lamps)
+    assert bool(tables(load_spec(path), Dialect.TI)["displays"][0].strip) == is_strip
+    assert agrees(path, "A" * 30)

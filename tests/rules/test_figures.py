@@ -87,7 +87,7 @@ def test_farkles_and_the_best_points_of_every_roll(count, farkles, points):
     lost = total = 0
     for roll, ways in rolls(count):
         play = Play.started(game("farkle"), 2, loaded(roll))
-        play.state.left, play.state.rolls = count, int(count < 6)
+        play.state.left = count
         for die in range(count, 6):
             play.state.dice.held[die] = True
         play.state.roll()

@@ -84,7 +84,7 @@ def test_the_right_program_passes(spec, dialect):
         ("self.dice[1] == 5", "self.dice[1] >= 5", "tunes", "should be silence"),
         ("Note(100, 440)", "Note(100, 466)", "tunes", "should be 440 Hz"),
         ("self.pause(2)", "self.pause(0.2)", "total", "at pause 1"),
-        ("-9, 40, capped", "-9, 39, capped", "total", "7 full, 1 empty"),
+        ("-9, 40, capped", "-9, 39, capped", "total", "total should be"),
         ("G.total, 8)", "G.total, 8, high=41)", "total", "full"),
         ("saved=True", "saved=False", "best", "but is 0"),
     ],
@@ -124,6 +124,6 @@ def test_a_strategy_that_breaks_the_rules_is_told_so(spec):
 
 def test_a_profile_counts_every_key_of_a_turn(spec):
     profile = tigen.profile(spec, "xb", optimise=False, turns=30)
-    assert 0 < profile.move_mean <= profile.work_mean < profile.turn_mean - 0.5  # the pause is no work
+    assert 0 < profile.move_mean - 1e-9 <= profile.work_mean < profile.turn_mean - 0.5  # the pause is no work
     assert sum(line.seconds for line in profile.lines) == pytest.approx(profile.turn_mean, rel=0.01)
     assert any(line.template == str(spec.origin.path) for line in profile.template_lines)

@@ -56,7 +56,7 @@ class Code:
     byte_price: float = 0.004
     """The seconds of console time that are worth as much as one byte of memory."""
     compact: bool = False
-    """It would not fit otherwise, so bytes count for much more than usual."""
+    """It would not fit otherwise, so `byte_price` has been set much higher than usual."""
 
     def with_steps(self, steps: Iterable[Step]) -> Code:
         return replace(self, steps=tuple(steps))

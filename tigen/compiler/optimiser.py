@@ -13,6 +13,7 @@ from tigen.compiler.hazards import first_hazard
 from tigen.compiler.ir import Code
 from tigen.compiler.passes import (
     arithmetic,
+    checks,
     cold_blocks,
     dead_code,
     dead_stores,
@@ -34,6 +35,7 @@ from tigen.compiler.passes import (
     restores,
     sharing,
     short_names,
+    shortcuts,
     tables,
     tails,
     temporaries,
@@ -58,6 +60,7 @@ _SIMPLIFYING = (
     *_TIDYING,
     _of(procedures),
     _of(propagation),
+    _of(shortcuts),
     _of(dead_stores),
     _of(temporaries),
     _of(unrolling),
@@ -74,7 +77,7 @@ PASSES: tuple[Pass | tuple[Pass, ...], ...] = (
     _of(tables),
     _SIMPLIFYING,
     _of(sharing),
-    _of(dead_stores),
+    (_of(dead_stores), _of(shortcuts), *_TIDYING),
     _of(restores),
     _of(tails),
     _TIDYING,
@@ -82,9 +85,11 @@ PASSES: tuple[Pass | tuple[Pass, ...], ...] = (
     _of(short_names),
     _of(merging),
     _of(outlining),
+    _of(checks),
     _of(cold_blocks),
     _of(placement),
     _TIDYING,
+    _of(checks),
     _of(ending),
     _of(name_order),
     _of(early_data),
@@ -100,7 +105,6 @@ NAMES = tuple(
 # What is safe whatever the flow, for code with a hazard in it.
 _CAREFUL_PASSES = (_of(short_names),)
 _MOST_ROUNDS = 20
-_COMPACT_BYTE_PRICE = 0.7  # seconds
 
 
 def optimise(code: Code, profile: Sequence[float] | None = None, *, without: Collection[str] = ()) -> Code:
@@ -138,4 +142,4 @@ def stages(
 def _weighed(code: Code, profile: Sequence[float] | None) -> Code:
     runs = estimate(code) if profile is None else profile
     code = code.with_steps(replace(step, runs=float(count)) for step, count in zip(code.steps, runs, strict=True))
-    return ending.add(replace(code, byte_price=_COMPACT_BYTE_PRICE if code.compact else fair_byte_price(code)))
+    return ending.add(replace(code, byte_price=code.byte_price if code.compact else fair_byte_price(code)))

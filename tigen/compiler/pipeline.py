@@ -29,7 +29,8 @@ Profiler = Callable[[Program], Sequence[float] | None]
 # Names cost a byte a letter at every use. An unoptimised program keeps its long ones only while it is surely small
 # enough for the console with them.
 _ROOM_FOR_LONG_NAMES = 8000
-_ROOM_TO_PLAY = 300  # bytes of stack and strings, beyond what the title screen needs
+_ROOM_TO_PLAY = 560  # bytes beyond what the title screen needs, for stack and strings and a margin of 500
+_COMPACT_BYTE_PRICES = (0.15, 0.7)  # seconds, tried in turn until a game has that room
 _CARTRIDGE_SUBS = '{% import "library/cartridge.j2" as library %}{{ library.declarations() }}'
 
 
@@ -93,8 +94,10 @@ def compile_template(
         return plain
     profile = profiler(plain.program) if profiler else None
     compiled = _optimised(plain, plain.code, profile)
-    if profiler and _is_cramped(compiled.program):
-        return _optimised(plain, replace(plain.code, compact=True), profile)
+    for price in _COMPACT_BYTE_PRICES if profiler else ():
+        if not _is_cramped(compiled.program):
+            break
+        compiled = _optimised(plain, replace(plain.code, compact=True, byte_price=price), profile)
     return compiled
 
 

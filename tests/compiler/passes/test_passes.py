@@ -210,6 +210,26 @@ def test_compiled_code_gets_no_copy_of_a_branch():
     assert behaviour(ours, Setup(Dialect.TI)) == behaviour(program, Setup(Dialect.TI))
 
 
+def compiled_alone(name, source):
+    """The listing after one pass, for code that counts as compiled. It must do what it did before."""
+    program = typed(source, "ti")
+    without = set(optimiser.NAMES) - {"ending", "jumps", name}
+    result = lower(optimiser.optimise(replace(lift(program, Dialect.TI), foreign=False), without=without))
+    assert behaviour(result, Setup(Dialect.TI)) == behaviour(program, Setup(Dialect.TI))
+    return brief(result)
+
+
+def test_a_flag_that_was_just_set_is_not_tested():
+    source = "F=0 | IF RND<.5 THEN 130 | F={} | IF F THEN 150 | PRINT 1 | PRINT 2"
+    assert "IF F" not in compiled_alone("shortcuts", source.format(1))
+    assert "IF F" in compiled_alone("shortcuts", source.format("INT(RND*2)"))
+
+
+def test_an_assert_calls_the_last_return():
+    source = "GOSUB 150 | ON -(RND<1) GOTO 120 | PRINT 1 | GOSUB 150 | END | PRINT 2 | RETURN"
+    assert re.search(r"ON -\(RND<1\)GOSUB (\d+) .* \1 RETURN$", compiled_alone("checks", source))
+
+
 def test_a_value_is_not_moved_where_it_would_nest_too_deeply():
     source = "A=RND | " + " | ".join(["A=1+(2*(A+1))"] * 12) + " | PRINT A"
     assert after("temporaries", source).count("|") >= 2

@@ -7,8 +7,8 @@ from math import fsum
 
 from tigen.basic import syntax as s
 from tigen.checker.jumps import falls_through, is_jump
-from tigen.compiler.analysis.effects import effects
-from tigen.compiler.analysis.expressions import is_literal
+from tigen.compiler.analysis.effects import effects, expressions, with_values
+from tigen.compiler.analysis.expressions import is_literal, literal, replacing
 from tigen.compiler.analysis.flow import StepFlow, copied, flow_of
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code, Step
@@ -95,4 +95,19 @@ def _spared(code: Code, prices: Prices, site: int, body: list[Step]) -> float:
         elif is_literal(value) or isinstance(value, s.Name):
             growth = uses * (prices.size(setting) - prices.size(bare)) * prices.byte
             spared.append(prices.of(setting, call.runs) - growth)
+        if isinstance(value, s.String) and not code.foreign:
+            spared.append(_spelling_out(prices, call.runs, parameter, value.text, body))
     return fsum(spared)
+
+
+def _spelling_out(prices: Prices, runs: float, parameter: s.Name, words: str, body: list[Step]) -> float:
+    """What unrolling will gain, if the body takes the letters of these constant words one by one."""
+    gains = [0.0]
+    for step in body:
+        for node in expressions(step.statement):
+            match node:
+                case s.Function("ASC", (s.Function("SEG$", (source, *_)),)) if source == parameter:
+                    plain = with_values(step.statement, replacing(node, literal(ord("A"))))
+                    looping = runs * prices.time(step.statement)
+                    gains.append(len(words) * (looping - prices.of(plain, runs)))
+    return max(gains)

@@ -6,7 +6,7 @@ panel of several slots, or of a method, is looked at only if something that it r
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,7 +17,7 @@ from tigen.families.rules.lowering.terms import Array, Num, literal
 from tigen.rules.base import Rules
 from tigen.rules.panels import KIND, NOWHERE, Digits, Faces, Gauge, Icons, Legal, Marker, Name, Panel, Pointed, Texts
 from tigen.rules.state import MOST_PLAYERS, Cursor, Dice, Many, Scalar, Typed, Variable, starting_values
-from tigen.schema.scene import Shape
+from tigen.schema.scene import Scene, Shape
 
 _LONG_LIST = 5  # from this length on, it pays to note which item has changed
 _SHORT_WORDS, _LONGEST_ROW = 4, 64  # such words take less room side by side in one string than in an array
@@ -29,7 +29,8 @@ SHOWN = "shown"  # the BASIC variable that has the value to draw
 class Display:
     """One panel of a program. Making it lowers the method that it shows, if any."""
 
-    def __init__(self, program: Program, panel: Panel, number: int) -> None:
+    def __init__(self, program: Program, panel: Panel, number: int, scene: Scene) -> None:
+        self._scene = scene
         self.program, self.panel, self.look, self.number = program, panel, panel.look, number
         self.kind = type(panel.look).__name__.lower()
         players = self._number(Rules.players)
@@ -102,6 +103,28 @@ class Display:
         direct = isinstance(self.panel.source, Variable) and self.indexes and self.flagged and self.flags[0].length
         return self.flags[0] if direct and len(self.flags) == 1 else None
 
+    @cached_property
+    def strip(self) -> int:
+        """The width of a row of icons that are set one at a time and are all blanked together; or else 0.
+
+        Such a panel needs no memory: its flag names the slot to draw, or says that one CALL may wipe the row.
+        """
+        source, look, flag, at = self.panel.source, self.look, self.one_item_flag, self.panel.at
+        if not (flag and flag.lone and isinstance(source, Many) and len(source.shape) == 1 and isinstance(look, Icons)):
+            return 0
+        (axis,) = self.panel.axes
+        if axis.down or axis.seats or look.height > 1 or any(map(look.pictures.get, starting_values(source))):
+            return 0
+        width = (axis.length - 1) * axis.across + look.width
+        taken = {column for region in self._scene.regions for row, column in region.cells() if row == at.row}
+        has_the_row = len(taken.intersection(range(at.column, at.column + width))) == axis.length * look.width
+        return width if has_the_row else 0
+
+    @property
+    def only_between_turns(self) -> bool:
+        """Whether it changes only as a turn starts, and nothing is redrawn before that is over."""
+        return self.reads == {self.program.name_of(Rules.player)} and not self.flagged and self.program.starts_quietly
+
     @property
     def memory(self) -> str:
         """The variable that has what the slot shows now."""
@@ -135,6 +158,16 @@ class Display:
         if self.panel.of_player or not ends or not isinstance(self.look, Digits) or set(starts) != {self.look.blank}:
             ends += starts
         return max(min(ends), value.low), min(max(ends), value.high)
+
+    @property
+    def ends_in_nought(self) -> bool:
+        """Whether it is one plain number whose last digit is always 0."""
+        source, look = self.panel.source, self.look
+        if not isinstance(source, Scalar) or not isinstance(look, Digits) or self.once:
+            return False
+        if look.zeros or look.blank is not None or look.width == 1 or self.drawn[0] < 0:
+            return False
+        return self.program.name_of(source) in self.program.multiples_of_ten
 
     @property
     def scale(self) -> tuple[int, int] | None:
@@ -181,6 +214,8 @@ class Display:
         source, width = self.panel.source, self.look.width
         faces = source.dice.scalar.high + 1 if isinstance(source, Faces) else KIND
         pictures = {value // KIND * faces + value % KIND: picture for value, picture in self.look.pictures.items()}
+        if isinstance(source, Dice) and self.program.stored.get(self.program.name_of(source), (0, 0))[0] > 0:
+            del pictures[0]  # no die is ever taken off the table
         strokes: list[Stroke] = []
         for cell in range(width * self.look.height):
             by_value = {value: codes[picture[cell]] if picture else _SPACE for value, picture in pictures.items()}
@@ -224,10 +259,10 @@ def quoted(words: str) -> str:
     return '"' + words.replace('"', '""') + '"'
 
 
-def stale_flags(displays: Iterable[Display], one_at_a_time: Container[str]) -> dict[str, StaleFlag]:
+def stale_flags(displays: Iterable[Display], survey: Program) -> dict[str, StaleFlag]:
     """A flag for each variable that a flagged panel reads. Variables that the same panels read share one.
 
-    `one_at_a_time` are the lists of which the rules somewhere set a single item.
+    The `survey` has lowered the whole class, and knows how the rules store.
     """
     readers: dict[str, list[Display]] = {}
     for display in displays:
@@ -238,8 +273,9 @@ def stale_flags(displays: Iterable[Display], one_at_a_time: Container[str]) -> d
     for name, panels in readers.items():
         direct = [each for each in panels if isinstance(each.panel.source, Many) and each.reads == {name}]
         last = direct[0].panel.axes[-1] if direct and direct[0].panel.axes else None
-        if last and last.length >= _LONG_LIST and name in one_at_a_time:
-            flags[name] = StaleFlag(f"stale_{name}", last.length)
+        if last and last.length >= _LONG_LIST and name in survey.single_stores:
+            lone = name not in survey.many_stores | survey.changes_of("computer")
+            flags[name] = StaleFlag(f"stale_{name}", last.length, lone)
         else:
             flags[name] = shared.setdefault(tuple(panels), StaleFlag(f"stale_{name}"))
     return flags

@@ -16,6 +16,8 @@ from tigen.rules.values import RuleError
 Loading = Callable[[int], int]  # gives a side of a die that has so many
 Manner = Callable[[Play], Decision]
 
+_CHARMED = 0.08  # the share of runs in which all dice fall alike, and every place is used: so scores reach their caps
+
 
 class Style(NamedTuple):
     manner: Manner
@@ -23,13 +25,15 @@ class Style(NamedTuple):
 
     @classmethod
     def at_random(cls, rules: type[Rules], random: Random) -> Style:
+        if random.random() < _CHARMED:
+            side = random.choice((0.0, 0.999, random.random()))
+            return cls(_by_habit(_greediest_first(rules, random), random), lambda sides: int(side * sides) + 1)
         return cls(_manner(rules, random), some_loading(random))
 
 
 def _manner(rules: type[Rules], random: Random) -> Manner:
     declared = rules.declared
-    liked = random.sample(declared.moves, len(declared.moves))
-    made: set[Decision] = set()
+    by_habit = _by_habit(random.sample(declared.moves, len(declared.moves)), random)
 
     def at_random(game: Play) -> Decision:
         return players.random_move(game, random)
@@ -37,6 +41,21 @@ def _manner(rules: type[Rules], random: Random) -> Manner:
     def carelessly(game: Play) -> Decision:
         move = random.choice(game.moves())
         return move, () if move.choices is None else (players.some_number(move.choices - 1, random),)
+
+    def as_the_computer(game: Play) -> Decision:
+        try:
+            return players.strategy_move(game.copy(), random, rules.computer)
+        except RuleError:  # it need not cope with what a person has begun
+            return at_random(game)
+
+    def with_slips(game: Play) -> Decision:
+        return (carelessly if random.random() < 0.5 else at_random)(game)
+
+    return random.choice([at_random, with_slips, by_habit, by_habit, *[as_the_computer] * declared.has_computer])
+
+
+def _by_habit(liked: Sequence[Move], random: Random) -> Manner:
+    made: set[Decision] = set()
 
     def by_habit(game: Play) -> Decision:
         """The best liked move that is legal. A place is not chosen twice running, as that often undoes a move."""
@@ -49,18 +68,15 @@ def _manner(rules: type[Rules], random: Random) -> Manner:
                     made.update([decision] * (move.choices is not None))
                     return decision
         made.clear()
-        return at_random(game)
+        return players.random_move(game, random)
 
-    def as_the_computer(game: Play) -> Decision:
-        try:
-            return players.strategy_move(game.copy(), random, rules.computer)
-        except RuleError:  # it need not cope with what a person has begun
-            return at_random(game)
+    return by_habit
 
-    def with_slips(game: Play) -> Decision:
-        return (carelessly if random.random() < 0.5 else at_random)(game)
 
-    return random.choice([at_random, with_slips, by_habit, by_habit, *[as_the_computer] * declared.has_computer])
+def _greediest_first(rules: type[Rules], random: Random) -> list[Move]:
+    """The moves in any order, but for those with places, which come first."""
+    moves = rules.declared.moves
+    return sorted(random.sample(moves, len(moves)), key=lambda move: move.choices is None)
 
 
 def _argument(game: Play, move: Move, random: Random) -> int:

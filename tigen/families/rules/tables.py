@@ -33,7 +33,7 @@ class Key(NamedTuple):
 def lowered(spec: Game, screens: Screens) -> tuple[Program, list[Display]]:
     """The class as BASIC. It is lowered once beforehand, to learn what the widgets read and how the rules store."""
     survey, displays = _lowered(spec, screens, {})
-    return _lowered(spec, screens, stale_flags(displays, survey.single_stores))
+    return _lowered(spec, screens, stale_flags(displays, survey))
 
 
 def _lowered(spec: Game, screens: Screens, flags: dict[str, StaleFlag]) -> tuple[Program, list[Display]]:
@@ -43,7 +43,8 @@ def _lowered(spec: Game, screens: Screens, flags: dict[str, StaleFlag]) -> tuple
     for hook in HOOKS:
         if hook != "computer" or spec.has_computer:
             program.hook(hook)
-    return program, [Display(program, each, n) for n, each in enumerate(screens.board.panels + screens.hints.panels, 1)]
+    whole = screens.board + screens.hints
+    return program, [Display(program, each, n, whole.scene) for n, each in enumerate(whole.panels, 1)]
 
 
 def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
@@ -51,7 +52,7 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
     program, displays = lowered(spec, screens)
     characters = screens.characters(program.words)
     variables = list(declared.variables.values())
-    dice = [each for each in variables if isinstance(each, Dice)]
+    dice = program.dice_sets
     lists = [each for each in variables if isinstance(each, Many)]
     arrays: list[Any] = [program.term_of(each) for each in lists]
     controls = {program.name_of(each) for each in variables if isinstance(each, Cursor | Typed)}
@@ -83,6 +84,7 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "refuses": any(each and each.result for gate, guard, _, _ in moves for each in (gate, guard)),
         "game_keys": _keys(spec),
         "cursor_phases": {each: _phases(_moves_of(spec, each)) for each in variables if isinstance(each, Cursor)},
+        "moved_in_play": program.changes_of("computer").union(*(rest.block.changes for _, _, rest, _ in moves)),
         "hints_read_controls": any(display.is_hint and display.reads & controls for display in displays),
         "start_key": key_code(spec.start_key),
         "help_key": key_code(spec.help_key),

@@ -380,9 +380,10 @@ def _list_method(w: Writer, owner: Term, name: str, node: ast.Call) -> Term:
         changed += [declared.held, declared.kind] if isinstance(declared, Dice) else []
     for each in changed:
         values = starting_values(each) if name == "reset" else [each.scalar.low, each.scalar.high]
+        values = [1, each.scalar.high] if name == "roll" else values
         w.program.note_store(w.program.name_of(each), min(values), max(values))
         w.changing(w.program.name_of(each))
-        w.mark(w.program.name_of(each))
+        w.mark(w.program.name_of(each), lone=name == "reset")
     return result
 
 

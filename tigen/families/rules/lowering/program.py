@@ -13,30 +13,35 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tigen.errors import Place, TigenError
-from tigen.families.rules.lowering import calls, conditions, expressions, sequences, statements, tabulating, terms
+from tigen.families.rules.lowering import calls, conditions, expressions, sequences, statements, tabulating, tens, terms
 from tigen.families.rules.lowering.terms import GAME, Array, Items, Known, Num, Term, Text, literal
-from tigen.families.rules.lowering.writer import TURN, Block, Facts, Line, Writer
+from tigen.families.rules.lowering.writer import SCREEN, TURN, Block, Facts, Line, Writer
 from tigen.rules.base import HOOKS, Rules
 from tigen.rules.game import Game
 from tigen.rules.moves import Move
 from tigen.rules.state import Choice, Dice, Flag, Many, Scalar, Variable
 from tigen.schema.sound import Note
 
+_LONGEST_COPIED = 16  # lines of a guard, of which each require() takes three
+
 
 class StaleFlag(NamedTuple):
     """A BASIC variable that is set when something on the screen may be out of date.
 
     That of a long list has a `length`, and also says where: one more than the index of the only item that has
-    changed, or more than `length` if several have.
+    changed, or more than `length` if several have. It is `lone` if between two redraws the rules set one item at
+    most, and otherwise only reset the list.
     """
 
     name: str
     length: int = 0
+    lone: bool = False
 
     def raised(self, index: Num | None = None) -> str:
         if index is None or not self.length:
             return f"{self.name} = {self.length + 1}"
-        return f"{self.name} = {terms.add(index, literal(1)).text} - {self.length} * ({self.name} > 0)"
+        unless_first = "" if self.lone else f" - {self.length} * ({self.name} > 0)"
+        return f"{self.name} = {terms.add(index, literal(1)).text}{unless_first}"
 
 
 @dataclass
@@ -79,6 +84,7 @@ class Program:
         self.tallied: set[str] = set()
         self.stored: dict[str, tuple[float, float]] = {}  # the range of all that is stored in each variable
         self.single_stores: set[str] = set()  # the lists of which an item is set outside any loop
+        self.many_stores: set[str] = set()  # those of which several items may be set between two redraws
         self.words: set[str] = set()
         self.uses: set[str] = set()  # which parts of the frame the rules call
         self.wins: set[ast.AST] = set()  # the calls that name a winner
@@ -115,6 +121,10 @@ class Program:
         players = terms.variable(self.name_of(Rules.players), fewest, most)
         lengths = tuple(literal(length) if length else players for length in declared.shape)
         return Array(name, lengths, scalar.low, scalar.high, kind, declared=declared)
+
+    @property
+    def dice_sets(self) -> list[Dice]:
+        return [each for each in self.rules.declared.variables.values() if isinstance(each, Dice)]
 
     def number_of(self, move: Move) -> int:
         return self.rules.declared.moves.index(move) + 1
@@ -159,6 +169,11 @@ class Program:
             for move in moves
         ]
         return [number for number, changed in enumerate(changes, 1) if changed.isdisjoint([TURN, *variables])]
+
+    @functools.cached_property
+    def multiples_of_ten(self) -> set[str]:
+        """For when the whole class has been lowered."""
+        return tens.multiples_of_ten(self)
 
     def note_store(self, name: str, low: float, high: float) -> None:
         before = self.stored.get(name, (low, high))
@@ -207,6 +222,15 @@ class Program:
         if (function := getattr(self.rules, name)) is getattr(Rules, name):
             return None
         return self.routine(None, function, [GAME], "computer" if name == "computer" else "move")[0]
+
+    def changes_of(self, hook: str) -> set[str]:
+        routine = self.hook(hook) if hook != "computer" or self.spec.has_computer else None
+        return routine.block.changes if routine else set()
+
+    @property
+    def starts_quietly(self) -> bool:
+        """Whether start_game and start_turn never redraw the screen."""
+        return SCREEN not in self.changes_of("start_game") | self.changes_of("start_turn")
 
     def shown(self, function: Callable[..., Any], indexes: Sequence[Num]) -> Routine:
         """The routine of a method that a widget shows."""
@@ -261,6 +285,7 @@ class Program:
             return self.routines[move]
         guard, w = self.guard(None, move), self._writer(None, move.method, move, "move")
         w.facts = guard.facts
+        w.start_with_a_fresh_screen()
         for name, found in guard.names.items():
             # It takes copies, because it may try its own guard again with can().
             if isinstance(found, Num):
@@ -285,7 +310,7 @@ class Program:
 
         def attempt(argument: Term | None = None) -> None:
             given = argument if isinstance(argument, Num) else None
-            conditions.branch(w, calls.passes(w, self.guard(w, move), given), succeed)
+            conditions.branch(w, calls.passes(w, self._for_hint(self.guard(w, move)), given), succeed)
 
         def attempt_all() -> None:
             if move.typed or self.guard(None, move).result is None:
@@ -295,12 +320,25 @@ class Program:
             else:
                 attempt()
 
-        conditions.branch(w, calls.in_phase(w, move) if move.typed else calls.is_open(w, move), attempt_all)
+        tests: list[Callable[[], conditions.Test]] = [partial(calls.in_phase, w, move)]
+        if not move.typed:
+            tests.append(lambda: calls.passes(w, self._for_hint(self.gate(w, move)), None))
+        conditions.branch(w, conditions.every(w, tests), attempt_all)
         w.results += [literal(0)] * (w.facts is not None)
         w.emit("RETURN 0")
         w.facts = None
         self.routines[move, "hint"] = _finished(w, [])
         return self.routines[move, "hint"]
+
+    def _for_hint(self, guard: Routine | None) -> Routine | None:
+        """A copy of a short gate or guard. Each then has one caller, so the passes turn its results into jumps."""
+        if guard is None or guard.result is None or len(guard.block.lines) > _LONGEST_COPIED:
+            return guard
+        key = (guard.name, "copy")
+        name, (heading, *body) = self.basic_name(key, f"hint_{guard.name}"), guard.block.lines
+        lines = [heading._replace(text=heading.text.replace(guard.name, name, 1)), *body]
+        self.routines[key] = replace(guard, name=name, block=replace(guard.block, lines=lines))
+        return self.routines[key]
 
 
 def _finished(w: Writer, parameters: list[str]) -> Routine:

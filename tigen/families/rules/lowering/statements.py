@@ -256,8 +256,7 @@ def store_item(w: Writer, array: Array, index: Num, value: Num) -> None:
         index = w.simple(index) if flag and flag.length else index
         w.emit(f"{array.name}({', '.join(each.text for each in (*array.indexes, index))}) = {value.text}")
     w.program.note_store(array.name, value.low, value.high)
-    w.changing(array.name)
-    w.mark(array.name, index if index.reads.isdisjoint([array.name]) else None)
+    w.change_item(array.name, index)
 
 
 def _check_face(w: Writer, dice: Dice, index: Num, face: Num) -> None:

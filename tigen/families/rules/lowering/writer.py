@@ -77,6 +77,10 @@ def learning(facts: Facts, number: Num, low: float, high: float) -> Facts:
     return facts | {number.text: Fact(low, high, number.reads)}
 
 
+def _as_drawn(name: str) -> str:
+    return f"<{name} is as it was last drawn>"
+
+
 @dataclass
 class Block:
     """Lines, with the game's variables that they read and all that they change."""
@@ -228,11 +232,30 @@ class Writer:
             self.block.first_change = self.block.first_change or self.node
         self.forget(things)
 
-    def mark(self, name: str, index: Num | None = None) -> None:
-        """Note for the next redraw that a variable is changed: all of it, or one item of its innermost lists."""
+    def start_with_a_fresh_screen(self) -> None:
+        """Note of each variable that it has not changed since the last redraw, as is so at the start of a move."""
+        if self.facts is not None:
+            names = map(self.program.name_of, self.program.rules.declared.variables.values())
+            held = (self.program.name_of(each.held) for each in self.program.dice_sets)
+            self.facts = self.facts | {_as_drawn(name): Fact(1, 1, frozenset([name])) for name in (*names, *held)}
+
+    def change_item(self, name: str, index: Num) -> None:
+        """Note that one item of a list's innermost lists has been set."""
+        is_first = _as_drawn(name) in (self.facts or ())
+        self.changing(name)
+        known_index = index.reads.isdisjoint([name])
+        self.mark(name, index if known_index else None, lone=is_first and known_index)
+
+    def mark(self, name: str, index: Num | None = None, lone: bool = False) -> None:
+        """Note for the next redraw that a variable is changed: all of it, or one item of its innermost lists.
+
+        `lone` is for the first item that is set since the last redraw, and for a reset.
+        """
         self.block.stores.add(name)
         if index is not None and not self.loops:
             self.program.single_stores.add(name)
+        if not lone:
+            self.program.many_stores.add(name)
         flag = self.program.flags.get(name)
         if flag is None or self.facts is None or flag.name in self.facts:
             return
