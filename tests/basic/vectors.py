@@ -38,5 +38,5 @@ def saved_program(row):
 def recorded_file(name, key):
     row = rows("programs")[key]
     if row["format"] == "merge":
-        return programs.merge_file(saved_program(row), name)
+        return programs.program_file(saved_program(row), name, Dialect.XB, "merge")
     return programs.program_file(saved_program(row), name, Dialect(row["dialect"]))

@@ -27,7 +27,7 @@ def test_the_long_format_is_chosen_as_save_chooses(row):
 
 def test_a_small_program_is_never_padded_into_the_long_format():
     with pytest.raises(TigenError, match="under 254 bytes"):
-        programs.long_file(typed("1 END", XB), "A")
+        programs.program_file(typed("1 END", XB), "A", XB, "long")
 
 
 def test_headers_of_other_writers():

@@ -439,12 +439,13 @@ def load_opened(opened: Opened, dialect: Dialect | None) -> Loaded:
     return Loaded(listing.program, listing.dialect, opened.notes + listing.findings, opened, listing)
 
 
-def load_leniently(opened: Opened, dialect: Dialect | None) -> Loaded:
-    """A line that does not parse stays in with a warning, to fail when it is reached, as on the console."""
+def load_leniently(opened: Opened, dialect: Dialect | None, *, warn: bool = True) -> Loaded:
+    """A line that does not parse stays in, to fail when it is reached, as on the console. `warn` tells of each."""
     loaded = load_opened(opened, dialect)
     if loaded.refused or not loaded.program.lines:
         raise_errors(loaded.notes)
-    softened = (replace(each, severity="warning") if each.severity == "error" else each for each in loaded.notes)
+    told = (each for each in loaded.notes if warn or each.severity != "error")
+    softened = (replace(each, severity="warning") if each.severity == "error" else each for each in told)
     return loaded._replace(notes=tuple(softened))
 
 

@@ -188,25 +188,13 @@ def save(
         write_outputs([(path, listing_bytes(program, dialect))], inputs, replace=replace)
         return tuple(notes)
     with located(path):
-        file = make_file(program, name, dialect, destination.layout)
+        file = programs.program_file(program, name, dialect, destination.layout)
         if destination.form == "dsk":
             with changing_disk(path, "sssd") as disk:
                 disk.add(file, replace)
         else:
             write_outputs([(path, pack(file, destination.form))], inputs, replace=replace)
     return (*notes, *loading_notes(file, dialect, destination.form, path))
-
-
-def make_file(program: Program, name: str, dialect: Dialect, layout: str | None) -> TIFile:
-    if layout == "program":
-        return TIFile.program(name, image.to_image(program))
-    if layout == "long":
-        return programs.long_file(program, name)
-    if layout == "merge":
-        return programs.merge_file(program, name)
-    if layout == "dv80":
-        return programs.listing_file(program, name, dialect)
-    return programs.program_file(program, name, dialect)
 
 
 def listing_bytes(program: Program, dialect: Dialect, *, dialect_known: bool = True) -> bytes:

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from tigen.api.arguments import checked, game, whole
 from tigen.api.games import GameCartridge, Target, cartridge_of_game, compile_target, edition_for, names_a_game, spec_of
-from tigen.api.inputs import Loaded, Progress, StrPath, autostarted, open_source
+from tigen.api.inputs import Loaded, Progress, StrPath, autostarted, load_leniently, open_source
 from tigen.api.outputs import refuse_hidden_code, save
-from tigen.api.runs import Attached, plugged_in, press, runnable
+from tigen.api.runs import Attached, plugged_in, press
 from tigen.basic import syntax as s
 from tigen.basic.dialect import Dialect
 from tigen.basic.escapes import escape
@@ -93,7 +93,7 @@ def optimise(
     progress: Progress = None,
 ) -> OptimiseResult:
     """Write a faster and smaller version of the program in `source`. `keys` are pressed in the trial runs."""
-    loaded = runnable(open_source(source, progress), dialect)
+    loaded = load_leniently(open_source(source, progress), dialect, warn=False)
     refuse_hidden_code(loaded.source, loaded.program)
     _refuse_code_in_remarks(loaded)
     result = optimise_program(loaded.program, loaded.dialect, keys=keys)
@@ -256,7 +256,7 @@ def profile(
         compiled = compile_target(spec, Dialect(dialect or Dialect.TI), optimise=optimise, templates=templates)
         return profile_game(spec, compiled, turns, seed)
     source, dialect = autostarted(target, dialect)
-    loaded = runnable(open_source(source, progress), dialect)
+    loaded = load_leniently(open_source(source, progress), dialect, warn=False)
     attached = Attached(loaded.program, loaded.dialect, loaded.opened, ram32k, disk, watch=Watch.PROFILE)
     machine, translation = attached.machine, attached.machine.translation
     press(machine, keys)

@@ -40,7 +40,7 @@ from tigen.basic.lister import list_line
 from tigen.errors import Diagnostic, Place, TigenError, located
 from tigen.media.archive import Archive
 from tigen.media.names import NAME_LENGTH, host_name
-from tigen.media.programs import layout_of, with_protection
+from tigen.media.programs import layout_of, program_file, with_protection
 from tigen.media.tifile import TIFile
 
 T = TypeVar("T")
@@ -301,7 +301,7 @@ def _prepare(opened: Opened, name: str, target: Destination, recipe: Recipe) -> 
         notes += outputs.losses(opened.source, program, target.layout)
         with located(opened.source):
             style = _style(loaded, recipe.dialect) if target.layout == "dv80" else dialect
-            file = outputs.make_file(program, name, style, target.layout)
+            file = program_file(program, name, style, target.layout)
     return file, [*notes, *outputs.loading_notes(file, dialect, target.form, target.path)]
 
 

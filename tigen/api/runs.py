@@ -16,16 +16,15 @@ from typing import TYPE_CHECKING
 from tigen.api.arguments import checked, game
 from tigen.api.inputs import (
     HoldsCartridge,
-    Loaded,
     Notify,
     Opened,
     Progress,
     StrPath,
     autostarted,
+    load_leniently,
     load_opened,
     note,
     open_source,
-    raise_errors,
     split_source,
 )
 from tigen.api.outputs import refuse_other_format, require_absent, write_outputs
@@ -226,7 +225,7 @@ def run(
         if not program.lines:
             raise TigenError("there is no numbered line to run", Place(opened.source))
     else:
-        program, dialect, notes, *_ = runnable(opened, dialect)
+        program, dialect, notes, *_ = load_leniently(opened, dialect, warn=False)
     attached = Attached(program, dialect, opened, ram32k, disk, (dsk1, dsk2, dsk3), printer)
     result = _run(attached.machine, source, keys, polls, limit, film)
     attached.save_printout(replace=replace)
@@ -265,14 +264,6 @@ def press(machine: Console, keys: str) -> None:
             hint = r"Keys are ASCII characters, \n for ENTER, \xNN for a key by its code, and \\ for a backslash."
             raise TigenError(f"the keys hold {problem}: {match[0]}", hint=hint)
         machine.keyboard.press(code, down=int(code != 0))
-
-
-def runnable(opened: Opened, dialect: Dialect | None) -> Loaded:
-    """Load a program to run it. A line that does not parse stays in, to fail when it is reached, as on the console."""
-    loaded = load_opened(opened, dialect)
-    if loaded.refused or not loaded.program.lines:
-        raise_errors(loaded.notes)
-    return loaded._replace(notes=tuple(each for each in loaded.notes if each.severity != "error"))
 
 
 def _film(machine: Machine | Emulator, limit: float, polls: int | None, interval: float) -> tuple[State, Film]:
@@ -336,7 +327,7 @@ def play(
         if source != target:  # the user has put the whole disk in the drive, so a game may save its scores there
             dsk1 = dsk1 or target
         try:
-            loaded = runnable(opened := open_source(source), dialect)
+            loaded = load_leniently(opened := open_source(source), dialect, warn=False)
         except HoldsCartridge as found:
             with located(source):
                 return viewer()(plugged_in(found.image, ram32k, Watch.WRITES, moment))

@@ -9,6 +9,7 @@ import click
 
 from tigen.basic.dialect import Dialect
 from tigen.cli.options import HostPath, dialect_option, expand_wildcards, jobs_option, json_option
+from tigen.cli.output import echo_json, report
 
 if TYPE_CHECKING:
     from tigen.api.programs import CheckFinding, CheckResult
@@ -42,12 +43,10 @@ def command(
       tigen check GAMES.dsk:MAZE --dialect xb --json
       tigen check GAMES.dsk listings
     """
-    import json
     from dataclasses import replace
 
     from tigen.api.inputs import names_several
     from tigen.api.programs import Batch, check, check_all
-    from tigen.cli.output import report
 
     several = names_several(files)
     batch = check_all(files, dialect, jobs=jobs) if several else Batch({files[0]: check(files[0], dialect)}, ())
@@ -55,7 +54,7 @@ def command(
     if as_json:
         results = {source: _result_as_json(result, passed[source]) for source, result in batch.results.items()}
         whole = {"ok": batch.complete and all(passed.values()), "programs": results}
-        click.echo(json.dumps(whole if several else results[files[0]], indent=2))
+        echo_json(whole if several else results[files[0]])
     else:
         for source, result in batch.results.items():
             for each in result.findings:

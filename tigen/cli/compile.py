@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from tigen.cli.options import HostPath, dialect_option, json_option, replace_option
-from tigen.cli.output import progress, report
+from tigen.cli.output import echo_json, reading
 
 
 @click.command("compile")
@@ -35,15 +35,11 @@ def command(source: str, target: str, as_json: bool, **options: Any) -> None:
       tigen compile games.dsk:INVADERS invaders.rpk --pace 2
       tigen compile primes.bas primes8.bin --ram32k --json
     """
-    import json
-
     from tigen.api import programs
 
-    with progress("Reading the tape") as advance:
-        result = programs.compile(source, target, progress=advance, **options)
-    report(result.notes)
+    result = reading(programs.compile, source, target, **options)
     if as_json:
-        click.echo(json.dumps({name: value for name, value in vars(result).items() if name != "notes"}, indent=2))
+        echo_json({name: value for name, value in vars(result).items() if name != "notes"})
     else:
         console = "It needs the 32K memory expansion" if result.ram32k else "It runs on a bare console"
         click.echo(f"{target}: a cartridge of {result.size // 1024} KB, from {result.dialect.full_name}. {console}.")

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from tigen.cli.options import HostPath, dialect_option, expand_wildcards, jobs_option, replace_option
-from tigen.cli.output import progress, report
+from tigen.cli.output import reading
 from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
 
 
@@ -54,8 +54,6 @@ def command(sources: tuple[str, ...], target: str, **options: Any) -> None:
     """
     from tigen.api.programs import convert
 
-    with progress("Reading the tape") as advance:
-        done = convert(sources, target, progress=advance, **options)
-    report(done.notes)
+    done = reading(convert, sources, target, **options)
     for contents in done.contents:
         click.echo(f"{done.path} ({done.form}): {contents}", err=target == "-")

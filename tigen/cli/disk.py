@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from tigen.cli.options import HostPath, dialect_option, expand_wildcards, json_option
-from tigen.cli.output import progress, report
+from tigen.cli.output import reading, report
 from tigen.media.forms import GEOMETRIES
 
 _disk_argument = click.argument("disk", type=HostPath())
@@ -96,9 +96,7 @@ def add(disk: str, files: tuple[str, ...], **options: Any) -> None:
     """
     from tigen.api.disks import add_to_disk
 
-    with progress("Reading the tape") as advance:
-        done = add_to_disk(disk, files, progress=advance, **options)
-    report(done.notes)
+    done = reading(add_to_disk, disk, files, **options)
     for contents in done.contents:
         click.echo(f"{disk}: added {contents}")
 

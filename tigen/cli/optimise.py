@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tigen.cli.options import HostPath, dialect_option, json_option, replace_option
-from tigen.cli.output import progress, report
+from tigen.cli.output import echo_json, reading
 from tigen.media.forms import FORMS
 
 if TYPE_CHECKING:
@@ -45,18 +45,12 @@ def command(source: str, target: str, as_json: bool, **options: Any) -> None:
       tigen optimise games.dsk:MAZE DSK1/MAZE --dialect xb
       tigen optimise quiz.bas quiz.dsk --keys "ANN\\n42\\n" --json
     """
-    import json
-
     from tigen.api.performance import optimise
 
-    with progress("Reading the tape") as advance:
-        result = optimise(source, target, progress=advance, **options)
-    report(result.notes)
+    result = reading(optimise, source, target, **options)
     if as_json:
         measures = {"before": result.before._asdict(), "after": result.after._asdict()}
-        click.echo(
-            json.dumps({"dialect": result.dialect, "state": result.state, **measures}, indent=2), err=target == "-"
-        )
+        echo_json({"dialect": result.dialect, "state": result.state, **measures}, err=target == "-")
     else:
         click.echo("\n".join(_summary(target, result)), err=target == "-")
 

@@ -6,10 +6,13 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 import click
 
 from tigen.errors import Diagnostic
+
+R = TypeVar("R", bound=Any)
 
 _SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
@@ -24,6 +27,20 @@ def report(diagnostics: Iterable[Diagnostic], *, err: bool = True) -> None:
         label = f"{diagnostic.severity}:"
         styled = coloured(label, _SEVERITY_COLOURS[diagnostic.severity])
         click.echo(str(diagnostic).replace(label, styled, 1), err=err)
+
+
+def echo_json(value: object, *, err: bool = False) -> None:
+    import json
+
+    click.echo(json.dumps(value, indent=2), err=err)
+
+
+def reading(function: Callable[..., R], *arguments: Any, **options: Any) -> R:
+    """Call a function of the API that reads programs, with a bar if one is on tape, and report its notes."""
+    with progress("Reading the tape") as advance:
+        result = function(*arguments, progress=advance, **options)
+    report(result.notes)
+    return result
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from tigen.cli.options import (
     ram32k_option,
     templates_option,
 )
-from tigen.cli.output import progress, report
+from tigen.cli.output import echo_json, reading
 
 if TYPE_CHECKING:
     from tigen.api.performance import GameProfile, ProgramProfile
@@ -59,16 +59,12 @@ def command(target: str, top: int, level: int, as_json: bool, **options: Any) ->
       tigen profile dice-factory -O0 --json
       tigen profile maze.bas --keys "3\\n" --top 5
     """
-    import json
-
     from tigen.api.performance import GameProfile, profile
 
-    with progress("Reading the tape") as advance:
-        result = profile(target, optimise=bool(level), progress=advance, **options)
-    report(result.notes)
+    result = reading(profile, target, optimise=bool(level), **options)
     if as_json:
         fields = {name: _as_json(value) for name, value in vars(result).items() if name != "notes"}
-        click.echo(json.dumps(fields, indent=2))
+        echo_json(fields)
     else:
         rows = _game(result, top or None) if isinstance(result, GameProfile) else _program(result, top or None)
         click.echo("\n".join(row if len(row) <= _WIDTH else row[: _WIDTH - 3] + "..." for row in rows))

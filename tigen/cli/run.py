@@ -16,7 +16,7 @@ from tigen.cli.options import (
     ram32k_option,
     replace_option,
 )
-from tigen.cli.output import progress, report
+from tigen.cli.output import reading
 
 if TYPE_CHECKING:
     from tigen.api.runs import RunResult
@@ -71,9 +71,7 @@ def command(
     """
     from tigen.api.runs import run
 
-    with progress("Reading the tape") as advance:
-        result = run(file, replace=replace, film=gif is not None, progress=advance, **options)
-    report(result.notes)
+    result = reading(run, file, replace=replace, film=gif is not None, **options)
     if (screenshot or gif) and not result.rejected:
         result.save_pictures(screenshot=screenshot, gif=gif, scale=scale, replace=replace)
     if as_json:

@@ -6,13 +6,8 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import (
-    HostPath,
-    complete_game,
-    jobs_option,
-    json_option,
-    seed_option,
-)
+from tigen.cli.options import HostPath, complete_game, jobs_option, json_option, seed_option
+from tigen.cli.output import echo_json, progress
 
 
 @click.command()
@@ -39,16 +34,13 @@ def command(game: str, other: str | None, seed: int, as_json: bool, **options: A
       tigen simulate my_game.py --players 3 --strategy bold
       tigen simulate pig --games 10000 --json
     """
-    import json
-
     from tigen.api.verification import simulate
-    from tigen.cli.output import progress
     from tigen.verify.reports.balance import report
 
     specs = (game, other) if other else (game,)
     with progress("Playing") as advance:
         results = simulate(*specs, seed=seed, progress=advance, **options)
     if as_json:
-        click.echo(json.dumps({"seed": seed, "results": [result.as_json() for result in results]}, indent=2))
+        echo_json({"seed": seed, "results": [result.as_json() for result in results]})
     else:
         click.echo(report(results))

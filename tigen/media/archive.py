@@ -26,6 +26,10 @@ _COMPRESSED = b"\x80"  # the first eight bits of a reset
 class Archive(Disk):
     """An archive's files, presented as a disk that cannot be changed."""
 
+    geometry = "archive"
+    free = 0
+    shortfall = None
+
     def __init__(self, file: TIFile) -> None:
         super().__init__(Disk.blank("ARCHIVE", "dshd80").to_bytes())
         self.name = file.name
@@ -39,18 +43,6 @@ class Archive(Disk):
         except DiskFull as error:
             raise TigenError("the archive is too large: tigen reads up to 127 files and 1.4 MB") from error
         self.total = 1 + max(max((entry.descriptor, *entry.sectors)) for entry in self.entries())
-
-    @property
-    def geometry(self) -> str:
-        return "archive"
-
-    @property
-    def free(self) -> int:
-        return 0
-
-    @property
-    def shortfall(self) -> None:
-        return None
 
     def faults(self) -> Iterator[str]:
         return iter(())  # damage is found in unpacking

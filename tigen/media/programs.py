@@ -15,31 +15,23 @@ LISTING_WIDTH = 80
 _LONG_CHECK_WORD = 7  # after the record's length, the mark and two addresses
 
 
-def program_file(program: Program, name: str, dialect: Dialect) -> TIFile:
-    """The file that SAVE writes."""
-    if dialect is Dialect.XB and image.HEADER_SIZE + program.size > LARGEST_XB_IMAGE:
-        return long_file(program, name)
-    return TIFile.program(name, image.to_image(program))
-
-
-def long_file(program: Program, name: str) -> TIFile:
+def program_file(program: Program, name: str, dialect: Dialect, layout: str | None = None) -> TIFile:
+    """The file of that layout, or else the one that SAVE writes."""
+    if layout == "merge":
+        return TIFile.of_records(name, image.to_merge(program), image.MERGE_RECORD_LENGTH)
+    if layout == "dv80":  # as LIST "DSK1.NAME" writes it, with an empty record first
+        lines = (list_line(line, dialect).encode("latin-1") for line in program.lines)
+        records = (line[at : at + LISTING_WIDTH] for line in lines for at in range(0, len(line), LISTING_WIDTH))
+        return TIFile.of_records(name, [b"", *records], LISTING_WIDTH)
+    is_large = dialect is Dialect.XB and image.HEADER_SIZE + program.size > LARGEST_XB_IMAGE
+    if layout == "program" or (layout is None and not is_large):
+        return TIFile.program(name, image.to_image(program))
     if program.size < image.LONG_RECORD_LENGTH:
         raise TigenError(
             f"the console cannot load a long-format program of under {image.LONG_RECORD_LENGTH} bytes, "
             f"and this has {program.size}"
         )
     return TIFile.of_records(name, image.to_long(program), image.LONG_RECORD_LENGTH, internal=True)
-
-
-def merge_file(program: Program, name: str) -> TIFile:
-    return TIFile.of_records(name, image.to_merge(program), image.MERGE_RECORD_LENGTH)
-
-
-def listing_file(program: Program, name: str, dialect: Dialect) -> TIFile:
-    """The DIS/VAR 80 file that LIST "DSK1.NAME" writes, which starts with an empty record."""
-    lines = (list_line(line, dialect).encode("latin-1") for line in program.lines)
-    records = (line[at : at + LISTING_WIDTH] for line in lines for at in range(0, len(line), LISTING_WIDTH))
-    return TIFile.of_records(name, [b"", *records], LISTING_WIDTH)
 
 
 def layout_of(file: TIFile) -> str | None:
@@ -101,7 +93,7 @@ def _from_bare_merge(data: bytes, name: str) -> TIFile | None:
         return None
     for split in (_sector_records, counted_records, image.split_merge):
         try:
-            return merge_file(image.from_merge(split(data)), name)
+            return program_file(image.from_merge(split(data)), name, Dialect.XB, "merge")
         except TigenError:
             continue
     return None

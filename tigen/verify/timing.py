@@ -12,7 +12,7 @@ from typing import Any
 from tigen.basic.dialect import Dialect
 from tigen.basic.program import Program
 from tigen.errors import TigenError
-from tigen.families.contract import GAME_OVER, TURN, Move, Referee, improvise, play
+from tigen.families.contract import TURN, Move, Referee, improvise, play
 from tigen.machine.console import Console
 from tigen.machine.machine import Machine
 from tigen.machine.memory import Memory
@@ -31,19 +31,14 @@ class Timing:
     title_seconds: float
     memory: Memory  # at the end
     ready_seconds: float = 0.0  # from RUN to the first move
-    games: int = 0  # played to their end
     moves: int = 0  # as `Referee.moves_timed` counts them
     turns_waited: float = 0.0  # in all, as `Console.waited` counts it
-    event_seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    turn_seconds: list[float] = field(default_factory=list)
     # By statement, for the whole run, and for the keys that are timed.
     counts: Mapping[Site, int] = field(default_factory=dict)
     seconds: Mapping[Site, float] = field(default_factory=dict)
     turn_counts: dict[Site, float] = field(default_factory=lambda: defaultdict(int))
     turn_line_seconds: dict[Site, float] = field(default_factory=lambda: defaultdict(float))
-
-    @property
-    def turn_seconds(self) -> list[float]:
-        return self.event_seconds[TURN]
 
     @property
     def turn_mean(self) -> float:
@@ -102,9 +97,6 @@ def time_console(machine: Console, referee: Referee[Any], *, turns: int, seed: i
         for move in improvise(game.copy(), referee.typical_keys(game, random), random):
             counts, times = (dict(trace.counts), dict(trace.times)) if by_turn else ({}, {})
             seconds, waited = press(move)
-            for event in set(game.events) - {TURN}:
-                timing.event_seconds[event].append(seconds)
-            timing.games += GAME_OVER in game.events
             tries = 0 if TURN in game.events else tries
             moves = referee.moves_timed(game)
             if not moves and TURN not in game.events:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from tigen.basic import subprograms
@@ -134,6 +134,16 @@ class _Arithmetic:
                 found = found.where(guard.operator, _Arithmetic(self._known).of(guard.right))
         return found
 
+    def of_counter(self, loop: s.For) -> Range:
+        """A loop's variable, which ends one step past its limit."""
+        start, limit, step = (self.of(part or s.Number("1")) for part in (loop.start, loop.limit, loop.step))
+        past = _sum(limit, step)
+        low = min(start.low, past.low) if step.low < 0 else start.low
+        high = max(start.high, past.high) if step.high > 0 else start.high
+        if start.whole and step.whole:
+            return Range(_floor(low), -_floor(-high))
+        return Range(low, high, False)
+
     def _unguarded(self, node: s.Expression) -> Range:
         if isinstance(node, s.Name | s.Element):
             return self._known.get(node.name, ANY)
@@ -215,17 +225,7 @@ class Ranges:
 
     def _rules(self, known: dict[str, Range]) -> Iterator[tuple[str, frozenset[str], Callable[[], Range]]]:
         """For each way that a variable gets a value: its name, the names that the value depends on, and its range."""
-        flow = flow_of(self._code)
-
-        def value(node: s.Expression, guards: Sequence[s.Binary] = ()) -> Callable[[], Range]:
-            return lambda: _Arithmetic(known, guards).of(node)
-
-        def counted(loop: s.For) -> Callable[[], Range]:
-            return lambda: _counted(*(value(part or s.Number("1"))() for part in (loop.start, loop.limit, loop.step)))
-
-        def fixed(given: Range) -> Callable[[], Range]:
-            return lambda: given
-
+        flow, plain = flow_of(self._code), _Arithmetic(known)
         for i, statement in enumerate(flow.statements):
             reads = effects(statement).reads
             for name in sorted(effects(statement).changes):
@@ -233,17 +233,29 @@ class Ranges:
                     continue
                 if isinstance(statement, s.Assign):
                     guards = guards_at(self._code, i) if reads else []
-                    yield name, reads.union(*map(names, guards)), value(statement.value, guards)
+                    yield (
+                        name,
+                        reads.union(*map(names, guards)),
+                        partial(_Arithmetic(known, guards).of, statement.value),
+                    )
                 elif isinstance(statement, s.For):
-                    yield name, reads, counted(statement)
+                    yield name, reads, partial(plain.of_counter, statement)
                     end = flow.loops.get(i, i)
                     if flow.is_entered_aside(i, end) or any(name in flow.changes(j) for j in range(i + 1, end)):
                         stepped = s.Binary("+", statement.variable, statement.step or s.Number("1"))
-                        yield name, reads | {name}, value(stepped)
-                elif isinstance(statement, s.Read):
-                    yield name, frozenset(), fixed(self._data)
+                        yield name, reads | {name}, partial(plain.of, stepped)
                 else:
-                    yield name, frozenset(), fixed(_given(statement) if isinstance(statement, s.Call) else ANY)
+                    yield name, frozenset(), partial(self._given, statement)
+
+    def _given(self, statement: s.Statement) -> Range:
+        """What a READ, a CALL or any other statement can leave in any of the variables that it sets."""
+        if not isinstance(statement, s.Call):
+            return self._data if isinstance(statement, s.Read) else ANY
+        spans = [parameter.ranges for parameter in subprograms.results(statement).values()]
+        if not all(spans):
+            return ANY
+        ends = [end for ranges in spans for span in ranges for end in span]
+        return Range(min(ends), max(ends))
 
     @cached_property
     def _data(self) -> Range:
@@ -321,30 +333,11 @@ class Ranges:
         return False
 
 
-def _counted(start: Range, limit: Range, step: Range) -> Range:
-    """A loop's variable, which ends one step past its limit."""
-    past = _sum(limit, step)
-    low = min(start.low, past.low) if step.low < 0 else start.low
-    high = max(start.high, past.high) if step.high > 0 else start.high
-    if start.whole and step.whole:
-        return Range(_floor(low), -_floor(-high))
-    return Range(low, high, False)
-
-
 def _widened(old: Range, new: Range) -> Range:
     def bound(before: float, now: float) -> float:
         return now if now <= before else next(limit for limit in _LIMITS if now <= limit)
 
     return Range(-bound(-old.low, -new.low), bound(old.high, new.high), new.whole)
-
-
-def _given(call: s.Call) -> Range:
-    """What a call can leave in any of the variables that it sets."""
-    spans = [parameter.ranges for parameter in subprograms.results(call).values()]
-    if not all(spans):
-        return ANY
-    ends = [end for ranges in spans for span in ranges for end in span]
-    return Range(min(ends), max(ends))
 
 
 @by_identity(8)

@@ -13,7 +13,7 @@ _LEFT, _COLUMN = 22, 18
 _SHARE, _MEAN = "10.1%", "10,.2f"
 
 
-def report(simulations: Sequence[Simulation], bar: str = "#") -> str:
+def report(simulations: Sequence[Simulation]) -> str:
     column = max(_COLUMN, *(max(len(each.game), len(f"{each.player} player")) + 2 for each in simulations))
     events = sorted({event for each in simulations for event in each.events})
     moves = sorted({move for each in simulations for move in each.move_counts})
@@ -47,7 +47,7 @@ def report(simulations: Sequence[Simulation], bar: str = "#") -> str:
         for label, figures in zip(_LABELS, zip(*map(Spread.of, series), strict=True), strict=True):
             rows.append(row(f"  {label}", [f"{each:9,.1f}" if label == "mean" else f"{each:7,}" for each in figures]))
         rows.append("")
-        rows += (row(f"  {label}", bars) for label, bars in _chart(series, column - 2, bar))
+        rows += (row(f"  {label}", bars) for label, bars in _chart(series, column - 2))
     rows += table("moves in a game", [_with_zeros(each.move_counts, moves) for each in simulations], moves, _MEAN)
     others = [event for event in events if event not in moves]
     rows += table("events in a game", [_with_zeros(each.event_counts, others) for each in simulations], others, _MEAN)
@@ -67,7 +67,7 @@ def _with_zeros(counts: Counter[str], names: Sequence[str]) -> dict[str, int]:
     return {name: counts[name] for name in names}
 
 
-def _chart(series: Sequence[list[int]], width: int, bar: str) -> Iterator[tuple[str, list[str]]]:
+def _chart(series: Sequence[list[int]], width: int) -> Iterator[tuple[str, list[str]]]:
     """Histograms on one scale. The last band takes in the longest hundredth, which would squeeze the rest."""
     ordered = sorted(value for values in series for value in values)
     least, most = ordered[0], ordered[len(ordered) * 99 // 100]
@@ -85,4 +85,4 @@ def _chart(series: Sequence[list[int]], width: int, bar: str) -> Iterator[tuple[
         if band == last and ordered[-1] // step > last:
             label = f"{band * step:,} or more"
         lengths = [count[band] / count.total() / tallest * (width - 1) for count in counts]
-        yield label, ["|" + (bar * round(length) or "." * (length > 0)) for length in lengths]
+        yield label, ["|" + ("#" * round(length) or "." * (length > 0)) for length in lengths]
