@@ -6,18 +6,24 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import HostPath, dialect_option, expand_wildcards, jobs_option, replace_option
+from tigen.cli.options import (
+    HostPath,
+    dialect_option,
+    expand_wildcards,
+    geometry_option,
+    jobs_option,
+    replace_option,
+    to_option,
+)
 from tigen.cli.output import reading
-from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
+from tigen.media.forms import LAYOUTS
 
 
 @click.command("convert")
 @click.argument("sources", nargs=-1, required=True, metavar="IN...", type=HostPath(), callback=expand_wildcards)
 @click.argument("target", metavar="OUT", type=HostPath())
-@click.option(
-    "--to",
-    type=click.Choice(FORMS, case_sensitive=False),
-    help="The form to write. By default, OUT's extension (.bas .prg .v9t9 .mrg .dsk .hfe .wav) says; else tifiles.",
+@to_option(
+    help="The form to write. By default, OUT's extension (.bas .prg .v9t9 .mrg .dsk .hfe .wav) says; else tifiles."
 )
 @dialect_option
 @click.option("--name", help="The file's name on the TI.")
@@ -28,11 +34,7 @@ from tigen.media.forms import FORMS, GEOMETRIES, LAYOUTS
     help="The type of the TI file: a PROGRAM image, Extended BASIC's long or MERGE format, or a DIS/VAR 80 listing.",
 )
 @click.option("--protect/--unprotect", default=None, help="Set or lift Extended BASIC's protection against LIST.")
-@click.option(
-    "--geometry",
-    type=click.Choice(list(GEOMETRIES), case_sensitive=False),
-    help="The size of a new disk image (sssd).",
-)
+@geometry_option(help="The size of a new disk image (sssd).")
 @replace_option
 @click.option("--lenient", is_flag=True, help="Keep statements that do not parse, and what is left of a damaged tape.")
 @jobs_option

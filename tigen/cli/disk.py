@@ -7,9 +7,8 @@ from typing import Any
 
 import click
 
-from tigen.cli.options import HostPath, dialect_option, expand_wildcards, json_option
+from tigen.cli.options import HostPath, dialect_option, expand_wildcards, geometry_option, json_option
 from tigen.cli.output import reading, report
-from tigen.media.forms import GEOMETRIES
 
 _disk_argument = click.argument("disk", type=HostPath())
 
@@ -58,11 +57,8 @@ def ls(disk: str, as_json: bool) -> None:
 @command.command()
 @_disk_argument
 @click.option("--name", help="The disk's name. By default it is made from the file's.")
-@click.option(
-    "--geometry",
-    type=click.Choice(list(GEOMETRIES), case_sensitive=False),
-    default="sssd",
-    help="Sides, density and tracks. The default, sssd, holds 90 KB and every controller reads it.",
+@geometry_option(
+    default="sssd", help="Sides, density and tracks. The default, sssd, holds 90 KB and every controller reads it."
 )
 @click.option("--replace", is_flag=True, help="Overwrite a file that exists.")
 def new(disk: str, **options: Any) -> None:

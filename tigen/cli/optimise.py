@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tigen.cli.options import HostPath, dialect_option, json_option, replace_option
+from tigen.cli.options import HostPath, dialect_option, json_option, replace_option, to_option
 from tigen.cli.output import echo_json, reading
-from tigen.media.forms import FORMS
 
 if TYPE_CHECKING:
     from tigen.api.performance import OptimiseResult
@@ -25,11 +24,7 @@ _UNTIMED = {
 @click.argument("source", metavar="IN", type=HostPath())
 @click.argument("target", metavar="OUT", type=HostPath())
 @dialect_option
-@click.option(
-    "--to",
-    type=click.Choice(FORMS, case_sensitive=False),
-    help="The form to write. By default that of OUT's extension, as for `tigen convert`.",
-)
+@to_option(help="The form to write. By default that of OUT's extension, as for `tigen convert`.")
 @click.option("--name", help="The file's name on the TI.")
 @replace_option
 @click.option("--keys", default="", help="Keys to press in the trial runs, written as for `tigen run`.")

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from tigen.basic.dialect import Dialect
+from tigen.media.forms import FORMS, GEOMETRIES
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -70,15 +72,21 @@ cartridge_option = click.option("--cartridge", is_flag=True, help="Use the game'
 ram32k_option = click.option("--ram32k", is_flag=True, help="Attach the 32K memory expansion.")
 disk_option = click.option("--disk", is_flag=True, help="Attach a disk controller, with an empty DSK1 held in memory.")
 
+# Each command that has one of these gives it its own help.
+to_option = partial(click.option, "--to", type=click.Choice(FORMS, case_sensitive=False))
+geometry_option = partial(click.option, "--geometry", type=click.Choice(list(GEOMETRIES), case_sensitive=False))
+polls_option = partial(click.option, "--polls", type=click.IntRange(0), default=40)
+limit_option = partial(click.option, "--limit", type=click.FloatRange(0, min_open=True), default=600, metavar="SECONDS")
+
 
 def device_options(command: F) -> F:
-    """--dsk1 to --dsk3, and --printer."""
+    """--ram32k, --disk, --dsk1 to --dsk3, and --printer."""
     text = "Attach a printer as PIO and RS232, and save what it prints in this file."
     command = click.option("--printer", type=HostPath(), metavar="FILE", help=text)(command)
     for number in 3, 2, 1:
         text = f"Use this folder of TIFILES or disk image as DSK{number}. The program can change it."
         command = click.option(f"--dsk{number}", type=HostPath(), metavar="PATH", help=text)(command)
-    return command
+    return ram32k_option(disk_option(command))
 
 
 def complete_game(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:

@@ -12,8 +12,6 @@ from tigen.cli.options import (
     complete_game,
     device_options,
     dialect_option,
-    disk_option,
-    ram32k_option,
     replace_option,
     templates_option,
 )
@@ -28,8 +26,6 @@ from tigen.cli.output import report
 @click.option("--turbo", is_flag=True, help="Do not keep to the console's pace.")
 @click.option("--scale", type=click.IntRange(1, 8), default=3, show_default=True, help="The window's enlargement.")
 @click.option("--alpha-lock/--no-alpha-lock", default=True, help="Type capitals without Shift, as is the default.")
-@ram32k_option
-@disk_option
 @device_options
 @replace_option
 @templates_option

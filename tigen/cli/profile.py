@@ -14,6 +14,8 @@ from tigen.cli.options import (
     dialect_option,
     disk_option,
     json_option,
+    limit_option,
+    polls_option,
     ram32k_option,
     templates_option,
 )
@@ -36,14 +38,8 @@ _ENDINGS = {"ended": "to the end", "waiting": "until it waited for a key", "time
 @click.option("--turns", type=click.IntRange(min=1), default=200, show_default=True, help="For a game: turns to play.")
 @click.option("--seed", type=int, default=0, help="For a game: the seed of the dice and the player.")
 @click.option("--keys", default="", help="For a file: keys to press, written as for `tigen run`.")
-@click.option("--polls", type=click.IntRange(min=0), default=40, help="For a file: as for `tigen run`.")
-@click.option(
-    "--limit",
-    type=click.FloatRange(min=0, min_open=True),
-    default=600,
-    metavar="SECONDS",
-    help="For a file: stop after this much console time.",
-)
+@polls_option(help="For a file: as for `tigen run`.")
+@limit_option(help="For a file: stop after this much console time.")
 @ram32k_option
 @disk_option
 @json_option

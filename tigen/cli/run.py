@@ -11,9 +11,9 @@ from tigen.cli.options import (
     HostPath,
     device_options,
     dialect_option,
-    disk_option,
     json_option,
-    ram32k_option,
+    limit_option,
+    polls_option,
     replace_option,
 )
 from tigen.cli.output import reading
@@ -27,26 +27,11 @@ _STATES = {"ended": "Ended", "waiting": "Waiting for a key", "timeout": "Still r
 @click.command("run")
 @click.argument("file", type=HostPath())
 @dialect_option
-@ram32k_option
-@disk_option
 @device_options
 @click.option("--typed", is_flag=True, help="Take a listing exactly as the console's editor would, with no repairs.")
 @click.option("--keys", default="", help=r"Keys to press. \n is ENTER, \xNN a key by its code, \x00 no key, \\ is \.")
-@click.option(
-    "--polls",
-    type=click.IntRange(min=0),
-    default=40,
-    show_default=True,
-    help="Stop as waiting after this many keyboard scans with no keys left; 0 for never.",
-)
-@click.option(
-    "--limit",
-    type=click.FloatRange(min=0, min_open=True),
-    default=600,
-    show_default=True,
-    metavar="SECONDS",
-    help="Stop after this much console time.",
-)
+@polls_option(show_default=True, help="Stop as waiting after this many keyboard scans with no keys left; 0 for never.")
+@limit_option(show_default=True, help="Stop after this much console time.")
 @json_option
 @click.option("--screenshot", type=HostPath(), metavar="PNG", help="Save the last screen as a picture.")
 @click.option("--gif", type=HostPath(), metavar="GIF", help="Save the whole run as an animation.")
