@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.basic.dialect import DEFAULT_BOUND, MOST_DIMENSIONS, Dialect
-from tigen.checker import calls
 from tigen.checker.findings import Flaw, Kind
-from tigen.checker.statements import assigned, own_nodes
+from tigen.checker.statements import assigned, call_flaws, can_see_the_program, own_nodes
 from tigen.checker.values import constant
 from tigen.machine.numbers import nearest
 
@@ -151,7 +150,7 @@ class _SymbolTable:
         if call.name in self._subprograms:
             if list(map(_shape, call.arguments)) != list(map(_shape, self._subprograms[call.name].parameters)):
                 yield Flaw(Kind.CALL, f"these arguments do not match the parameters of SUB {call.name}", call)
-        elif call.name in subprograms.MACHINE_CODE and calls.can_see_the_program(call):
+        elif call.name in subprograms.MACHINE_CODE and can_see_the_program(call):
             needs = "machine code, and " * (call.name == "LINK") + "the memory expansion"
             yield Flaw(Kind.MACHINE_CODE, f"CALL {call.name} needs {needs}", call)
         elif call.name in subprograms.MACHINE_CODE and self._dialect is Dialect.XB:
@@ -159,7 +158,7 @@ class _SymbolTable:
         elif call.name in subprograms.SPEECH:
             yield Flaw(Kind.HARDWARE, f"CALL {call.name} needs the speech synthesiser and Extended BASIC", call)
         elif call.name in built_in:
-            yield from calls.call_flaws(call, self._dialect)
+            yield from call_flaws(call, self._dialect)
         elif self._dialect is Dialect.TI and call.name in subprograms.FROM_CARTRIDGES:
             yield Flaw(Kind.HARDWARE, f"in TI BASIC, CALL {call.name} needs Mini Memory or Editor/Assembler", call)
         elif call.name in subprograms.NAMES:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
-from tigen.checker.calls import can_see_the_program
 from tigen.checker.flow import reached
 from tigen.checker.jumps import is_call, is_jump, targets_of
-from tigen.checker.statements import is_well_typed
+from tigen.checker.statements import can_see_the_program, is_well_typed
 from tigen.compiler.analysis.effects import effects
 from tigen.compiler.analysis.flow import StepFlow, flow_of, is_straight
 from tigen.compiler.ir import DECLARATIONS, Code

@@ -10,9 +10,8 @@ from tigen.basic.parser import parse_line
 from tigen.basic.printer import to_tokens
 from tigen.basic.program import Line, Program
 from tigen.basic.tokens import LINE_NUMBER, scan
-from tigen.checker.calls import can_see_the_program
 from tigen.checker.jumps import flattened
-from tigen.checker.statements import is_well_typed
+from tigen.checker.statements import can_see_the_program, is_well_typed
 from tigen.compiler.analysis.prices import Prices
 from tigen.compiler.ir import Code, Step
 from tigen.compiler.passes import short_names

@@ -1,6 +1,12 @@
-"""CALL SOUND. A sound plays while the program goes on, and the next one waits for it or cuts it short."""
+"""CALL SOUND, and SAY and SPGET with no synthesiser.
+
+A sound plays while the program goes on, and the next one waits for it or cuts it short. Speech is never heard: the
+console finds no word in the missing vocabulary, so it spells each one out, and spends a second on every letter.
+"""
 
 from __future__ import annotations
+
+import re
 
 from tigen.machine.faults import BasicError, Cause
 from tigen.machine.numbers import Value, nearest
@@ -9,6 +15,12 @@ from tigen.machine.watch import Sound, Voice
 
 LONGEST, QUIETEST = 4250, 30
 _SOUND_OFF = 128 | 32  # the interrupt flags that stop sounds from starting and ending
+
+_PAUSES = " +-.,;:"
+# A sign before a digit is spoken, and so is a point that does not end a word.
+_SPOKEN = re.compile(r"[^ #+\-.,;:]|[-+](?=\d)|(?<![A-Za-z.])\.")
+_HEADER = "`"
+_NO_SPEECH = _HEADER + "\0" + chr(81) + "\0" * 81  # what SPGET gives: a length, and so many bytes of silence
 
 
 def duration(milliseconds: Value) -> int:
@@ -95,3 +107,20 @@ def frames_left(m: MachineState) -> int:
 def beep(m: MachineState) -> None:
     """The tone that invites a reply."""
     _start(m, 10 / 60, ((1398, 4),), None)
+
+
+def say_words(m: MachineState, words: str) -> None:
+    m.ticks += len(_SPOKEN.findall(words)) * m.translation.rates.speech_letter
+
+
+def say_data(m: MachineState, data: str) -> None:
+    """Every second argument of SAY is speech data, as SPGET gives it."""
+    if data and (len(data) < 3 or not data.startswith(_HEADER)):
+        raise BasicError(Cause.BAD_VALUE)
+
+
+def speech_data(m: MachineState, word: str) -> str:
+    if not word.strip(_PAUSES):
+        return ""
+    m.ticks += m.translation.rates.spget_word
+    return _NO_SPEECH

@@ -11,7 +11,7 @@ from tigen.basic import syntax as s
 from tigen.machine import keyboard
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
-from tigen.machine.runtime import addresses, ending, screen, sound, speech, sprites
+from tigen.machine.runtime import addresses, ending, screen, sound, sprites
 from tigen.machine.translate import control, expressions
 from tigen.machine.translate.dialogue import store_new
 from tigen.machine.translate.expressions import Assignable
@@ -275,14 +275,14 @@ def _load(w: BlockWriter, arguments: Arguments) -> None:
 
 
 def _say(w: BlockWriter, arguments: Arguments) -> None:
-    for say, _ in zip(cycle((speech.say_words, speech.say_data)), arguments.groups()):
+    for say, _ in zip(cycle((sound.say_words, sound.say_data)), arguments.groups()):
         if not arguments.take_keyword(""):
             w.do(say, arguments.string())
 
 
 def _spget(w: BlockWriter, arguments: Arguments) -> None:
     for _ in arguments.groups():
-        data = w.keep(w.call(speech.data_of, "m", arguments.string()))
+        data = w.keep(w.call(sound.speech_data, "m", arguments.string()))
         store_new(w, arguments.place(Cause.MISMATCH, string=True), data)
 
 
