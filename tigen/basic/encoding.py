@@ -24,7 +24,7 @@ WINDOWS_LETTERS = {code: bytes([code]).decode("cp1252", "ignore") or chr(code) f
 
 def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with `\\n` for every kind of line end."""
-    return normalise(_characters(data))
+    return normalise(characters_of(data))
 
 
 def normalise(text: str) -> str:
@@ -42,7 +42,8 @@ def is_text(text: str) -> bool:
     return len(_CONTROL.findall(outside_strings)) <= len(outside_strings) // 50
 
 
-def _characters(data: bytes) -> str:
+def characters_of(data: bytes) -> str:
+    """Notepad and PowerShell save UTF-16, UTF-8 with a byte order mark, and the Windows code page."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return data.decode(encoding, "replace")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import codecs
 import contextlib
 import dataclasses
 import functools
@@ -22,6 +21,7 @@ from types import FunctionType
 from weakref import WeakValueDictionary
 
 import tigen.spec
+from tigen.basic.encoding import characters_of
 from tigen.errors import Place, TigenError
 from tigen.schema.record import SpecError, suggestion
 from tigen.schema.spec import Origin, Spec
@@ -109,16 +109,9 @@ def _bundled_name(game: str | os.PathLike[str]) -> str | None:
 
 def _read(path: Path) -> str:
     try:
-        data = path.read_bytes()
+        return re.sub(r"\r\n?", "\n", characters_of(path.read_bytes()))
     except OSError as error:
         raise TigenError(f"cannot read this spec: {error.strerror}", Place(str(path))) from None
-    # Notepad and PowerShell save UTF-16, UTF-8 with a byte order mark, and the Windows code page.
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
 
 
 def _run(path: Path, source: str) -> dict[str, object]:
