@@ -80,7 +80,7 @@ class BuildResult:
     cartridges: tuple[Path, ...] = ()  # each .bin
 
 
-class _Task(NamedTuple):
+class _Order(NamedTuple):
     """One program to compile."""
 
     subject: Spec | Source
@@ -126,10 +126,10 @@ def build(
         raise TigenError("--add, --title and --colours are for a menu", hint="Name its image, as in --disk ALL.dsk.")
     menu = Menu.styled(title, colours)
     subjects = _subjects(targets or (() if add else bundled_games()))
-    tasks = [_Task(*each, dialect, optimise, overrides, ram32k) for each in subjects for dialect in dialects]
+    tasks = [_Order(*each, dialect, optimise, overrides, ram32k) for each in subjects for dialect in dialects]
     for_menu = [task._replace(on_menu=True) for task in tasks if disk is not None and task.dialect is Dialect.XB]
     made = _make_all(_make, tasks + for_menu, jobs)
-    for_cartridges = [_Task(*each, Dialect.XB, False, overrides, ram32k) for each in subjects if cartridge]
+    for_cartridges = [_Order(*each, Dialect.XB, False, overrides, ram32k) for each in subjects if cartridge]
     fresh = {Path(out) / subject.name: (subject, {each: next(made) for each in dialects}) for subject, _ in subjects}
     cartridges = dict(zip(fresh, _make_all(_cartridge_files, for_cartridges, jobs), strict=False))
     # Other commands may be adding to these disks.
@@ -181,7 +181,7 @@ def _subjects(targets: Iterable[Target]) -> list[tuple[Spec | Source, str]]:
     return list(by_folder.values())
 
 
-def _make_all(make: Callable[[_Task], T], tasks: list[_Task], jobs: int | None) -> Iterator[T]:
+def _make_all(make: Callable[[_Order], T], tasks: list[_Order], jobs: int | None) -> Iterator[T]:
     """Of several errors the first in the order of the tasks is raised, not the quickest."""
     worth_sharing = any(isinstance(task.subject, Spec) for task in tasks)  # a source is done before a worker is up
     with Workers(jobs if worth_sharing else 1) as workers:
@@ -192,7 +192,7 @@ def _make_all(make: Callable[[_Task], T], tasks: list[_Task], jobs: int | None) 
         yield outcome
 
 
-def _without_collector(make: Callable[[_Task], T], task: _Task) -> T:
+def _without_collector(make: Callable[[_Order], T], task: _Order) -> T:
     """A compile makes many small nodes and few cycles, so looking for cycles meanwhile only takes time."""
     was_running = gc.isenabled()
     gc.disable()
@@ -213,7 +213,7 @@ def _plan(folder: BuildFolder, subject: Spec | Source, fresh: Mapping[Dialect, P
     return package
 
 
-def _cartridge_files(task: _Task) -> dict[str, bytes]:
+def _cartridge_files(task: _Order) -> dict[str, bytes]:
     name, title = task.subject.name, task.subject.title
     files = compile_cartridge(task.subject, task.templates, task.ram32k).files(name)
     return files | {manifest.CARTRIDGE_FILE: manifest.write(name, title, {}, files)}
@@ -227,7 +227,7 @@ def _plan_cartridge(path: Path, files: Mapping[str, bytes] | None, changes: Chan
         changes.notes.append(note("the cartridge here is from an earlier build", path, "--cartridge renews it."))
 
 
-def _make(task: _Task) -> Product:
+def _make(task: _Order) -> Product:
     """Compile one program, measure it on the console, and refuse it if it does not fit."""
     subject, label, dialect, optimise, templates, ram32k, on_menu = task
     is_game, place = isinstance(subject, Spec), Place(label)

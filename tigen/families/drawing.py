@@ -14,7 +14,7 @@ from tigen.schema.screen import COLUMNS, ROWS
 _LONG_RUN = 6
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """The arguments of a CALL HCHAR."""
 
     row: int
@@ -27,7 +27,7 @@ class Drawing(NamedTuple):
     """A scene as strings to print, each with its row and column, and then runs."""
 
     strings: list[tuple[int, int, str]]
-    runs: list[Run]
+    runs: list[Stretch]
 
 
 def drawing(scene: Scene, characters: Characters, long_run: int = _LONG_RUN) -> Drawing:
@@ -36,25 +36,25 @@ def drawing(scene: Scene, characters: Characters, long_run: int = _LONG_RUN) -> 
         for _, label in scene.labels
         if label.text.strip()
     ]
-    runs: list[Run] = []
+    runs: list[Stretch] = []
     for row, column, shape in sorted(scene.tiles, key=lambda tile: tile[:2]):
         code = characters.codes[shape]
         if runs and (last := runs[-1])[:3] == (row, column - last.length, code):
             runs[-1] = last._replace(length=last.length + 1)
         else:
-            runs.append(Run(row, column, code, 1))
+            runs.append(Stretch(row, column, code, 1))
     strings += [(run.row, run.column, chr(run.code) * run.length) for run in runs if run.length < long_run]
     return Drawing(sorted(strings), [run for run in runs if run.length >= long_run])
 
 
-def wipe(going: Scene, staying: Scene) -> list[Run]:
+def wipe(going: Scene, staying: Scene) -> list[Stretch]:
     """The fewest runs of spaces that cover one scene, and nothing of the other."""
     wiped, kept = ({cell for region in scene.regions for cell in region.cells()} for scene in (going, staying))
     screen = itertools.product(range(1, ROWS + 1), range(1, COLUMNS + 1))
     runs = []
     for _, stretch in itertools.groupby(enumerate(screen), key=lambda numbered: numbered[1] in kept):
         if hit := [(index, cell) for index, cell in stretch if cell in wiped]:
-            runs.append(Run(*hit[0][1], ord(" "), hit[-1][0] - hit[0][0] + 1))
+            runs.append(Stretch(*hit[0][1], ord(" "), hit[-1][0] - hit[0][0] + 1))
     return runs
 
 

@@ -110,7 +110,7 @@ class VideoAddress:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Label:
     label: str
 
 
@@ -149,7 +149,7 @@ class Return:
     values: tuple[Expression, ...] = ()
 
 
-Statement = Set | Store | Call | Long | VideoAddress | Place | Jump | Branch | Switch | Addresses | Return
+Statement = Set | Store | Call | Long | VideoAddress | Label | Jump | Branch | Switch | Addresses | Return
 
 OPPOSITE = {"==": "!=", "<": ">=", ">": "<=", "u<": "u>=", "u>": "u<=", "frame": "no frame"}
 OPPOSITE |= {opposite: relation for relation, opposite in OPPOSITE.items()}
@@ -327,7 +327,7 @@ class Builder:
         """Put a label here. `entered` says that code which is not yet written may jump to it."""
         if entered or label in self._targets:
             self.reachable = True
-            self._statements.append(Place(label))
+            self._statements.append(Label(label))
 
     def jump(self, label: str) -> None:
         self.emit(Jump(label))

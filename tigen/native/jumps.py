@@ -19,7 +19,7 @@ def tidied(pieces: Sequence[ir.Routine], keep: Collection[str] = ()) -> list[ir.
         for statement in piece.statements():
             if isinstance(statement, ir.Jump):
                 onward |= dict.fromkeys(labels, statement.label)
-            labels = [*labels, statement.label] if isinstance(statement, ir.Place) else []
+            labels = [*labels, statement.label] if isinstance(statement, ir.Label) else []
     # A jump out of a piece must not land inside another.
     onward = {label: to for label, to in onward.items() if label not in names or _end_of(to, onward) in names}
     by_name, reached, pending = {piece.name: piece for piece in pieces}, set(), [pieces[0].name]
@@ -72,7 +72,7 @@ def _drop_unreached(piece: ir.Routine) -> None:
 def _reached(statements: Iterable[ir.Statement], wanted: Counter[str], reachable: bool) -> list[ir.Statement]:
     kept: list[ir.Statement] = []
     for statement in statements:
-        if isinstance(statement, ir.Place):
+        if isinstance(statement, ir.Label):
             if kept and kept[-1] == ir.Jump(statement.label):
                 wanted[statement.label] -= 1
                 reachable = bool(kept.pop())
@@ -88,9 +88,9 @@ def _reached(statements: Iterable[ir.Statement], wanted: Counter[str], reachable
 def _straightened(statements: Sequence[ir.Statement], following: str) -> list[ir.Statement]:
     """Turn round a branch that only passes over a jump, or that goes to the next piece."""
     done: list[ir.Statement] = []
-    for statement in (*statements, ir.Place(following)):
+    for statement in (*statements, ir.Label(following)):
         match done[-2:], statement:
-            case [ir.Branch() as branch, ir.Jump(other)], ir.Place(label) if branch.label == label:
+            case [ir.Branch() as branch, ir.Jump(other)], ir.Label(label) if branch.label == label:
                 done[-2:] = [ir.Branch(ir.OPPOSITE[branch.relation], branch.left, branch.right, other)]
                 done += [ir.Jump(label)] * (label == following)
         done.append(statement)

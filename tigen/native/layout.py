@@ -24,7 +24,7 @@ class TooBig(Exception):
 
 
 @dataclass
-class Layout:
+class MemoryMap:
     """`contents` is what must be copied into data memory at the start, and `blanks` what must be cleared there."""
 
     addresses: dict[str, int] = field(default_factory=dict)
@@ -65,9 +65,9 @@ def _kind(block: Block) -> int:
     return 2 if isinstance(block, Unset) else int(isinstance(block, Area) and not any(block.content))
 
 
-def lay_out(blocks: Mapping[str, Block], scratch_start: int, ram32k: bool, wanted: Iterable[str]) -> Layout:
+def lay_out(blocks: Mapping[str, Block], scratch_start: int, ram32k: bool, wanted: Iterable[str]) -> MemoryMap:
     """Place the blocks. What is left goes to the stack and the heap, if their names are `wanted`."""
-    layout, wanted = Layout(), set(wanted)
+    layout, wanted = MemoryMap(), set(wanted)
     data: dict[str, Block] = {"program.boxes": Unset(8 * BOXES)}
     for name, block in blocks.items():
         if isinstance(block, Area) and block.space == "scratch":
@@ -91,7 +91,7 @@ def lay_out(blocks: Mapping[str, Block], scratch_start: int, ram32k: bool, wante
     return layout
 
 
-def _share_rest(layout: Layout, start: int, end: int, has_stack: bool, has_heap: bool) -> None:
+def _share_rest(layout: MemoryMap, start: int, end: int, has_stack: bool, has_heap: bool) -> None:
     spare = end - start - _SMALLEST_STACK * has_stack - _SMALLEST_HEAP * has_heap
     if spare < 0:
         raise TooBig(-spare)
@@ -101,7 +101,7 @@ def _share_rest(layout: Layout, start: int, end: int, has_stack: bool, has_heap:
     layout.addresses |= zip(names, (start, start + stack, start + stack, end), strict=True)
 
 
-def _note_start(layout: Layout, address: int, block: Block) -> None:
+def _note_start(layout: MemoryMap, address: int, block: Block) -> None:
     if isinstance(block, Unset):
         return
     size = size_of(block) + -size_of(block) % 4

@@ -10,7 +10,7 @@ from tigen.native.banks import FAR_CALL_BYTES, Banks, name_in
 from tigen.native.frontend import LanguageError, Modules
 from tigen.native.ir import Access
 from tigen.native.language import Area
-from tigen.native.layout import BOX_SUFFIX, Block, Layout, Words, lay_out, size_of
+from tigen.native.layout import BOX_SUFFIX, Block, MemoryMap, Words, lay_out, size_of
 from tigen.native.library import Library, Unit
 from tigen.tms9900.assembler import Assembled, assemble
 from tigen.tms9900.assembly import Bytes, Equate, Label, Sym
@@ -125,7 +125,7 @@ def _table(name: str, content: bytes) -> Unit:
     return Unit(name, [Label(name), Bytes(content)], placement="resident")
 
 
-def _start_up(library: Library, layout: Layout, blocks: Mapping[str, Block], first: str) -> list[Unit]:
+def _start_up(library: Library, layout: MemoryMap, blocks: Mapping[str, Block], first: str) -> list[Unit]:
     """The pieces that bring memory to its starting state. Each has one table, so that they can spread over banks."""
     steps: list[ir.Statement] = [ir.Call("boot.clear_scratchpad")]
     steps += [ir.Call("system.demand_expansion")] * ("ram32k" in library.flags)

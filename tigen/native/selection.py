@@ -94,7 +94,7 @@ class Selector:
                 self._assign(Reg(target.number), target, value)
             case ir.Store(access, address, value):
                 self._store(ir.Load(access, address), value)
-            case ir.Place(label):
+            case ir.Label(label):
                 self._code.append(Label(label))
             case ir.Jump(label):
                 self._op("JMP", Sym(label))

@@ -24,7 +24,7 @@ import tigen.spec
 from tigen.basic.encoding import characters_of
 from tigen.errors import Place, TigenError
 from tigen.schema.record import SpecError, suggestion
-from tigen.schema.spec import Origin, Spec
+from tigen.schema.spec import Spec, SpecFile
 from tigen.schema.validation import validate
 
 _LOADED: WeakValueDictionary[int, Spec] = WeakValueDictionary()
@@ -57,11 +57,11 @@ def spec_path(game: str | os.PathLike[str]) -> Path:
 def load_spec(game: str | os.PathLike[str]) -> Spec:
     """The validated ``SPEC`` of a bundled game or of a file. The file is Python, and is run."""
     path = spec_path(game)
-    return _load(Origin(path, _read(path), uuid.uuid4().int))
+    return _load(SpecFile(path, _read(path), uuid.uuid4().int))
 
 
 @functools.lru_cache(maxsize=8)
-def load_again(origin: Origin) -> Spec:
+def load_again(origin: SpecFile) -> Spec:
     """The spec with this origin. It is how a spec with classes of its own reaches another process, and comes back."""
     return _LOADED.get(origin.serial) or _load(origin)
 
@@ -85,7 +85,7 @@ def function_in(spec: Spec, name: str) -> Callable[..., object]:
     return functions[name]
 
 
-def _load(origin: Origin) -> Spec:
+def _load(origin: SpecFile) -> Spec:
     path, source = origin.path, origin.source
     names = _run(path, source)
     if "SPEC" not in names:

@@ -31,7 +31,7 @@ FileName: TypeAlias = Annotated[str, Between(1, 9), _check_file]
 
 
 @dataclass(frozen=True)
-class Origin:
+class SpecFile:
     """The file that a spec was loaded from, with its text then. ``serial`` tells one loading from another."""
 
     path: Path
@@ -40,7 +40,7 @@ class Origin:
     names: dict[str, object] = field(default_factory=dict, compare=False)  # that the file defines
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Origin, (self.path, self.source, self.serial)
+        return SpecFile, (self.path, self.source, self.serial)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +48,7 @@ class Spec(Record):
     """A game. Each family has a subclass, and ``family`` names its package and its folder of templates."""
 
     family: ClassVar[str]
-    origin: ClassVar[Origin | None] = None  # each loaded spec has its own, which a variant does not inherit
+    origin: ClassVar[SpecFile | None] = None  # each loaded spec has its own, which a variant does not inherit
 
     name: Annotated[str, Between(1, 64), _check_name]
     title: Annotated[Words, Between(1, SAFE_WIDTH)]

@@ -97,7 +97,7 @@ class Mutation:
 
 
 @dataclass
-class CheckResult:
+class CheckOutcome:
     name: str
     moves: int = 0
     broken_rules: set[str] = field(default_factory=set)
@@ -108,7 +108,7 @@ class Run:
     """One program in one BASIC."""
 
     subject: Subject
-    checks: list[CheckResult]
+    checks: list[CheckOutcome]
     events: Mapping[str, int]
     missed_goals: tuple[str, ...]  # events that the family wants to see, and that never came
     coverage: Coverage

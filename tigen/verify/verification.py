@@ -22,7 +22,7 @@ from tigen.verify.failures.shrink import shrink
 from tigen.verify.harness import rules
 from tigen.verify.harness.rules import Failure, Violation, size
 from tigen.verify.harness.session import Harness, Subject
-from tigen.verify.results import CheckResult, Mismatch, Run
+from tigen.verify.results import CheckOutcome, Mismatch, Run
 from tigen.verify.workers import Progress, Workers
 
 START = "start"
@@ -209,7 +209,7 @@ def _run(
     return Run(
         subject,
         checks=[
-            CheckResult(name, tally.moves, {mismatches[rule].rule for rule in tally.failures})
+            CheckOutcome(name, tally.moves, {mismatches[rule].rule for rule in tally.failures})
             for name, tally in by_check.items()
         ],
         events=dict(sorted(total.events.items())),

@@ -31,7 +31,7 @@ def link(program: n.Block, dialect: Dialect, problems: Problems) -> list[Step]:
     declarations = [declaration for unit in (main, *procedures.values()) for declaration in unit.declarations]
     steps = _declared(declarations, steps, problems)
     for routine in routines.subprograms:
-        assert isinstance(routine.header, n.Subprogram)
+        assert isinstance(routine.header, n.SubBlock)
         unit = Lowering(routine, shared)
         steps += [Step(routine.header.head), *_declared(unit.declarations, unit.steps, problems)]
     return _without_idle_labels(steps)

@@ -64,7 +64,7 @@ class Lowering:
             out.place(header.name)
         self._block(self.routine.body)
         out.source = header or (self.routine.body or (out.source,))[-1]
-        if isinstance(header, n.Subprogram):
+        if isinstance(header, n.SubBlock):
             out.emit(s.Simple("SUBEND"))
         elif out.reachable and self.routine.word == "FUNCTION":
             self._complain("this FUNCTION can reach its end with no value", hint="Finish it with RETURN and a value.")
@@ -81,7 +81,7 @@ class Lowering:
     def _statement(self, statement: s.Statement) -> None:
         out = self._out
         match statement:
-            case n.Constant() | n.Procedure() | n.Subprogram():
+            case n.Constant() | n.Procedure() | n.SubBlock():
                 pass
             case n.Local(names):
                 arrays = tuple(name for name in names if isinstance(name, s.Element))
@@ -130,7 +130,7 @@ class Lowering:
     # Labels and procedures
 
     def _find_label(self, name: str) -> str | None:
-        shared = {} if isinstance(self.routine.header, n.Subprogram) else self._shared.routines.main.labels
+        shared = {} if isinstance(self.routine.header, n.SubBlock) else self._shared.routines.main.labels
         return self.routine.labels.get(name) or shared.get(name)
 
     def _label(self, name: s.Target, *, gosub: bool = False) -> str:
@@ -179,7 +179,7 @@ class Lowering:
         if procedure is None:
             hint = f"To go to that label, write GOTO {name} or GOSUB {name}." if self._find_label(name) else None
             self._complain(f"there is no PROC or statement called {name}", hint=hint or self._nearest(name))
-        elif isinstance(self.routine.header, n.Subprogram):
+        elif isinstance(self.routine.header, n.SubBlock):
             self._complain(f"a SUB cannot call the {procedure.word} {name}: it has variables of its own")
         elif arguments != (wanted := len(procedure.parameters)):
             message = f"{name} takes {wanted} argument{'s' * (wanted != 1)}, not {arguments}"

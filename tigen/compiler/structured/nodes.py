@@ -115,7 +115,7 @@ class Invoke(Statement):
     bare: bool = False
 
 
-class Subprogram(Statement):
+class SubBlock(Statement):
     """Extended BASIC's SUB, with all up to its SUBEND."""
 
     head: Sub

@@ -390,10 +390,10 @@ class _StructuredParser(Parser):
         return n.Local(self.separated(self.variable))
 
     # SUB name [ parameters ] block SUBEND
-    def _subprogram(self) -> n.Subprogram:
+    def _subprogram(self) -> n.SubBlock:
         start = self.index
         head = self._located(self._sub)
-        return n.Subprogram(replace(head, name=head.name.upper()), self._closed_body("SUBEND", start))
+        return n.SubBlock(replace(head, name=head.name.upper()), self._closed_body("SUBEND", start))
 
     # CONST name "=" expression
     def _constant(self) -> n.Constant:

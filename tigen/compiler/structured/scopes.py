@@ -19,7 +19,7 @@ class Routine:
     """The main program, a PROC, a FUNCTION or a SUB. Its private names and labels have its name as a prefix."""
 
     body: n.Block
-    header: n.Procedure | n.Subprogram | None = None
+    header: n.Procedure | n.SubBlock | None = None
     parameters: tuple[s.Name, ...] = ()
     labels: dict[str, str] = field(default_factory=dict)
 
@@ -55,7 +55,7 @@ def resolve(program: n.Block, problems: Problems) -> Routines:
     main = _Scope("", known, problems).routine(program, None)
     routines = Routines(main, {}, [])
     for header in headers:
-        if isinstance(header, n.Subprogram):
+        if isinstance(header, n.SubBlock):
             scope = _Scope(f"sub {header.head.name.lower()}", known, problems)
             routines.subprograms.append(scope.routine(header.body, header))
         else:
@@ -69,16 +69,16 @@ def statements_in(block: Iterable[s.Statement]) -> Iterator[s.Statement]:
     """The statements of a block at every depth, without the insides of the routines that it defines."""
     for statement in block:
         yield statement
-        if not isinstance(statement, n.Procedure | n.Subprogram):
+        if not isinstance(statement, n.Procedure | n.SubBlock):
             yield from statements_in(part for part in s.children(statement) if isinstance(part, s.Statement))
 
 
-def _routine_headers(program: n.Block, problems: Problems) -> list[n.Procedure | n.Subprogram]:
-    found: dict[str, n.Procedure | n.Subprogram] = {}
+def _routine_headers(program: n.Block, problems: Problems) -> list[n.Procedure | n.SubBlock]:
+    found: dict[str, n.Procedure | n.SubBlock] = {}
     blocks = [program]
     for block in blocks:
         for header in statements_in(block):
-            if isinstance(header, n.Procedure | n.Subprogram):
+            if isinstance(header, n.Procedure | n.SubBlock):
                 name = f"PROC {header.name}" if isinstance(header, n.Procedure) else f"SUB {header.head.name}"
                 if (first := found.setdefault(name, header)) is header:
                     blocks.append(header.body)
@@ -123,7 +123,7 @@ class _Scope:
         self._problems = problems
         self._private: dict[str, str] = {}
 
-    def routine(self, body: n.Block, header: n.Procedure | n.Subprogram | None) -> Routine:
+    def routine(self, body: n.Block, header: n.Procedure | n.SubBlock | None) -> Routine:
         routine = Routine((), header)
         if isinstance(header, n.Procedure):
             self._declare(header, header.parameters)
@@ -180,7 +180,7 @@ class _Scope:
 
 
 def _is_header(statement: s.Statement) -> bool:
-    return isinstance(statement, n.Procedure | n.Subprogram)
+    return isinstance(statement, n.Procedure | n.SubBlock)
 
 
 def _set_or_declared(statement: s.Statement) -> Sequence[s.Variable | s.WholeArray]:

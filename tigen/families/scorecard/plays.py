@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 from tigen.families.contract import Move, Scenario, typed
-from tigen.families.scorecard.reference import DICE, FACES, Card, Dice, score
+from tigen.families.scorecard.reference import DICE, FACES, CardRules, Dice, score
 from tigen.families.scorecard.schema import ScoreCardGame
 from tigen.schema.play import pressed
 
@@ -29,7 +29,7 @@ class Turn(NamedTuple):
 
 class Plays:
     def __init__(self, spec: ScoreCardGame) -> None:
-        self.spec, self.card = spec, Card(spec.rows)
+        self.spec, self.card = spec, CardRules(spec.rows)
         self.boxes = range(len(self.card.boxes))
         self.upper = self.boxes[: self.card.upper_count]
         self.lower = self.boxes[self.card.upper_count :]

@@ -34,7 +34,7 @@ def score(dice: Dice, box: Box) -> int:
     return points(box, dice) if matches(box.pattern, dice) else 0
 
 
-class Card:
+class CardRules:
     """What the spec's rows mean. The program's tables read them with another class, so that a mistake in one shows."""
 
     def __init__(self, rows: tuple[Row, ...]) -> None:
@@ -83,7 +83,7 @@ class Game:
     """Every attribute is immutable, so that a shallow copy is a whole one."""
 
     def __init__(self, spec: ScoreCardGame) -> None:
-        self.spec, self.card = spec, Card(spec.rows)
+        self.spec, self.card = spec, CardRules(spec.rows)
         self.phase = Phase.TITLE
         self.events: tuple[str, ...] = ()
         self.columns: tuple[Column, ...] = ()

@@ -13,7 +13,7 @@ from tigen.basic.program import Program
 from tigen.machine.clock import costs, pricing
 from tigen.machine.program.outline import OutlinedStatement, outline
 from tigen.machine.program.prescan import Prescan
-from tigen.machine.program.symbols import Function
+from tigen.machine.program.symbols import DefFunction
 from tigen.machine.setup import Setup, Watch
 from tigen.machine.watch import END, Site, address_of, scope_of, site_of
 
@@ -94,7 +94,7 @@ class LoadedProgram:
     def pricer(self, scope: int) -> pricing.Pricer:
         if scope not in self._pricers:
             symbols = self.prescan.scopes[scope].symbols
-            functions = {name for name, symbol in symbols.items() if isinstance(symbol, Function)}
+            functions = {name for name, symbol in symbols.items() if isinstance(symbol, DefFunction)}
             self._pricers[scope] = pricing.Pricer(self.rates, self.numbers, list(symbols), functions)
         return self._pricers[scope]
 

@@ -13,7 +13,7 @@ from tigen.machine import memory
 from tigen.machine.faults import BasicError, Cause, Message
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.program.outline import Mention, Outline, OutlinedStatement
-from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope, Symbol
+from tigen.machine.program.symbols import Array, ArrayParameter, DefFunction, Scalar, ScalarParameter, Scope, Symbol
 from tigen.machine.setup import Setup
 from tigen.machine.watch import RESUME, address_of
 
@@ -146,7 +146,7 @@ class Prescan:
             raise BasicError(Cause.SYNTAX)
         self._check_new(name)
         numeric_parameter = parameter is not None and not parameter.endswith("$")
-        self._make(name, Function(address | RESUME, parameter), 8, 8 * numeric_parameter * self._setup.expanded)
+        self._make(name, DefFunction(address | RESUME, parameter), 8, 8 * numeric_parameter * self._setup.expanded)
         # The parameter is a symbol too, but only while this line is scanned.
         borrowed = 0 if parameter is None else self._size(parameter, 8, 8 * numeric_parameter)
         self._reserve(borrowed)
@@ -172,7 +172,7 @@ class Prescan:
                 self._make(name, ArrayParameter(slot, parameter.dimensions), 8)
                 self.values.append(Array(0, 0, (-1,) * parameter.dimensions))
             else:
-                self._make(name, Parameter(slot), 8, 0 if name.endswith("$") else 8)
+                self._make(name, ScalarParameter(slot), 8, 0 if name.endswith("$") else 8)
                 self.values += [slot + 1, _blank(name)]
 
     def _leave_sub(self, word: str) -> None:

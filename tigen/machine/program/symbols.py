@@ -43,7 +43,7 @@ class Array:
 
 
 @dataclass(frozen=True)
-class Parameter:
+class ScalarParameter:
     """Its slot holds the slot of the argument. The next slot takes an argument that is passed by value."""
 
     slot: int
@@ -59,7 +59,7 @@ class ArrayParameter:
 
 
 @dataclass(frozen=True)
-class Function:
+class DefFunction:
     """A DEF, whose body is translated at `address`."""
 
     address: int
@@ -70,7 +70,7 @@ class Function:
         return int(self.parameter is not None)
 
 
-Symbol = Scalar | Array | Parameter | ArrayParameter | Function
+Symbol = Scalar | Array | ScalarParameter | ArrayParameter | DefFunction
 
 
 @dataclass

@@ -94,7 +94,7 @@ class Printer:
         self.column += len(codes)
 
 
-class Display(Printer):
+class DisplayAt(Printer):
     """DISPLAY AT: the same rules, but a new row is the one below, and the screen never scrolls."""
 
     __slots__ = ()
@@ -152,7 +152,7 @@ def display_text(m: MachineState, row: int, column: int, text: str, pending: boo
     """DISPLAY AT with one string, which is most of an Extended BASIC game's drawing."""
     room = PRINT_WIDTH - column
     if len(text) > room:
-        display = Display(m, row, column)
+        display = DisplayAt(m, row, column)
         display.text(text)
         display.end(pending)
         return

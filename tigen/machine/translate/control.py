@@ -7,7 +7,7 @@ from typing import NoReturn
 from tigen.basic import syntax as s
 from tigen.machine import memory
 from tigen.machine.faults import Cause
-from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope, Symbol
+from tigen.machine.program.symbols import Array, ArrayParameter, DefFunction, Scalar, ScalarParameter, Scope, Symbol
 from tigen.machine.runtime import ending, flow, starting
 from tigen.machine.translate import operators
 from tigen.machine.translate.expressions import Assignable, evaluate, number, place, store, string, symbol_of, whole
@@ -73,7 +73,7 @@ def return_(w: BlockWriter, statement: s.Return) -> NoReturn:
 def _counter(w: BlockWriter, variable: s.Variable, misuse: Cause) -> tuple[int, Assignable]:
     """The slot by which a loop is known, and its variable."""
     symbol = symbol_of(w, variable)
-    if not isinstance(symbol, Scalar | Parameter) or variable.name.endswith("$"):
+    if not isinstance(symbol, Scalar | ScalarParameter) or variable.name.endswith("$"):
         w.fail(misuse)
     return symbol.slot, place(w, variable)
 
@@ -131,10 +131,10 @@ def _pass(w: BlockWriter, argument: s.Expression, is_string: bool, parameter: Sy
     if isinstance(parameter, ArrayParameter):
         _pass_array(w, argument, is_string, parameter)
         return
-    assert isinstance(parameter, Parameter)
+    assert isinstance(parameter, ScalarParameter)
     if isinstance(argument, s.WholeArray):
         w.fail(Cause.ARGUMENT_LIST)
-    if isinstance(argument, s.Name | s.Element) and not isinstance(symbol_of(w, argument), Function):
+    if isinstance(argument, s.Name | s.Element) and not isinstance(symbol_of(w, argument), DefFunction):
         shared = place(w, argument, load)
         if shared.string != is_string:
             w.fail(Cause.ARGUMENT_LIST)

@@ -112,7 +112,7 @@ def _output(w: BlockWriter, statement: s.Print, options: _Options) -> str:
     if options.size is not None:
         return w.call(printing.SizedDisplay, "m", options.row, options.column, options.size)
     if options.row is not None:
-        return w.call(printing.Display, "m", options.row, options.column)
+        return w.call(printing.DisplayAt, "m", options.row, options.column)
     return w.call(printing.Printer, "m")
 
 

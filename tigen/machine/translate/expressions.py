@@ -9,7 +9,7 @@ from tigen.basic import syntax as s
 from tigen.machine import memory, numbers
 from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
-from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Symbol
+from tigen.machine.program.symbols import Array, ArrayParameter, DefFunction, Scalar, ScalarParameter, Symbol
 from tigen.machine.runtime import functions
 from tigen.machine.translate import operators
 from tigen.machine.translate.values import (
@@ -123,12 +123,12 @@ def _variable(w: BlockWriter, node: s.Variable, load: StackLoad) -> Value:
     if isinstance(node, s.Name) and w.definition and node.name == w.definition.parameter:
         return Value(ARGUMENT, is_string)
     symbol = symbol_of(w, node)
-    if isinstance(symbol, Function):
+    if isinstance(symbol, DefFunction):
         return _defined(w, node, symbol, load)
     return Value(f"v[{_slot(w, node, symbol, load)}]", is_string)
 
 
-def _defined(w: BlockWriter, node: s.Variable, symbol: Function, load: StackLoad) -> Value:
+def _defined(w: BlockWriter, node: s.Variable, symbol: DefFunction, load: StackLoad) -> Value:
     """Call a DEF."""
     is_string = node.name.endswith("$")
     written = node.subscripts if isinstance(node, s.Element) else ()
@@ -149,7 +149,7 @@ def _defined(w: BlockWriter, node: s.Variable, symbol: Function, load: StackLoad
 def _slot(w: BlockWriter, node: s.Variable, symbol: Symbol, load: StackLoad) -> str:
     if isinstance(symbol, Scalar):
         return str(symbol.slot)
-    if isinstance(symbol, Parameter):
+    if isinstance(symbol, ScalarParameter):
         return f"v[{symbol.slot}]"
     assert isinstance(node, s.Element) and isinstance(symbol, Array | ArrayParameter)
     inner = push(w, load.nested(2))
@@ -170,7 +170,7 @@ def place(w: BlockWriter, node: s.Expression, load: StackLoad = IDLE) -> Assigna
             place(w, node.after, load)
         w.fail(Cause.SYNTAX)
     symbol = symbol_of(w, node)
-    if isinstance(symbol, Function):
+    if isinstance(symbol, DefFunction):
         w.fail(Cause.MISUSED_NAME)
     slot = _slot(w, node, symbol, load.nested(-1))
     return Assignable(w.keep(slot) if isinstance(node, s.Element) and "v[" in slot else slot, node.name.endswith("$"))

@@ -11,7 +11,7 @@ from tigen.machine.video import COLUMNS
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
 from tigen.native.lowering import control, expressions, operators
-from tigen.native.lowering.expressions import Place
+from tigen.native.lowering.expressions import Assignable
 from tigen.native.lowering.intervals import BYTE, LARGEST_WHOLE, TRUTH, Interval, between
 from tigen.native.lowering.writer import Value, Writer
 
@@ -92,7 +92,7 @@ class Arguments:
             del self._left[0]
         return found
 
-    def place(self, wrong_type: Cause = Cause.MISUSED_NAME, is_string: bool = False) -> Place:
+    def place(self, wrong_type: Cause = Cause.MISUSED_NAME, is_string: bool = False) -> Assignable:
         target = expressions.place(self._w, self._take())
         return expressions.fixed(self._w, target) if target.owner.is_string == is_string else self._w.fail(wrong_type)
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
-from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Scalar, Scope
+from tigen.machine.program.symbols import Array, ArrayParameter, DefFunction, Scalar, ScalarParameter, Scope
 from tigen.machine.watch import Site, scope_of, site_of
 from tigen.native import ir
 from tigen.native.ir import Access
@@ -15,7 +15,7 @@ from tigen.native.lowering import loops
 from tigen.native.lowering.analysis import FINISH, Node
 from tigen.native.lowering.expressions import (
     CHANGED,
-    Place,
+    Assignable,
     binding_of,
     condition,
     evaluate,
@@ -126,7 +126,7 @@ def _shared_variables(w: Writer, statement: s.Call, sub: Scope) -> Iterator[tupl
     """Each variable among the arguments, once, with the parameter that stands for it."""
     seen = set()
     for name, argument in zip(sub.parameters, statement.arguments, strict=False):
-        if isinstance(argument, s.Name) and isinstance(w.symbols.get(argument.name), Scalar | Parameter):
+        if isinstance(argument, s.Name) and isinstance(w.symbols.get(argument.name), Scalar | ScalarParameter):
             variable = binding_of(w, argument.name)
             if isinstance(variable, Variable) and variable not in seen:
                 seen.add(variable)
@@ -135,7 +135,7 @@ def _shared_variables(w: Writer, statement: s.Call, sub: Scope) -> Iterator[tupl
 
 def _parameter(sub: Scope, name: str) -> Variable:
     symbol = sub.symbols[name]
-    assert not isinstance(symbol, Function)
+    assert not isinstance(symbol, DefFunction)
     return Variable(key_of(name, symbol.slot), name.endswith("$"))
 
 
@@ -151,11 +151,11 @@ def call_sub(w: Writer, statement: s.Call, sub: Scope) -> NoReturn:
             bindings.append((name, _whole_array(w, argument, own.is_string, parameter.dimensions)))
         elif isinstance(argument, s.WholeArray):
             w.fail(Cause.ARGUMENT_LIST)
-        elif isinstance(argument, s.Name | s.Element) and not isinstance(symbol_of(w, argument), Function):
+        elif isinstance(argument, s.Name | s.Element) and not isinstance(symbol_of(w, argument), DefFunction):
             if binding := _pass_variable(w, place(w, argument), own, stands_for):
                 bindings.append((name, binding))
         else:
-            store(w, Place(own), evaluate(w, argument), changes=False)
+            store(w, Assignable(own), evaluate(w, argument), changes=False)
     if len(sub.parameters) != len(statement.arguments):
         w.fail(Cause.ARGUMENT_LIST)
     if w.malformed:
@@ -169,17 +169,17 @@ def call_sub(w: Writer, statement: s.Call, sub: Scope) -> NoReturn:
     raise Unreachable
 
 
-def _pass_variable(w: Writer, given: Place, own: Variable, stands_for: dict[Variable, Variable]) -> Binding | None:
+def _pass_variable(w: Writer, given: Assignable, own: Variable, stands_for: dict[Variable, Variable]) -> Binding | None:
     if given.owner.is_string != own.is_string:
         w.fail(Cause.ARGUMENT_LIST)
     if isinstance(given.owner, Table):
         assert given.offset is not None
         index = Variable(f"offset.{own.key}", False)
-        store(w, Place(index), given.offset, changes=False)
+        store(w, Assignable(index), given.offset, changes=False)
         return Cell(given.owner, index)
     if stands_for[given.owner] != own:
         return stands_for[given.owner]
-    store(w, Place(own), load(w, given), changes=False)
+    store(w, Assignable(own), load(w, given), changes=False)
     return None
 
 
@@ -198,7 +198,7 @@ def _whole_array(w: Writer, argument: s.Expression, is_string: bool, dimensions:
 def come_back(w: Writer, statement: s.Call) -> None:
     for variable, parameter in _shared_variables(w, statement, w.loaded.subs[statement.name]):
         if w.shared(CHANGED + parameter.key) != ZERO:
-            store(w, Place(variable), load(w, Place(parameter)))
+            store(w, Assignable(variable), load(w, Assignable(parameter)))
 
 
 def sub(w: Writer, statement: s.Sub) -> NoReturn:

@@ -12,7 +12,7 @@ from tigen.basic.tokens import LONGEST_STRING
 from tigen.checker.values import unbracketed
 from tigen.machine import numbers
 from tigen.machine.faults import Cause
-from tigen.machine.program.symbols import Array, ArrayParameter, Function, Parameter, Symbol
+from tigen.machine.program.symbols import Array, ArrayParameter, DefFunction, ScalarParameter, Symbol
 from tigen.machine.watch import site_of
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
@@ -37,7 +37,7 @@ _EXACT_QUOTIENTS = 1e12
 _LONGEST_NUMERAL = 16
 
 
-class Place(NamedTuple):
+class Assignable(NamedTuple):
     """A variable, or with an `offset` from 0 an element of an array."""
 
     owner: Variable | Table
@@ -92,7 +92,7 @@ def held(w: Writer, value: Value, later: Sequence[s.Expression]) -> Value:
     if value.is_string or value.span.is_word or value.constant is not None:
         return value
     nodes = [node for each in later for node in s.walk(each)]
-    defs = any(isinstance(node, s.Variable) and isinstance(w.symbols.get(node.name), Function) for node in nodes)
+    defs = any(isinstance(node, s.Variable) and isinstance(w.symbols.get(node.name), DefFunction) for node in nodes)
     if not defs and 2 * sum(not isinstance(node, s.Name | s.Number) for node in nodes) < BOXES - 1:
         return value
     w.expansions += 1
@@ -223,8 +223,8 @@ def symbol_of(w: Writer, node: s.Variable) -> Symbol:
 
 def binding_of(w: Writer, name: str) -> Binding:
     symbol, is_string = w.symbols[name], name.endswith("$")
-    assert not isinstance(symbol, Function)
-    if isinstance(symbol, Parameter | ArrayParameter) and name in (bindings := dict(w.instance.bindings)):
+    assert not isinstance(symbol, DefFunction)
+    if isinstance(symbol, ScalarParameter | ArrayParameter) and name in (bindings := dict(w.instance.bindings)):
         return bindings[name]
     key = key_of(name, symbol.slot)
     return Table(key, is_string, symbol) if isinstance(symbol, Array) else Variable(key, is_string)
@@ -235,10 +235,10 @@ def _variable(w: Writer, node: s.Variable) -> Value:
         assert w.definitions[-1].argument is not None
         return w.definitions[-1].argument
     symbol = symbol_of(w, node)
-    return _defined(w, node, symbol) if isinstance(symbol, Function) else load(w, place(w, node))
+    return _defined(w, node, symbol) if isinstance(symbol, DefFunction) else load(w, place(w, node))
 
 
-def _defined(w: Writer, node: s.Variable, symbol: Function) -> Value:
+def _defined(w: Writer, node: s.Variable, symbol: DefFunction) -> Value:
     """A DEF is written out wherever it is used."""
     site, outer = site_of(symbol.address), w.definitions
     statement = w.subject.statements[site][0]
@@ -266,39 +266,39 @@ def _defined(w: Writer, node: s.Variable, symbol: Function) -> Value:
     return value
 
 
-def place(w: Writer, node: s.Expression) -> Place:
+def place(w: Writer, node: s.Expression) -> Assignable:
     if not isinstance(node, s.Name | s.Element):
         if isinstance(node, s.SyntaxFault) and isinstance(node.after, s.Name | s.Element):
             place(w, node.after)
         w.fail(Cause.SYNTAX)
-    if isinstance(symbol_of(w, node), Function):
+    if isinstance(symbol_of(w, node), DefFunction):
         w.fail(Cause.MISUSED_NAME)
     owner = binding_of(w, node.name)
     if isinstance(owner, Cell):
-        return Place(owner.table, load(w, Place(owner.offset)))
+        return Assignable(owner.table, load(w, Assignable(owner.offset)))
     if isinstance(owner, Variable):
-        return Place(owner)
+        return Assignable(owner)
     assert isinstance(node, s.Element)
     index: Expression = 0
     base = owner.shape.base
     for subscript, bound in zip(node.subscripts, owner.shape.bounds, strict=True):
         value = operators.as_whole(w, number(w, subscript, Cause.NOT_A_NUMBER), base, bound, Cause.BAD_SUBSCRIPT)
         index = ir.binary("+", ir.binary("*", index, bound + 1 - base), ir.binary("-", value.word, base))
-    return Place(owner, Value(index, between(0, owner.shape.size - 1)))
+    return Assignable(owner, Value(index, between(0, owner.shape.size - 1)))
 
 
-def hidden(purpose: str, owner: object) -> Place:
+def hidden(purpose: str, owner: object) -> Assignable:
     """A number that the program has no name for."""
-    return Place(Variable(f"{purpose}.{owner}", False))
+    return Assignable(Variable(f"{purpose}.{owner}", False))
 
 
-def fixed(w: Writer, target: Place) -> Place:
+def fixed(w: Writer, target: Assignable) -> Assignable:
     """The place, unaffected by what is assigned from now on."""
     owner, offset = target
-    return target if offset is None else Place(owner, offset._replace(word=w.keep(offset.word)))
+    return target if offset is None else Assignable(owner, offset._replace(word=w.keep(offset.word)))
 
 
-def _word_at(w: Writer, target: Place) -> ir.Load:
+def _word_at(w: Writer, target: Assignable) -> ir.Load:
     owner, subject = target.owner, w.subject
     count, index = (owner.shape.size, target.offset.word) if isinstance(owner, Table) and target.offset else (1, 0)
     if owner.is_string:
@@ -312,7 +312,7 @@ def _word_at(w: Writer, target: Place) -> ir.Load:
     return ir.Load(Access.VARIABLE_BYTE if width == 1 else Access.VARIABLE, address)
 
 
-def load(w: Writer, source: Place) -> Value:
+def load(w: Writer, source: Assignable) -> Value:
     if source.owner.is_string:
         return Value(_word_at(w, source), longest=LONGEST_STRING)
     key, scalar = source.owner.key, isinstance(source.owner, Variable)
@@ -325,7 +325,7 @@ def load(w: Writer, source: Place) -> Value:
     return Value(_word_at(w, source), span, key=key if scalar else None)
 
 
-def store(w: Writer, target: Place, value: Value, changes: bool = True) -> None:
+def store(w: Writer, target: Assignable, value: Value, changes: bool = True) -> None:
     """`changes` is False for passing an argument to a SUB, which need not be copied back for that."""
     owner = target.owner
     if value.is_string != owner.is_string:
@@ -341,7 +341,7 @@ def store(w: Writer, target: Place, value: Value, changes: bool = True) -> None:
     w.emit(ir.Store(where.access, where.address, word))
 
 
-def _owned(w: Writer, target: Place, word: Expression) -> Expression:
+def _owned(w: Writer, target: Assignable, word: Expression) -> Expression:
     """A boxed number is copied to the variable's own box."""
     box: Expression = w.subject.boxes(
         target.owner.key, target.owner.shape.size if isinstance(target.owner, Table) else 1

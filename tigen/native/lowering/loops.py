@@ -12,11 +12,11 @@ from typing import NoReturn
 from tigen.basic import syntax as s
 from tigen.checker.values import constant
 from tigen.machine.faults import Cause
-from tigen.machine.program.symbols import Parameter, Scalar
+from tigen.machine.program.symbols import Scalar, ScalarParameter
 from tigen.machine.watch import address_of, line_of, site_of
 from tigen.native.lowering import operators
 from tigen.native.lowering.analysis import CLOSED, LOOP, Node, initial
-from tigen.native.lowering.expressions import Place, held, hidden, load, number, place, store, symbol_of
+from tigen.native.lowering.expressions import Assignable, held, hidden, load, number, place, store, symbol_of
 from tigen.native.lowering.intervals import LARGEST_WHOLE, Interval, between
 from tigen.native.lowering.subject import Variable, key_of
 from tigen.native.lowering.writer import Value, Writer
@@ -25,9 +25,9 @@ _SINCE = "since "
 _ANY_LOOP = between(0, LARGEST_WHOLE)
 
 
-def _counter(w: Writer, variable: s.Variable, misuse: Cause) -> tuple[str, Place]:
+def _counter(w: Writer, variable: s.Variable, misuse: Cause) -> tuple[str, Assignable]:
     symbol = symbol_of(w, variable)
-    if not isinstance(symbol, Scalar | Parameter) or variable.name.endswith("$"):
+    if not isinstance(symbol, Scalar | ScalarParameter) or variable.name.endswith("$"):
         w.fail(misuse)
     return key_of(variable.name, symbol.slot), place(w, variable)
 
@@ -50,7 +50,7 @@ def _other_loops(w: Writer, key: str) -> Iterator[tuple[str, frozenset[int]]]:
     """Each other variable whose loop may be open, with the counters of the FORs that may have run since it began."""
     for name in () if w.subject.handlers else w.subject.counters:
         symbol = w.symbols.get(name)
-        other = key_of(name, symbol.slot) if isinstance(symbol, Scalar | Parameter) else key
+        other = key_of(name, symbol.slot) if isinstance(symbol, Scalar | ScalarParameter) else key
         if other != key and _loops(w, other) != {CLOSED}:
             yield other, _loops(w, _SINCE + other)
 
@@ -158,7 +158,7 @@ def repeat(w: Writer) -> None:
     _go_to_body(w, key, sorted(_loops(w, key) - {CLOSED}), hidden("loop", "found"))
 
 
-def _go_to_body(w: Writer, key: str, loops: Sequence[int], choice: Place) -> None:
+def _go_to_body(w: Writer, key: str, loops: Sequence[int], choice: Assignable) -> None:
     which = w.keep(load(w, choice).word) if len(loops) > 1 else 0
     for loop in loops:
         other = w.label()
@@ -182,7 +182,7 @@ def _ends(w: Writer, key: str, loops: Sequence[int]) -> tuple[Value, Value]:
     return end("limit", (each.limit for each in fors)), end("step", (each.step or s.Number("1") for each in fors))
 
 
-def _step(w: Writer, counter: Place, limit: Value, step: Value, again: str) -> None:
+def _step(w: Writer, counter: Assignable, limit: Value, step: Value, again: str) -> None:
     w.effects.counter = counter.owner.key
     value = operators.arithmetic(w, "+", load(w, counter), step, warns=False)
     in_place = w.hot and value.span.is_word and isinstance(counter.owner, Variable)
@@ -192,7 +192,7 @@ def _step(w: Writer, counter: Place, limit: Value, step: Value, again: str) -> N
     _test(w, after if in_place else after._replace(word=value.word), limit, step, again)
 
 
-def _come_to_limit(w: Writer, counter: Place, limit: Value, step: Value) -> None:
+def _come_to_limit(w: Writer, counter: Assignable, limit: Value, step: Value) -> None:
     """The counter will come to the limit, and saying so now spares the analysis many rounds."""
     if isinstance(counter.owner, Variable) and isinstance(span := w.fact(counter.owner.key), Interval):
         if step.span.low >= 0 and span.high <= limit.span.high <= LARGEST_WHOLE:

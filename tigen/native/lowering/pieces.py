@@ -86,8 +86,8 @@ def _add_polls(subject: Subject, shape: Shape, routines: Mapping[Node, ir.Routin
         w, routine = Writer(subject, head), routines[head]
         due, done = f"{routine.name}.due", f"{routine.name}.done"
         w.do("system.tick")
-        routine.body[:0] = [ir.Branch("frame", 0, 0, due), ir.Place(done)]
-        routine.aside += [ir.Place(due), *w.routine.body, ir.Jump(done)]
+        routine.body[:0] = [ir.Branch("frame", 0, 0, due), ir.Label(done)]
+        routine.aside += [ir.Label(due), *w.routine.body, ir.Jump(done)]
 
 
 def _steps_of(shape: Shape, head: Node, routines: Mapping[Node, ir.Routine]) -> float:
@@ -105,9 +105,9 @@ def _called(routines: Iterable[ir.Routine]) -> set[str]:
 
 def _split_outcome(routine: ir.Routine, label: str) -> ir.Routine | None:
     """Make a piece of what follows the label, up to its jump."""
-    if ir.Place(label) not in routine.body:
+    if ir.Label(label) not in routine.body:
         return None
-    start = routine.body.index(ir.Place(label))
+    start = routine.body.index(ir.Label(label))
     end = next(index for index in range(start, len(routine.body)) if ir.ends_flow(routine.body[index])) + 1
     piece = ir.Routine(label, body=routine.body[start + 1 : end], returns=False)
     del routine.body[start:end]

@@ -105,8 +105,8 @@ def _prologue(w: Writer) -> list[ir.Statement]:
         first.append(ir.Call("flow.note_statement", (THIS_BANK, Sym(label_of(resume)))))
     if w.string_room:
         room, short, enough = w.runtime_variable("strings.room"), w.label(), w.label()
-        first += [ir.Branch("<", room, min(w.string_room, _LARGEST_RESERVE), short), ir.Place(enough)]
-        w.routine.aside += [ir.Place(short), ir.Set(ir.LINE, w.node.line), ir.Call("strings.collect"), ir.Jump(enough)]
+        first += [ir.Branch("<", room, min(w.string_room, _LARGEST_RESERVE), short), ir.Label(enough)]
+        w.routine.aside += [ir.Label(short), ir.Set(ir.LINE, w.node.line), ir.Call("strings.collect"), ir.Jump(enough)]
     if not w.node.part and (speed := subject.pace.get(w.site)):
         rates, statement = w.loaded.rates, s.meant(subject.statement_at(w.node)[0])
         ticks = (

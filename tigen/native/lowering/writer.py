@@ -164,7 +164,7 @@ class Writer(ir.Builder):
     def add_to_slow_path(self, result: ir.Temp, statement: ir.Statement) -> bool:
         """If the result has just come from a quick path, which gives no box, only its slow path need do this."""
         match self.routine.body[-1:], self.routine.aside[-2:]:
-            case [ir.Place(label)], [ir.Set(target), ir.Jump(back)] if target == result and back == label:
+            case [ir.Label(label)], [ir.Set(target), ir.Jump(back)] if target == result and back == label:
                 self.routine.aside.insert(-1, statement)
                 return True
         return False
