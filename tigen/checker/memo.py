@@ -19,7 +19,7 @@ def by_identity(size: int = 20_000) -> Callable[[Callable[[A], R]], Callable[[A]
     def decorate(function: Callable[[A], R]) -> Callable[[A], R]:
         known: dict[int, tuple[A, R]] = {}  # holding the argument keeps its id from being reused
 
-        @wraps(function)
+        @wraps(function, updated=())
         def remembered(argument: A) -> R:
             entry = known.get(id(argument))
             if entry is None:

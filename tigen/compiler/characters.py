@@ -25,9 +25,9 @@ def check_characters(text: str, *, typed: bool = False) -> None:
             raise TigenError(f"the TI has no {char!r} (U+{ord(char):04X}, {name})", hint="Use plain ASCII.")
 
 
-def spelt_out(literal: s.String) -> s.Expression:
-    """The same string, with CHR$ for each character that cannot be typed."""
-    if can_be_typed(literal.text):
+def spelt_out(literal: s.Node) -> s.Node:
+    """The same node, but in a string with CHR$ for each character that cannot be typed."""
+    if not isinstance(literal, s.String) or can_be_typed(literal.text):
         return literal
     parts: list[s.Expression] = []
     for typeable, run in itertools.groupby(literal.text, can_be_typed):

@@ -45,7 +45,7 @@ def fit(steps: Iterable[Step], dialect: Dialect, new_name: Callable[[bool], str]
     for step in steps:
         labels += step.labels
         source = step.statement
-        for part in splitter.split(s.rewrite(source, _typeable_literal)):
+        for part in splitter.split(s.rewrite(source, spelt_out)):
             if isinstance(part, str):
                 labels.append(part)
             else:
@@ -55,10 +55,6 @@ def fit(steps: Iterable[Step], dialect: Dialect, new_name: Callable[[bool], str]
     if labels:
         fitted.append(Step(s.Simple("END"), tuple(labels)))
     return fitted
-
-
-def _typeable_literal(node: s.Node) -> s.Node:
-    return spelt_out(node) if isinstance(node, s.String) else node
 
 
 class _Splitter:

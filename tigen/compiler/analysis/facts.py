@@ -106,6 +106,4 @@ class Facts:
         return found
 
 
-@by_identity(8)
-def facts_of(code: Code) -> Facts:
-    return Facts(code)
+facts_of = by_identity(8)(Facts)

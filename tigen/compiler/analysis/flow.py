@@ -134,9 +134,7 @@ class StepFlow(FlowGraph):
         )
 
 
-@by_identity(8)
-def flow_of(code: Code) -> StepFlow:
-    return StepFlow(code)
+flow_of = by_identity(8)(StepFlow)
 
 
 def copied(steps: Iterable[Step], new_label: Callable[[], str], share: float) -> list[Step]:

@@ -93,6 +93,4 @@ class Liveness:
         return before, after
 
 
-@by_identity(8)
-def liveness_of(code: Code) -> Liveness:
-    return Liveness(code)
+liveness_of = by_identity(8)(Liveness)

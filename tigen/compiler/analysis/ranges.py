@@ -344,9 +344,7 @@ def _widened(old: Range, new: Range) -> Range:
     return Range(-bound(-old.low, -new.low), bound(old.high, new.high), new.whole)
 
 
-@by_identity(8)
-def ranges_of(code: Code) -> Ranges:
-    return Ranges(code)
+ranges_of = by_identity(8)(Ranges)
 
 
 def guards_at(code: Code, i: int) -> list[s.Binary]:

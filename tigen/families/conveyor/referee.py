@@ -74,11 +74,6 @@ class ConveyorReferee(Referee[Game]):
     def tactics(self) -> Mapping[str, Callable[[Game, Random], Sequence[Move]]]:
         return scenarios.TACTICS
 
-    def random_keys(self, game: Game, random: Random) -> str:
-        return players.random_keys(game, random)
-
-    def typical_keys(self, game: Game, random: Random) -> str:
-        return players.tidy_keys(game, random)
-
-    def greedy_keys(self, game: Game, random: Random) -> str:
-        return players.greedy_keys(game, random)
+    random_keys = staticmethod(players.random_keys)
+    typical_keys = staticmethod(players.tidy_keys)
+    greedy_keys = staticmethod(players.greedy_keys)
