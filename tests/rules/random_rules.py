@@ -240,6 +240,7 @@ class Author:
                 "bag? self.b = self.bag.draw() if sum(self.bag) else 9",
                 "bag? self.bag.reset()",
                 'self.announce(f"N {«number» + 0}", BEEP)',
+                'self.announce("GONE", seconds=0.1)',
                 "self.pause(0.1)",
                 "self.end_turn()",
             )

@@ -52,6 +52,14 @@ def test_the_whole_game_passes(starter):
     assert tigen.verify_game(starter, dialect="xb").ok
 
 
+def test_a_timed_message_goes_before_the_next_players_turn(starter):
+    game = tigen.playthrough(starter, "xb")
+    game.press("2")
+    game.press("R", dice=[1])
+    assert "BAD LUCK!" in game.events
+    assert "BAD LUCK!" not in "".join(game.screen)
+
+
 def test_rules_and_like_do_not_go_together(tmp_path):
     with pytest.raises(tigen.TigenError, match="cannot be combined with --like"):
         tigen.new_spec(tmp_path / "mine", "pig", rules=True)

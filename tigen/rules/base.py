@@ -128,9 +128,12 @@ class Rules:
         """What the screen calls a player, for a message."""
         return self._host.names[self._seat(player)]
 
-    def announce(self, message: str, tune: Sequence[Note] = ()) -> None:
-        """Bring the screen up to date, show a message until the next move, and play a tune."""
-        self._host.announce(message, tuple(tune))
+    def announce(self, message: str, tune: Sequence[Note] = (), seconds: float | None = None) -> None:
+        """Bring the screen up to date, show a message, and play a tune.
+
+        With `seconds`, the game then waits so long, and the message goes. Without, it stays until the next move.
+        """
+        self._host.announce(message, tuple(tune), seconds)
 
     def play_tune(self, tune: Sequence[Note]) -> None:
         self._host.changing()

@@ -45,7 +45,7 @@ class Wording(Record):
     computer: PlayerName = "TI"
     start: Line = "PRESS <start> TO PLAY"
     how_many: Line = "HOW MANY PLAYERS?"
-    how_many_computers: Line = "HOW MANY ARE THE TI?"
+    how_many_computers: Line = "COMPUTER PLAYERS?"
     help: Line = "<help>=INSTRUCTIONS"
     help_title: Line = "HOW TO PLAY"
     any_key: Line = "PRESS ANY KEY"

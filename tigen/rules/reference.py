@@ -454,12 +454,14 @@ class Play:
     def rattle(self) -> None:
         self.sounds += self.spec.tunes.roll
 
-    def announce(self, message: str, tune: tuple[Note, ...]) -> None:
+    def announce(self, message: str, tune: tuple[Note, ...], seconds: float | None) -> None:
         self.changing()
         self.message = self._fitting(message)
         self.events += (self._event(message),) if message else ()
-        self.pause(0)
+        self.pause(seconds or 0)
         self.sounds += tune
+        if seconds is not None:
+            self.message = ""
 
     def pause(self, seconds: float) -> None:
         self.changing()

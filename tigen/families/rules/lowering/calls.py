@@ -199,15 +199,14 @@ def _of_rules(w: Writer, name: str, given: dict[str, Any]) -> Term:
             program.uses.add("say")
             if "tune" in given:
                 _play(w, given["tune"])
+            if "seconds" in given:
+                _wait(w, given["seconds"])
+                w.emit("clear_message")
         case "play_tune":
             _play(w, given["tune"])
         case "pause":
-            seconds = sequences.constants(expressions.term(w, given["seconds"])) if given else 1
-            if not isinstance(seconds, int | float) or not 0 <= seconds <= _LONGEST_PAUSE:
-                raise w.mistake(f"a pause takes a constant number of seconds, up to {_LONGEST_PAUSE}")
             _redraw(w)
-            if seconds:
-                w.emit(program.pause(seconds))
+            _wait(w, given.get("seconds"))
         case _:
             _end(w, name, next(iter(given.values()), None))
     return NOTHING
@@ -267,6 +266,14 @@ def _message(w: Writer, node: ast.expr) -> Text:
 def _redraw(w: Writer) -> None:
     w.emit("redraw")
     w.changing(SCREEN)
+
+
+def _wait(w: Writer, node: ast.expr | None) -> None:
+    seconds = sequences.constants(expressions.term(w, node)) if node else 1
+    if not isinstance(seconds, int | float) or not 0 <= seconds <= _LONGEST_PAUSE:
+        raise w.mistake(f"a pause takes a constant number of seconds, up to {_LONGEST_PAUSE}")
+    if seconds:
+        w.emit(w.program.pause(seconds))
 
 
 def _play(w: Writer, node: ast.expr) -> None:
