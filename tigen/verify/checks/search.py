@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
@@ -12,6 +11,7 @@ from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, Verbosity, configuration, seed, settings, target
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture.data import HypothesisProvider  # type: ignore[attr-defined]
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from tigen.families.contract import Move, Referee, Touch, improvise, play
@@ -93,10 +93,9 @@ def _isolated() -> Iterator[None]:
 
     Finding those takes seconds, and a seed's plays would differ from one process to the next.
     """
-    providers = sys.modules.get("hypothesis.internal.conjecture.providers", configuration)
     with (
         tempfile.TemporaryDirectory(prefix="tigen-") as folder,
-        patch.object(providers, "is_local_module_file", lambda file: False, create=True),
+        patch.object(HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True),
     ):
         configuration.set_hypothesis_home_dir(folder)
         try:
