@@ -234,9 +234,9 @@ class Referee(ABC, Generic[G]):
         """The rule that is broken if `field` is wrong after the last key."""
         return field.rule
 
-    @abstractmethod
     def opening(self) -> str:
-        """The fewest keys from the title screen to the first move of a game."""
+        """The fewest keys from the title screen to the first move of a game. As it stands, the number of people."""
+        return str(self.people[0])
 
     @abstractmethod
     def input_states(self) -> Mapping[str, Sequence[Move]]:
@@ -289,7 +289,7 @@ class Referee(ABC, Generic[G]):
 
     def opening_for(self, people: int) -> str:
         """Like `opening`, for so many people."""
-        return self.opening()
+        return self.opening() if people == self.people[0] else str(people)
 
     def seat(self, game: G) -> int:
         """Whose move it is, from 0."""

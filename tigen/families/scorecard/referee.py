@@ -45,12 +45,6 @@ class ScoreCardReferee(Referee[Game]):
     def view(self, game: Game) -> View:
         return self.reader.view(game)
 
-    def opening(self) -> str:
-        return "1"
-
-    def opening_for(self, people: int) -> str:
-        return str(people)
-
     def seat(self, game: Game) -> int:
         return game.player
 

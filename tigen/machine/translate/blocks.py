@@ -63,7 +63,7 @@ def _function(w: BlockWriter, definition: s.Def, malformed: bool) -> Block:
     return w.compile(f"m, v, {CALLER_LEVELS}, {ARGUMENT}=None", "DEF")
 
 
-def _nothing_after_then(statement: s.If) -> bool:
+def nothing_after_then(statement: s.If) -> bool:
     match statement:
         case s.If(then=(s.Malformed(b""),), otherwise=()):
             return True
@@ -159,7 +159,7 @@ class _Builder:
     def _if(self, statement: s.If, may_skip: bool) -> None:
         w, address, malformed = self.w, self.w.address, self.w.malformed
         condition = number(w, statement.condition)
-        if _nothing_after_then(statement):
+        if nothing_after_then(statement):
             w.fail(Cause.SYNTAX)
         landing = self._landing(statement) if may_skip else None
         with w.branch(f"if {condition.test or condition.code}:") as then_rejoins:

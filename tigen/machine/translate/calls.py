@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import cycle
 
@@ -13,6 +13,7 @@ from tigen.machine.faults import Cause
 from tigen.machine.numbers.ranges import LARGEST_WHOLE
 from tigen.machine.runtime import addresses, ending, screen, sound, sprites
 from tigen.machine.translate import control, expressions
+from tigen.machine.translate.arguments import ArgumentList
 from tigen.machine.translate.dialogue import store_new
 from tigen.machine.translate.expressions import Assignable
 from tigen.machine.translate.values import IDLE, StackLoad, Value, as_whole, push, total
@@ -27,31 +28,10 @@ _VERSION = 110
 _FILES_NEEDS = "FILES needs the disk controller to move its buffers under a running program"
 
 
-class Arguments:
-    """Those of a built-in subprogram, which the console takes and checks one at a time."""
-
-    def __init__(self, w: BlockWriter, nodes: Sequence[s.Expression]) -> None:
-        self._w = w
-        self._left = list(nodes)
-        self._targets = IDLE
-
-    def __bool__(self) -> bool:
-        return bool(self._left)
-
-    def _take(self) -> s.Expression:
-        if not self._left:
-            self._w.fail(Cause.SYNTAX)
-        return self._left.pop(0)
-
-    def end(self) -> None:
-        if self._left:
-            self._w.fail(Cause.SYNTAX)
-
-    def groups(self) -> Iterator[None]:
-        """Extended BASIC lets many subprograms repeat their list of arguments."""
-        yield
-        while self._left and self._w.extended:
-            yield
+class Arguments(ArgumentList):
+    def __init__(self, w: BlockWriter, call: s.Call) -> None:
+        super().__init__(call, w.extended, w.fail)
+        self._w, self._targets = w, IDLE
 
     def number(self, levels: int = _USUAL) -> Value:
         return expressions.number(self._w, self._take(), StackLoad(levels))
@@ -76,21 +56,8 @@ class Arguments:
     def at_string(self) -> bool:
         return bool(self._left) and s.is_string(self._left[0])
 
-    def at_sprite(self) -> bool:
-        return bool(self._left) and isinstance(self._left[0], s.Sprite)
-
     def sprite(self) -> str:
-        node = self._take()
-        if not isinstance(node, s.Sprite):
-            self._w.fail(Cause.SYNTAX)
-        return expressions.whole(self._w, node.number, 1, sprites.COUNT, StackLoad(_USUAL)).code
-
-    def take_keyword(self, word: str) -> bool:
-        """Pass over the word, if it comes next."""
-        found = bool(self._left) and self._left[0] == s.Keyword(word)
-        if found:
-            del self._left[0]
-        return found
+        return expressions.whole(self._w, self._take_sprite(), 1, sprites.COUNT, StackLoad(_USUAL)).code
 
     def place(self, wrong_type: Cause = Cause.MISUSED_NAME, string: bool = False) -> Assignable:
         target = expressions.place(self._w, self._take(), StackLoad(_USUAL))
@@ -118,7 +85,7 @@ def call(w: BlockWriter, statement: s.Call) -> None:
         w.fail(Cause.NO_SUBPROGRAM)
     if name not in _TIMELESS:
         w.settle()
-    arguments = Arguments(w, statement.arguments)
+    arguments = Arguments(w, statement)
     _BUILT_IN[name](w, arguments)
     arguments.end()
 

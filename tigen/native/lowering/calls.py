@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from tigen.basic import subprograms
 from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
+from tigen.machine.translate.arguments import ArgumentList
 from tigen.machine.video import COLUMNS
 from tigen.native import ir
 from tigen.native.ir import Access, Expression
@@ -23,25 +24,10 @@ _VERSION, _SEVERITY = 110, 9
 _WHOLE = between(0, LARGEST_WHOLE)
 
 
-class Arguments:
+class Arguments(ArgumentList):
     def __init__(self, w: Writer, call: s.Call) -> None:
-        self._w, self._name, self._left = w, call.name, list(call.arguments)
-
-    def __bool__(self) -> bool:
-        return bool(self._left)
-
-    def _take(self) -> s.Expression:
-        return self._left.pop(0) if self._left else self._w.fail(Cause.SYNTAX)
-
-    def end(self) -> None:
-        if self._left:
-            self._w.fail(Cause.SYNTAX)
-
-    def groups(self) -> Iterator[None]:
-        """Extended BASIC lets many subprograms repeat their list of arguments."""
-        yield
-        while self._left and self._w.extended:
-            yield
+        super().__init__(call, w.extended, w.fail)
+        self._w, self._name = w, call.name
 
     def number(self) -> Value:
         return expressions.held(self._w, expressions.number(self._w, self._take()), self._left[:1])
@@ -76,21 +62,8 @@ class Arguments:
     def velocity(self) -> list[Expression]:
         return [self.whole("velocity").word for _ in range(2)]
 
-    def at_sprite(self) -> bool:
-        return bool(self._left) and isinstance(self._left[0], s.Sprite)
-
     def sprite(self) -> Expression:
-        node = self._take()
-        if not isinstance(node, s.Sprite):
-            self._w.fail(Cause.SYNTAX)
-        return expressions.whole(self._w, node.number, *self._range("sprite number")).word
-
-    def take_all(self) -> bool:
-        """Pass over the word ALL, if it comes next."""
-        found = bool(self._left) and isinstance(self._left[0], s.Keyword)
-        if found:
-            del self._left[0]
-        return found
+        return expressions.whole(self._w, self._take_sprite(), *self._range("sprite number")).word
 
     def place(self, wrong_type: Cause = Cause.MISUSED_NAME, is_string: bool = False) -> Assignable:
         target = expressions.place(self._w, self._take())
@@ -250,7 +223,7 @@ def _pattern(w: Writer, arguments: Arguments) -> None:
 
 def _delsprite(w: Writer, arguments: Arguments) -> None:
     for _ in arguments.groups():
-        if arguments.take_all():
+        if arguments.take_keyword("ALL"):
             w.call("sprites.delete_all")
             return
         w.call("sprites.delete", arguments.sprite())
@@ -275,7 +248,7 @@ def _distance(w: Writer, arguments: Arguments) -> None:
 
 
 def _coinc(w: Writer, arguments: Arguments) -> None:
-    if arguments.take_all():
+    if arguments.take_keyword("ALL"):
         touching = w.get("sprites.any_touch")
     else:
         touching = w.get("sprites.near", *_two_points(w, arguments), arguments.within(0, 255).word, safe=True)

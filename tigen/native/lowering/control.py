@@ -8,6 +8,7 @@ from typing import NoReturn
 from tigen.basic import syntax as s
 from tigen.machine.faults import Cause
 from tigen.machine.program.symbols import Array, ArrayParameter, DefFunction, Scalar, ScalarParameter, Scope
+from tigen.machine.translate.blocks import nothing_after_then
 from tigen.machine.watch import Site, scope_of, site_of
 from tigen.native import ir
 from tigen.native.ir import Access
@@ -84,7 +85,7 @@ def _way_back(returns: Returns) -> Sym:
 
 
 def if_(w: Writer, statement: s.If) -> None:
-    if _is_empty(statement):
+    if nothing_after_then(statement):
         number(w, statement.condition)
         w.fail(Cause.SYNTAX)
     w.outcomes = {1: w.label(), 0: w.label()}
@@ -95,13 +96,6 @@ def if_(w: Writer, statement: s.If) -> None:
             if w.malformed and not outcome and not branch:
                 w.fail(Cause.SYNTAX)
             w.go(Node(w.node.instance, w.node.line, branch[0].at) if branch else w.following)
-
-
-def _is_empty(statement: s.If) -> bool:
-    match statement:
-        case s.If(then=(s.Malformed(b""),), otherwise=()):
-            return True
-    return False
 
 
 def on_jump(w: Writer, statement: s.OnJump) -> None:
