@@ -383,9 +383,8 @@ class Changes:
         for path in itertools.chain([first], later):
             if self.copies.get(path, contents(path)) == data or not (path in self.copies or path.exists()):
                 self.copies[path] = data
-                self.notes.append(
-                    note(f"this was edited since it was built; a copy is in {path}", source, None, "warning")
-                )
+                message = f"this was edited, or is older than the manifest; a copy is in {path}"
+                self.notes.append(note(message, source, None, "warning"))
                 return
 
 
