@@ -8,7 +8,7 @@ FIRST_BANK = 500
 MOST = 99_950
 SPOILT = -9000  # for dice that do not score, which no other dice can make up for
 SINGLE = (0, 100, SPOILT, SPOILT, SPOILT, 50, SPOILT)  # the points of one die of each face
-ABSENT = -3  # a face that no die shows lacks three dice to score
+SCORES = 3  # so many alike always score
 # With so many dice left to roll, the computer banks so many points. With none left it would roll all six.
 BANKS_AT = (5000, 300, 250, 400, 1000, 2500, 0)
 
@@ -25,6 +25,7 @@ INSTRUCTIONS = f"""
 
     PICK ALL SIX TO ROLL THEM AGAIN. A FIRST BANK NEEDS {FIRST_BANK}. AT {GOAL} THE OTHERS GET A LAST TURN.
 """
+RATTLE = rules.Tunes().roll  # played once for a roll, whose dice are thrown and counted one by one
 PICK = (Note(40, 1175, 6),)
 BANK = (Note(250, (784, 1047)),)
 FARKLE = (Note(150, 220), Note(150, 185), Note(400, (147, -7)))
@@ -35,7 +36,9 @@ def gain(face: int, before: int) -> int:
     if before < 2:
         return SINGLE[face]
     three = 1000 if face == 1 else 100 * face
-    return three - 2 * SINGLE[face] if before == 2 else three * (1, 2, 4)[before - 3]
+    if before == 2:
+        return three - 2 * SINGLE[face]
+    return 4 * three if before == 5 else (before - 2) * three  # as much again as the others have
 
 
 class Farkle(Rules):
@@ -45,13 +48,14 @@ class Farkle(Rules):
     left = Number(0, 6)  # the dice that are not held
     rolled = Flag()  # in this turn
     fresh = List(Number(0, 6), 6)  # the faces of the last roll, with 0 for a die that was set aside before it
-    # For each face, how many of those are picked. If it does not score, this is minus the dice that it lacks.
-    picked = List(Number(ABSENT, 6, start=ABSENT), 7)
+    alike = List(Number(0, SCORES), 7)  # how many of them show each face; or SCORES, if that face scores
+    picked = List(Number(0, 6), 7)  # how many of each face that scores
     earlier = Number(0, MOST)  # the points of the earlier rolls
     points = Number(6 * SPOILT, 8000)  # of the picked dice, face by face
-    all_six = Number(0, 1500)  # the points of the roll as three pairs, or as 1 to 6
+    all_six = Number(0, 1500)  # the points of the last roll that was three pairs, or 1 to 6
     may_roll = Flag()
     first_home = Number(-1, 3, start=-1)
+    looked_at = Number(0, 6)  # the dice of this roll that the computer has dealt with
     pointer = Cursor(6)
 
     def start_turn(self) -> None:
@@ -66,22 +70,27 @@ class Farkle(Rules):
         if self.left == 0:
             self.dice.held.reset()
             self.left = 6
-        self.dice.roll()
-        self.earlier, self.rolled, self.may_roll = self.total, True, False
-        self.points = self.all_six = 0
-        self.picked.reset()
+        self.play_tune(RATTLE)
+        self.earlier, self.points, self.looked_at = self.total, 0, 0
+        self.rolled, self.may_roll = True, False
+        self.alike.reset()
+        three_alike = False
         for die in range(6):
             if self.dice.held[die]:
                 self.fresh[die] = 0
                 continue
+            self.dice.roll(die)
             self.fresh[die] = face = self.dice[die]
-            picked = self.picked[face]
-            if picked < 0:
-                self.picked[face] = picked + 1
-        if self.left == 6 and self.is_run_or_pairs():
-            self.all_six = 1500 if self.picked[self.dice[0]] == ABSENT + 1 else 750
-            self.picked.fill(0)
-        elif self.picked[1] > ABSENT or self.picked[5] > ABSENT or max(self.picked) == 0:
+            if self.alike[face] >= SCORES - 1:
+                self.alike[face], self.picked[face], three_alike = SCORES, 0, True
+            else:
+                self.alike[face] += 1
+        if not three_alike and self.left == 6 and self.is_run_or_pairs():
+            self.all_six = 1500 if self.alike[self.dice[0]] == 1 else 750
+            for face in range(1, 7):
+                self.alike[face], self.picked[face] = SCORES, 0
+        elif three_alike or self.alike[1] or self.alike[5]:
+            self.alike[1] = self.alike[5] = SCORES
             self.picked[1] = self.picked[5] = 0
         else:
             self.announce("FARKLE!", FARKLE)
@@ -93,9 +102,9 @@ class Farkle(Rules):
         self.require(self.rolled)
         face = self.fresh[die]
         self.require(face > 0)
-        before = self.picked[face]
-        self.require(before >= 0, "NO SCORE")
+        self.require(self.alike[face] == SCORES, "NO SCORE")
         self.play_tune(PICK)
+        before = self.picked[face]
         if self.dice.held[die]:
             self.dice.held[die], self.picked[face] = False, before - 1
             self.left += 1
@@ -104,11 +113,13 @@ class Farkle(Rules):
             self.dice.held[die], self.picked[face] = True, before + 1
             self.left -= 1
             self.points += gain(face, before)
-        worth = self.all_six if self.all_six and self.left == 0 else self.points
-        if worth > 0:
-            self.total, self.may_roll = self.earlier + worth, True
-        else:
-            self.total, self.may_roll = self.earlier, False
+        worth = self.points
+        if worth <= 0:
+            if self.left:
+                self.total, self.may_roll = self.earlier, False
+                return
+            worth = self.all_six
+        self.total, self.may_roll = self.earlier + worth, True
 
     @move("B", "BANK")
     def bank(self) -> None:
@@ -123,14 +134,15 @@ class Farkle(Rules):
         self.end_turn()
 
     def is_run_or_pairs(self) -> bool:
-        first = self.picked[self.dice[0]]
-        return first < 0 and all(self.picked[face] == first for face in self.dice)
+        count = self.alike[self.dice[0]]
+        return all(self.alike[face] == count for face in self.dice)
 
     def computer(self) -> None:
         if not self.rolled:
             self.roll()
-        for die in range(6):
-            if not self.dice.held[die] and self.picked[self.dice[die]] >= 0:
+        for die in range(self.looked_at, 6):
+            if not self.dice.held[die] and self.alike[self.dice[die]] == SCORES:
+                self.looked_at = die + 1
                 self.pick(die)
         enough = BANKS_AT[self.left] if self.first_home < 0 else max(self.score) - self.score[self.player] + 1
         if self.total >= enough and self.can(self.bank):
@@ -153,6 +165,7 @@ SPEC = rules.Game(
     instructions=INSTRUCTIONS,
     rules=Farkle,
     players=(2, 4),
+    tunes=rules.Tunes(roll=()),
     screen_colour=Colour.BLACK,
     accent_colour=Colour.LIGHT_RED,
     screen=(

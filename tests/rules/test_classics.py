@@ -82,5 +82,5 @@ def test_pig_is_nearly_as_quick_as_the_tuned_templates(dialect):
     assert ours.turn <= 1.25 * tuned.turn
 
 
-def test_dice_factory_takes_under_four_seconds_a_turn():
-    assert pace(rewritten("dice-factory"), Dialect.TI).turn < 4
+def test_dice_factory_takes_under_three_seconds_a_turn():
+    assert pace(rewritten("dice-factory"), Dialect.TI).turn < 3

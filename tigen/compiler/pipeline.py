@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -29,8 +30,9 @@ Profiler = Callable[[Program], Sequence[float] | None]
 # Names cost a byte a letter at every use. An unoptimised program keeps its long ones only while it is surely small
 # enough for the console with them.
 _ROOM_FOR_LONG_NAMES = 8000
-_ROOM_TO_PLAY = 560  # bytes beyond what the title screen needs, for stack and strings and a margin of 500
-_COMPACT_BYTE_PRICES = (0.15, 0.7)  # seconds, tried in turn until a game has that room
+_ROOM_TO_PLAY = 550  # bytes beyond what the title screen needs, for stack and strings and a margin of 500
+# The seconds at which a byte is priced, in turn until a game has that room, and the most bytes that each may save.
+_COMPACTING = ((0.035, 700), (0.07, 850), (0.15, 1000), (0.7, math.inf))
 _CARTRIDGE_SUBS = '{% import "library/cartridge.j2" as library %}{{ library.declarations() }}'
 
 
@@ -94,10 +96,11 @@ def compile_template(
         return plain
     profile = profiler(plain.program) if profiler else None
     compiled = _optimised(plain, plain.code, profile)
-    for price in _COMPACT_BYTE_PRICES if profiler else ():
-        if not _is_cramped(compiled.program):
-            break
-        compiled = _optimised(plain, replace(plain.code, compact=True, byte_price=price), profile)
+    lacking = _shortage(compiled.program) if profiler else 0
+    for price, most_saved in _COMPACTING:
+        if 0 < lacking <= most_saved:
+            compiled = _optimised(plain, replace(plain.code, compact=True, byte_price=price), profile)
+            lacking = _shortage(compiled.program)
     return compiled
 
 
@@ -107,9 +110,9 @@ def _optimised(plain: Compiled, code: Code, profile: Sequence[float] | None) -> 
     return replace(assemble(code), names=names, warnings=plain.warnings)
 
 
-def _is_cramped(program: Program) -> bool:
-    """Whether a game may not fit with a disk controller in Extended BASIC, which has to run both programs."""
-    return Footprint.of(trial_run(program, Dialect.XB).memory(), Dialect.XB).free_with_disk < _ROOM_TO_PLAY
+def _shortage(program: Program) -> int:
+    """The bytes that a game lacks, with a disk controller in Extended BASIC, which has to run both programs."""
+    return _ROOM_TO_PLAY - Footprint.of(trial_run(program, Dialect.XB).memory(), Dialect.XB).free_with_disk
 
 
 def _lower(lines: list[Origin], file: str, dialect: Dialect, problems: Problems) -> list[Step]:

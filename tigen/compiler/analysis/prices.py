@@ -24,7 +24,7 @@ LINE_BYTES = 6
 VARIABLE_BYTES = 14
 # Names and lines get their places last. Until then a search is taken to pass this many of them.
 _NAMES_PASSED = 6
-_LINES_PASSED = 60
+_LINES_PASSED = 60  # or twice that in compact code, which can afford few jumps to bring its busy lines together
 _CHEAPEST_BYTE, _DEAREST_BYTE = 0.003, 0.03
 _DEAREST_BYTE_OF_A_GAME = 0.015  # it only has to fit, and its pace is what the player feels
 _USUAL_BYTES, _USUAL_SECONDS = 20, 0.06  # of a statement that is scanned, and run once
@@ -84,7 +84,7 @@ class Prices:
         self.pricer = self._common.pricer
         self.time = self._common.time
         self.byte = code.byte_price * self.rates.second
-        self.jump = min(len(code.steps) // 2, _LINES_PASSED) * self.rates.line_passed
+        self.jump = min(len(code.steps) // 2, _LINES_PASSED * (1 + code.compact)) * self.rates.line_passed
         """The search for a line."""
         self.width = MAX_TYPED_CHARACTERS[code.dialect] - code.digits - 1
         """The characters that can be typed after a line's number."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 from math import fsum
 
 from tigen.basic import syntax as s
@@ -15,6 +16,8 @@ from tigen.compiler.ir import DECLARATIONS, Code, Step
 from tigen.compiler.passes.short_names import LETTERS
 
 _LISTED_BYTES = 3  # in the list of names
+_RARE_MENTIONS = 5
+_COMPACT_BYTE_PRICE = 0.12  # seconds, at the least
 _KEEP_THEIR_NUMBERS = (*DECLARATIONS, s.Accept)
 
 
@@ -22,7 +25,9 @@ def run(code: Code) -> Code:
     # TI BASIC's pre-scan takes three times as long over a name as over a number, and a game must start soon.
     if code.dialect is Dialect.TI and not (code.foreign or code.compact):
         return code
-    prices, fresh, first, uses = Prices(code), new_names(code), code.first_action(), _uses(code)
+    # Cold lines are where compact code can best find its room.
+    prices = Prices(replace(code, byte_price=max(code.byte_price, _COMPACT_BYTE_PRICE)) if code.compact else code)
+    fresh, first, uses = new_names(code), code.first_action(), _uses(code)
     variables = sum("$" not in name for name in all_names(code))
     pools: dict[int, dict[s.Expression, s.Expression]] = defaultdict(dict)
     settings: list[Step] = []
@@ -30,9 +35,12 @@ def run(code: Code) -> Code:
         variables += 1
         lookup = variables * (prices.rates.symbol_passed + prices.rates.symbol_same_length)  # it will be found last
         scan = prices.scanning(s.Print((s.Name("A"),))) - prices.scanning(s.Print((number,)))
-        saved = (len(expression_tokens(number)) - 1 - (variables > len(LETTERS))) * prices.byte - scan
+        # When the single letters have run out, it gets two. In compact code it takes the letter of a rarer name.
+        too_late = variables > len(LETTERS)
+        saved = (len(expression_tokens(number)) - 1 - (too_late and not code.compact)) * prices.byte - scan
         gains = [(i, gain) for i in uses[number] if (gain := saved - code.steps[i].runs * lookup) > 0]
         keeping = prices.of(s.Assign((s.Name("A"),), number), 1) + prices.variable + _LISTED_BYTES * prices.byte
+        keeping += (too_late and code.compact) * _RARE_MENTIONS * prices.byte
         if fsum(gain for _, gain in gains) <= keeping:
             variables -= 1
             continue

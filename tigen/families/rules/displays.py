@@ -126,6 +126,11 @@ class Display:
         return self.reads == {self.program.name_of(Rules.player)} and not self.flagged and self.program.starts_quietly
 
     @property
+    def is_redrawn(self) -> bool:
+        """Whether the redraw looks at it. The others are drawn once, or by the code that plays the turns."""
+        return not (self.once or self.is_hint or self.cursor or self.only_between_turns)
+
+    @property
     def memory(self) -> str:
         """The variable that has what the slot shows now."""
         return f"seen_{self.number}" + f"({', '.join(index.text for index in self.indexes)})" * bool(self.indexes)
@@ -203,6 +208,8 @@ class Display:
         """The string expression of the words to draw."""
         assert isinstance(self.look, Texts)
         words, width = self.look.words, self.look.width
+        if isinstance(self.panel.source, Name) and not self.panel.of_player and words == self.program.spec.seat_names:
+            return f"seat_name$({self.indexes[0].text})"
         if min(words) >= 0 and width <= _SHORT_WORDS and (max(words) + 1) * width <= _LONGEST_ROW:
             row = "".join(words.get(value, "").ljust(width) for value in range(max(words) + 1))
             return f"SEG$({quoted(row)}, {SHOWN} * {width} + 1, {width})"
@@ -257,6 +264,19 @@ class Stroke:
 
 def quoted(words: str) -> str:
     return '"' + words.replace('"', '""') + '"'
+
+
+def names_of_seats(program: Program, computers: bool) -> str:
+    """The string expression for the name of `seat`. Names that differ only in the seat's digit need no table."""
+    spec = program.spec
+    seats = range(computers, spec.seats)
+    names = {seat: spec.seat_names[seat + MOST_PLAYERS * computers] for seat in seats}
+    first = names[seats[0]]
+    if set(names.values()) == {first}:
+        return quoted(first)
+    if all(name == f"{first[:-1]}{seat + 1}" for seat, name in names.items()):
+        return f"{quoted(first[:-1])} & CHR$(seat + {ord('1')})"
+    return f"{program.table([quoted(names.get(seat, '')) for seat in range(spec.seats)], [spec.seats], '$')}(seat)"
 
 
 def stale_flags(displays: Iterable[Display], survey: Program) -> dict[str, StaleFlag]:

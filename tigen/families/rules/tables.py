@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from tigen.basic.dialect import Dialect
 from tigen.families.drawing import drawing
-from tigen.families.rules.displays import Display, stale_flags
+from tigen.families.rules.displays import Display, names_of_seats, stale_flags
 from tigen.families.rules.lowering.program import Program, StaleFlag
 from tigen.families.rules.lowering.terms import Array
 from tigen.families.tumbling import Tumbling
@@ -54,7 +56,8 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
     variables = list(declared.variables.values())
     dice = program.dice_sets
     lists = [each for each in variables if isinstance(each, Many)]
-    arrays: list[Any] = [program.term_of(each) for each in lists]
+    fills, others = _fills(program, lists, displays)
+    arrays: list[Any] = [program.term_of(each) for each in others]
     controls = {program.name_of(each) for each in variables if isinstance(each, Cursor | Typed)}
     moves = [(program.gate(None, each), program.guard(None, each), program.move(each), each) for each in declared.moves]
     upright = DOWN.shapes(screens.accent)[0]
@@ -69,11 +72,13 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "board": drawing(board, characters),
         "uprights": [(*run, characters.codes.get(upright)) for run in uprights],
         "name_of": program.name_of,
+        "names_of_seats": partial(names_of_seats, program),
         "player": program.name_of(Rules.player),
         "players": program.name_of(Rules.players),
         "scalars": [each for each in variables if not isinstance(each, Many | Best)],
         "bests": [each for each in variables if isinstance(each, Best)],
         "lists": lists + [part for each in dice for part in (each.held, each.kind)],
+        "fills": fills,
         "list_resets": [program.reset(array) for array in arrays if isinstance(array, Array)],
         "dice_sets": dice,
         "tumbling": _tumbling(displays, characters),
@@ -84,11 +89,35 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "refuses": any(each and each.result for gate, guard, _, _ in moves for each in (gate, guard)),
         "game_keys": _keys(spec),
         "cursor_phases": {each: _phases(_moves_of(spec, each)) for each in variables if isinstance(each, Cursor)},
+        "rarely_changed": [each for each in displays if each.reads.isdisjoint(program.changed_within_a_turn())],
         "moved_in_play": program.changes_of("computer").union(*(rest.block.changes for _, _, rest, _ in moves)),
         "hints_read_controls": any(display.is_hint and display.reads & controls for display in displays),
         "start_key": key_code(spec.start_key),
         "help_key": key_code(spec.help_key),
     }
+
+
+def _fills(
+    program: Program, lists: list[Many[Any]], displays: list[Display]
+) -> tuple[dict[int, list[tuple[str, int]]], list[Many[Any]]]:
+    """By length, the arrays that a new game fills with one value, and so can share a loop; and the other lists."""
+    fills: dict[int, list[tuple[str, int]]] = defaultdict(list)
+    others = []
+    for each in lists:
+        name, (start, *different) = program.name_of(each), set(starting_values(each))
+        has_a_proc = any(array.name == name for array in program.resets.values())
+        has_parts = isinstance(each, Dice) and (len(each.kinds) > 1 or name in program.tallied)
+        if different or len(each.shape) > 1 or has_a_proc or has_parts:
+            others.append(each)
+            continue
+        length = each.shape[0] or program.spec.seats
+        fills[length].append((name, start))
+        if isinstance(each, Dice) and program.holds(each):
+            fills[length].append((program.name_of(each.held), 0))
+    for display in displays:
+        if len(display.indexes) == 1 and not (display.once or display.strip):
+            fills[display.panel.axes[0].length].append((f"seen_{display.number}", display.at_first))
+    return fills, others
 
 
 def _tumbling(displays: list[Display], characters: Characters) -> dict[Display, Tumbling]:

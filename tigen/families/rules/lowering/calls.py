@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from tigen.families.rules.lowering import conditions, dicts, expressions, sequences, statements, tabulating, terms
 from tigen.families.rules.lowering.terms import GAME, NOTHING, Array, Items, Known, Num, Series, Term, Text, literal
-from tigen.families.rules.lowering.writer import SCREEN, TURN, WORLD, Writer
+from tigen.families.rules.lowering.writer import ENDING, PASSING, SCREEN, TURN, WORLD, Fact, Writer
 from tigen.rules.base import HOOKS, Rules
 from tigen.rules.moves import Move, move_of
 from tigen.rules.state import Bag, Dice, Many, number_of, starting_values
@@ -240,7 +240,9 @@ def _end(w: Writer, name: str, node: ast.expr | None) -> None:
     if name.startswith("win"):
         w.program.wins.add(w.node)
         w.program.ties |= name != "win" or bool(w.loops) or w.role != "move" or len(w.program.wins) > 1
-    w.changing(TURN)
+    w.changing(TURN, PASSING if name == "end_turn" else ENDING)
+    if w.facts is not None:
+        w.facts = w.facts | {TURN: Fact(1, 1, frozenset())}
 
 
 def _seat(w: Writer, node: ast.expr) -> Num:
@@ -264,8 +266,10 @@ def _message(w: Writer, node: ast.expr) -> Text:
 
 
 def _redraw(w: Writer) -> None:
-    w.emit("redraw")
+    if w.facts is not None and SCREEN not in w.facts:
+        w.emit("redraw")
     w.changing(SCREEN)
+    w.note_a_redraw()
 
 
 def _wait(w: Writer, node: ast.expr | None) -> None:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from tigen.errors import Place, TigenError
 from tigen.families.rules.lowering import calls, conditions, expressions, sequences, statements, tabulating, tens, terms
 from tigen.families.rules.lowering.terms import GAME, Array, Items, Known, Num, Term, Text, literal
-from tigen.families.rules.lowering.writer import SCREEN, TURN, Block, Facts, Line, Writer
+from tigen.families.rules.lowering.writer import ENDING, PASSING, SCREEN, TURN, Block, Facts, Line, Writer
 from tigen.rules.base import HOOKS, Rules
 from tigen.rules.game import Game
 from tigen.rules.moves import Move
@@ -53,6 +53,7 @@ class Routine:
     result: Num | None = None
     ranges: list[tuple[float, float]] = field(default_factory=list)
     may_end: bool = False  # whether it can reach its last line
+    ends_the_turn: bool = False  # whichever way it goes
     # What a move's guard leaves for the rest of the move.
     facts: Facts = None
     names: dict[str, Term] = field(default_factory=dict)
@@ -78,6 +79,7 @@ class Program:
         self.tables: dict[Hashable, Table] = {}
         self.rolls: dict[Hashable, tabulating.RollTable] = {}
         self.tunes: dict[tuple[Note, ...], str] = {}
+        self.notes: dict[tuple[int, int], str] = {}
         self.pauses: dict[float, str] = {}
         self.reasons: dict[tuple[str, ...], list[Line]] = {}  # the lines that show each, by their text
         self.resets: dict[str, Array] = {}
@@ -126,6 +128,12 @@ class Program:
     def dice_sets(self) -> list[Dice]:
         return [each for each in self.rules.declared.variables.values() if isinstance(each, Dice)]
 
+    @functools.cached_property
+    def state(self) -> frozenset[str]:
+        """The BASIC names of all that the rules can change."""
+        parts = [part for dice in self.dice_sets for part in (dice.held, dice.kind)]
+        return frozenset(self.names_of([*self.rules.declared.variables.values(), *parts]))
+
     def number_of(self, move: Move) -> int:
         return self.rules.declared.moves.index(move) + 1
 
@@ -138,6 +146,10 @@ class Program:
 
     def tune(self, notes: tuple[Note, ...]) -> str:
         return self.tunes.setdefault(notes, f"tune_{len(self.tunes) + 1}")
+
+    def note(self, note: Note) -> str:
+        """The PROC that plays any pitch as long and as loud as this note, and waits for its end."""
+        return self.notes.setdefault((note.milliseconds, note.volume), f"note_{len(self.notes) + 1}")
 
     def pause(self, seconds: float) -> str:
         return self.pauses.setdefault(seconds, f"pause_{len(self.pauses) + 1}")
@@ -223,9 +235,34 @@ class Program:
             return None
         return self.routine(None, function, [GAME], "computer" if name == "computer" else "move")[0]
 
+    def changed_within_a_turn(self) -> set[str]:
+        """What the computer may change, and the moves after which the turn may go on."""
+        changed = set(self.changes_of("computer"))
+        for move in self.rules.declared.moves:
+            changed.update(self.name_of(each) for each in move.inputs if isinstance(each, Variable))
+            changed.update(() if self.move(move).ends_the_turn else self.move(move).block.changes)
+        return changed
+
     def changes_of(self, hook: str) -> set[str]:
         routine = self.hook(hook) if hook != "computer" or self.spec.has_computer else None
         return routine.block.changes if routine else set()
+
+    def may_end_the_turn(self, move: Move) -> bool:
+        return TURN in self.move(move).block.changes | self.changes_of("computer")
+
+    @property
+    def skips_turns(self) -> bool:
+        return PASSING in self.changes_of("start_turn")
+
+    @property
+    def starts_with_the_first_turn(self) -> bool:
+        return TURN not in self.changes_of("start_game")
+
+    @property
+    def ends_before_turns(self) -> bool:
+        """Whether the game may be over when a turn is due to start."""
+        moves = (self.move(move).block.changes for move in self.rules.declared.moves)
+        return ENDING in self.changes_of("start_game").union(self.changes_of("computer"), *moves)
 
     @property
     def starts_quietly(self) -> bool:
@@ -360,7 +397,8 @@ def _finished(w: Writer, parameters: list[str]) -> Routine:
     if numbers and not (body and body[-1].text.startswith("RETURN")):
         w.close("RETURN 0")  # the ranges prove that this is never reached, but structured BASIC cannot see that
     w.close(f"END {word}")
-    return Routine(w.name, w.block, result, may_end=w.facts is not None)
+    ends_the_turn = TURN in (w.facts or ()) and not w.results
+    return Routine(w.name, w.block, result, may_end=w.facts is not None, ends_the_turn=ends_the_turn)
 
 
 def _guard_length(tree: ast.FunctionDef) -> int:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # Among the things that a routine changes, these stand for what is not a variable of the game.
 SCREEN = "<the screen>"  # it is brought up to date
 TURN = "<the turn>"  # it is passed on, or the game is ended
+PASSING, ENDING = "<the next player>", "<the end>"  # which of those it is
 WORLD = "<the random numbers or the sound>"
 
 
@@ -235,9 +236,12 @@ class Writer:
     def start_with_a_fresh_screen(self) -> None:
         """Note of each variable that it has not changed since the last redraw, as is so at the start of a move."""
         if self.facts is not None:
-            names = map(self.program.name_of, self.program.rules.declared.variables.values())
-            held = (self.program.name_of(each.held) for each in self.program.dice_sets)
-            self.facts = self.facts | {_as_drawn(name): Fact(1, 1, frozenset([name])) for name in (*names, *held)}
+            self.facts = self.facts | {_as_drawn(name): Fact(1, 1, frozenset([name])) for name in self.program.state}
+
+    def note_a_redraw(self) -> None:
+        """Until a variable of the game changes, there is no need of another."""
+        if self.facts is not None:
+            self.facts = self.facts | {SCREEN: Fact(1, 1, self.program.state)}
 
     def change_item(self, name: str, index: Num) -> None:
         """Note that one item of a list's innermost lists has been set."""
