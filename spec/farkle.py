@@ -93,8 +93,7 @@ class Farkle(Rules):
             self.alike[1] = self.alike[5] = SCORES
             self.picked[1] = self.picked[5] = 0
         else:
-            self.announce("FARKLE!", FARKLE)
-            self.pause(1.5)
+            self.announce("FARKLE!", FARKLE, seconds=1.5)
             self.end_turn()
 
     @move(("1-6", pointer), "PICK")

@@ -167,6 +167,6 @@ SPEC = rules.Game(
         ),
         rules.Box(At(15, 3), 28),
         rules.ShowDice(At(16, 4), Generala.dice, held=True, keys="1-5"),
-        rules.Show(At(17, 22), Generala.throws, "THROW"),
+        rules.Show(At(17, 22), Generala.throws, "THROWS"),
     ),
 )

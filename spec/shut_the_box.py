@@ -35,9 +35,8 @@ class ShutTheBox(Rules):
             self.owed = sum(self.dice)
             return
         self.score[self.player] = self.left
-        self.announce("NO FIT", STUCK)
+        self.announce("NO FIT", STUCK, seconds=2)
         if self.player < self.players - 1:
-            self.pause(2)
             self.tiles.reset()
             self.left = 45
             self.end_turn()

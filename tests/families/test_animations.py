@@ -1,5 +1,6 @@
 """What moves on a cartridge. That each animation ends on the right screen is for `tigen verify --cartridge`."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -49,6 +50,17 @@ def test_something_moves_in_each_frame(game, keys, move):
         console.run((start + frame + 0.9) * FRAME, None)
         pictures.add(render(console.video).tobytes())
     assert len(pictures) == 6
+
+
+def test_a_rule_games_score_counts_up():
+    console = after("crown-and-anchor", " A20\r")
+    console.random.forced.extend([0, 0, 0])  # three crowns, which pay the stake back and three times over
+    tap(console, " ", 3)
+    purses = []
+    for _ in range(90):
+        console.run(console.seconds + FRAME, None)
+        purses += re.findall(r"PURSE +(\d+)", "".join(console.video.rows()))
+    assert sorted(set(map(int, purses)))[::12] == [80, 160]
 
 
 def test_a_brief_key_ends_an_animation_and_is_not_lost():

@@ -21,6 +21,7 @@ from tigen.schema.scene import Scene, Shape
 
 _LONG_LIST = 5  # from this length on, it pays to note which item has changed
 _SHORT_WORDS, _LONGEST_ROW = 4, 64  # such words take less room side by side in one string than in an array
+_LEAST_SCORE = 40  # a number whose range ends below this is more likely a count of something
 _SPACE = ord(" ")
 
 SHOWN = "shown"  # the BASIC variable that has the value to draw
@@ -129,6 +130,12 @@ class Display:
     def is_redrawn(self) -> bool:
         """Whether the redraw looks at it. The others are drawn once, or by the code that plays the turns."""
         return not (self.once or self.is_hint or self.cursor or self.only_between_turns)
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is a number like a score, which on a cartridge counts up or down to each new value."""
+        is_plain = isinstance(self.look, Digits) and self.look.blank is None and not (self.once or self.cursor)
+        return is_plain and self.value.high >= _LEAST_SCORE and not isinstance(self.panel.source, Typed)
 
     @property
     def memory(self) -> str:
