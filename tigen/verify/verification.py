@@ -116,9 +116,11 @@ def _tasks(twins: Sequence[Subject], effort: Effort) -> list[_Task]:
 
 def _share_out(tasks: Sequence[_Task], tallies: Tallies, workers: Workers, progress: Progress | None = None) -> None:
     """Perform the checks, and add their results to the tallies."""
-    # The long checks come late in the list. Starting with them leaves short ones to even out the cores at the end.
-    done = workers.map(_perform, [task[:3] for task in reversed(tasks)], progress)[::-1]
-    for task, results in zip(tasks, done, strict=True):
+    # The long checks are the first and the late ones. Starting with them leaves short ones to even out the cores.
+    order = sorted(range(len(tasks)), key=lambda at: (tasks[at].number > 0, -at))
+    done = workers.map(_perform, [tasks[at][:3] for at in order], progress)
+    for at, results in sorted(zip(order, done, strict=True)):
+        task = tasks[at]
         for subject, tally in zip(task.twins, results, strict=False):
             tallies[subject].setdefault(task.name, Tally()).add(tally)
 

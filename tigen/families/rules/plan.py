@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
@@ -57,7 +58,7 @@ def plan_of(spec: Game, thorough: bool, /) -> Plan:
         thorough,
         _reached(targets),
         tuple(_input_states(spec, targets).items()),
-        to_the_branches=_furthest([step for branch in targets.wanted() for step in targets.of_kind(*branch)]),
+        to_the_branches=_furthest(_branching(targets)),
         to_the_targets=_furthest(targets.of_kind()),
         endings=_plays(targets.of_kind("result"))[:_ENDINGS],
         records=_plays(step for name, end in product(bests, ENDS) for step in targets.of_kind(name, end)),
@@ -67,6 +68,14 @@ def plan_of(spec: Game, thorough: bool, /) -> Plan:
 
 def _plays(steps: Iterable[Waypoint]) -> tuple[Moves, ...]:
     return tuple(step.play() for step in sorted(dict.fromkeys(steps), key=lambda step: step.cost))
+
+
+def _branching(targets: Targets) -> list[Waypoint]:
+    """The steps that take a program's branches: those of the rules, the caps of variables, and each kind of ending."""
+    kinds = [*targets.wanted(), *((name, "capped") for name in targets.variables.values())]
+    dearest_first = sorted(targets.of_kind("result"), key=lambda step: -step.cost)
+    endings = {re.sub(r"\d", "", step.game.result): step for step in dearest_first}
+    return [*(step for kind in kinds for step in targets.of_kind(*kind)), *endings.values()]
 
 
 def _furthest(steps: Sequence[Waypoint]) -> tuple[Moves, ...]:

@@ -67,7 +67,8 @@ class Search:
             if self.mistakes and rounds >= _ROUNDS // 2:
                 return
             if not self.targets.missed() and (self.targets.gains == gains or rounds >= _ROUNDS):
-                return
+                break
+        self._win_alone()
 
     def _wander(self, limit: int) -> None:
         """Go on from the plays that have been found, and vary them."""
@@ -117,17 +118,25 @@ class Search:
         endings = [each.step for each in self.targets.nearest.values() if each.step.game.stage is Stage.OVER]
         if spec.seats == 1 or not endings or ("result", spec.words.tie) in self.targets.nearest:
             return
-        path = min(self._random.choices(endings, k=2), key=lambda step: step.cost).path()
-        moves = [(step.before.game.state.player, step) for step in path if step.before and step.decision]
-        seat = self._random.choice([*path[-1].game.winners, 0])
+        ending = min(self._random.choices(endings, k=2), key=lambda step: step.cost)
+        seat = self._random.choice([*ending.game.winners, 0])
         turns: list[list[Waypoint]] = [[]]
-        for step in (step for player, step in moves if player == seat):
+        for step in _moves_of(seat, ending):
             turns[-1].append(step)
             turns += [[]] * (TURN in step.game.events)
         people = max(spec.players[0], 2)
         last = self._step(self.root, players.opening(spec, people), fair_dice(self._random))
         for turn in [turn for turn in turns for _ in range(people)] * 2:
             last = last and self._replay(last, turn)
+
+    def _win_alone(self) -> None:
+        """Look for a lone player's win, by making alone the moves with which others have won."""
+        spec = self._spec
+        if spec.players[0] == 1 and ("result", spec.words.you_win) not in self.targets.nearest:
+            start = self._step(self.root, players.opening(spec, 1), fair_dice(self._random))
+            for ending in self.targets.of_kind("result"):
+                if start and ending.game.winners:
+                    self._replay(start, _moves_of(min(ending.game.winners), ending))
 
     def _repeat(self, start: Waypoint, stretch: Sequence[Waypoint]) -> None:
         """Repeat for as long as that gains, or promises to take a number to its end. Then try each move once."""
@@ -243,6 +252,11 @@ class Search:
         game.moments = ()
         self.targets.add(step, in_the_move, readings)
         return step
+
+
+def _moves_of(seat: int, last: Waypoint) -> list[Waypoint]:
+    """One player's part of a play."""
+    return [step for step in last.path() if step.before and step.decision and step.before.game.state.player == seat]
 
 
 def _numbers(value: Any) -> list[int]:
