@@ -48,7 +48,7 @@ def before_the_passes(game, dialect):
     """The code and the profile that a build hands to the optimiser."""
     with mock.patch.object(optimiser, "optimise", side_effect=lambda code, profile: code) as spy:
         compile_target(game, dialect)
-    return spy.call_args.args
+    return spy.call_args_list[0].args  # the later calls are for a program that is short of room
 
 
 def behaviour(program, setup, keys="", limit=600):
