@@ -142,4 +142,4 @@ def stages(
 def _weighed(code: Code, profile: Sequence[float] | None) -> Code:
     runs = estimate(code) if profile is None else profile
     code = code.with_steps(replace(step, runs=float(count)) for step, count in zip(code.steps, runs, strict=True))
-    return ending.add(replace(code, byte_price=code.byte_price if code.compact else fair_byte_price(code)))
+    return ending.add(code if code.compact else replace(code, byte_price=fair_byte_price(code)))

@@ -13,9 +13,11 @@ from tigen.compiler.passes.dead_code import with_tidy_labels
 
 
 def run(code: Code) -> Code:
+    if code.foreign:
+        return code
     flow, steps = flow_of(code), list(code.steps)
     returns = [i for i in range(code.main_length()) if flow.statements[i] == s.Return() and flow.innermost[i] is None]
-    if code.foreign or not returns:
+    if not returns:
         return code
     last, label, changed = returns[-1], next(code.new_labels()), False
     steps[last] = steps[last].labelled(*steps[last].labels, label)

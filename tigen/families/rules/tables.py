@@ -60,6 +60,7 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
     arrays: list[Any] = [program.term_of(each) for each in others]
     controls = {program.name_of(each) for each in variables if isinstance(each, Cursor | Typed)}
     moves = [(program.gate(None, each), program.guard(None, each), program.move(each), each) for each in declared.moves]
+    changing = program.changed_within_a_turn()
     upright = DOWN.shapes(screens.accent)[0]
     board, uprights = _without_uprights(screens.board.scene + screens.hints.scene, upright)
     return {
@@ -89,7 +90,7 @@ def tables(spec: Game, dialect: Dialect) -> dict[str, object]:
         "refuses": any(each and each.result for gate, guard, _, _ in moves for each in (gate, guard)),
         "game_keys": _keys(spec),
         "cursor_phases": {each: _phases(_moves_of(spec, each)) for each in variables if isinstance(each, Cursor)},
-        "rarely_changed": [each for each in displays if each.reads.isdisjoint(program.changed_within_a_turn())],
+        "rarely_changed": [each for each in displays if each.reads.isdisjoint(changing)],
         "moved_in_play": program.changes_of("computer").union(*(rest.block.changes for _, _, rest, _ in moves)),
         "hints_read_controls": any(display.is_hint and display.reads & controls for display in displays),
         "start_key": key_code(spec.start_key),
