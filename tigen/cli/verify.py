@@ -66,10 +66,8 @@ def command(games: tuple[str, ...], as_json: bool, **options: Any) -> None:
       tigen verify yachtzee-classic --against yachtzee
       tigen verify pig --mutate --sample 100
     """
-    import json
-
     from tigen.api.verification import verify_game, write_reports
-    from tigen.cli.output import coloured, progress, report
+    from tigen.cli.output import coloured, echo_json, progress, report
     from tigen.errors import Diagnostic
     from tigen.verify.reports import data, text
 
@@ -78,7 +76,10 @@ def command(games: tuple[str, ...], as_json: bool, **options: Any) -> None:
         result = verify_game(
             *games, **options, failures=_FAILURES, progress=advance, notify=lambda note: report([note])
         )
-    click.echo(json.dumps(data.as_json(result), indent=2) if as_json else text.report(result, coloured))
+    if as_json:
+        echo_json(data.as_json(result))
+    else:
+        click.echo(text.report(result, coloured))
     write_reports(result, **files)
     if (files["screenshot"] or files["gif"]) and not any(mismatch.frames for mismatch in result.mismatches):
         report([Diagnostic("no play failed, so there is no picture to save", severity="note")])
