@@ -84,7 +84,7 @@ def test_the_right_program_passes(spec, dialect):
         ("self.dice[1] == 5", "self.dice[1] >= 5", "tunes", "should be silence"),
         ("Note(100, 440)", "Note(100, 466)", "tunes", "should be 440 Hz"),
         ("self.pause(2)", "self.pause(0.2)", "total", "at pause 1"),
-        ("-9, 40, capped", "-9, 39, capped", "total", "total should be"),
+        ("-9, 40, capped", "-9, 39, capped", "total", "total should be 40, but is 39"),
         ("G.total, 8)", "G.total, 8, high=41)", "total", "full"),
         ("saved=True", "saved=False", "best", "but is 0"),
     ],
